@@ -1,0 +1,10 @@
+packages:
+  - packages/*
+  - bench
+  - examples
+  - test
+
+# Packages name each other by plain version, so that `npm pack` gives a manifest npm can install.
+linkWorkspacePackages: true
+autoInstallPeers: false
+confirmModulesPurge: false
