@@ -1,0 +1,47 @@
+import type { Counter } from './counter.js'
+
+export type Reason = 'limit' | 'too-costly' | 'banned' | 'unavailable'
+
+/**
+ * One rule's part in a call: the question that the limiter asks, and the answer that the store
+ * writes in. Amounts are thousandths of a unit, and times are on the store's clock.
+ */
+export class Check<C extends Counter = Counter> {
+  /** Why this rule refuses, if it does. */
+  reason: Reason | undefined = undefined
+  /** The amount that could be spent after this call. Below 0 in debt, and 0 during a ban. */
+  available = 0
+  decidedAt = 0
+  resetAt = 0
+  retryAfterMs = 0
+  delayMs = 0
+  /** With `epoch`, the receipt by which the store finds the charge again: the key's time then. */
+  chargedAt = 0
+  epoch = 0
+  /** Answered without the store. */
+  degraded = false
+
+  /** The amount that the call now stands charged, once it is admitted. The limiter keeps this. */
+  charged: number
+  settled = false
+
+  /**
+   * @param limit the amount per window
+   * @param capacity the most that may be spent at once: `limit`, or a bucket's `burst`
+   */
+  constructor(
+    readonly counter: C,
+    readonly key: string,
+    readonly limit: number,
+    readonly capacity: number,
+    readonly cost: number,
+  ) {
+    this.charged = cost
+  }
+}
+
+/** A change to an admitted check's charge: a refund below 0, an excess above. */
+export interface Adjustment {
+  readonly check: Check
+  readonly delta: number
+}

@@ -1,0 +1,7 @@
+export type { Decision, RuleDecision } from './decision.js'
+export type { Duration } from './duration.js'
+export type { Id } from './keys.js'
+export { createLimiter, type Limiter, type LimiterOptions } from './limiter.js'
+export { type MemoryStoreOptions, memoryStore } from './memory/store.js'
+export type { Dynamic, Rule } from './rule.js'
+export type { Store } from './store.js'

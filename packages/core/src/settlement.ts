@@ -1,0 +1,71 @@
+import { amountOf, checkCost } from './amounts.js'
+import type { Adjustment } from './check.js'
+import { codedError, show } from './errors.js'
+import { isRecord } from './options.js'
+import type { OpenRule, Policy } from './policy.js'
+import type { RuleCheck } from './resolve.js'
+
+/** The amount that a rule should stand charged, or `undefined` to leave it open. */
+export type Amounts = (rule: OpenRule) => number | undefined
+
+export const REFUND_ALL: Amounts = () => 0
+export const RELEASE_SLOTS: Amounts = (rule) => (rule.holdsSlots ? 0 : undefined)
+
+/** Reads the argument of `Decision.settle`. It throws before anything is settled. */
+export function parseSettlement(actual: unknown, policy: Policy, checks: readonly RuleCheck[]): Amounts {
+  if (isRecord(actual)) {
+    const amounts = new Map(Object.entries(actual).map(([name, cost]) => [name, amountOf(checkCost(cost))]))
+    for (const name of amounts.keys()) ruleNamed(policy.rules, name)
+    return (rule) => amounts.get(rule.name)
+  }
+
+  const amount = amountOf(checkCost(actual))
+  if (amount === 0) return REFUND_ALL
+  const own = checks.find((check) => check.counter.cost !== undefined)?.counter.name
+  if (own !== undefined) {
+    throw codedError(
+      'WEIRKIT_AMBIGUOUS_SETTLE',
+      `settle(${actual}) is ambiguous, because rule ${show(own)} has a cost of its own. Give amounts by rule name: settle({ ${show(own)}: ${actual} }).`,
+    )
+  }
+  // A call takes one slot whatever it costs.
+  return (rule) => (rule.holdsSlots ? undefined : amount)
+}
+
+/** The rules called `name`. Throws if there is none. */
+export function ruleNamed<R extends { name: string }>(rules: readonly R[], name: unknown): R[] {
+  const found = rules.filter((rule) => rule.name === name)
+  if (found.length > 0) return found
+  const names = [...new Set(rules.map((rule) => show(rule.name)))].join(', ')
+  throw codedError('WEIRKIT_UNKNOWN_RULE', `There is no rule named ${show(name)}. The rules are ${names}.`)
+}
+
+/**
+ * Brings the charges of an admitted call to `amounts`, in one call to the store. A ceiling follows
+ * its rule. A `provisional` refund leaves the rule open, for the user's own settlement to override.
+ */
+export function settle(
+  policy: Policy,
+  checks: readonly RuleCheck[],
+  amounts: Amounts,
+  provisional = false,
+): void | Promise<void> {
+  const adjustments: Adjustment[] = []
+  for (const check of checks) {
+    const rule = check.counter
+    const amount = amounts(rule.parent ?? rule)
+    // A shadow rule that would have refused was not charged.
+    if (amount === undefined || check.reason !== undefined) continue
+    // Slots can be given back after they were settled, but not taken again after that.
+    const open = rule.holdsSlots
+      ? check.charged > 0 && (!check.settled || amounts === RELEASE_SLOTS)
+      : !check.settled
+    if (!open) continue
+
+    const delta = amount - check.charged
+    check.charged = amount
+    check.settled = !provisional || delta > 0
+    if (delta !== 0) adjustments.push({ check, delta })
+  }
+  if (adjustments.length > 0) return policy.ledger.adjust(adjustments)
+}
