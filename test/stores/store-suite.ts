@@ -1,0 +1,32 @@
+import { describe } from 'vitest'
+import { banCases } from './cases/bans.ts'
+import { calendarCases } from './cases/calendar.ts'
+import { countingCases } from './cases/counting.ts'
+import { keyCases } from './cases/keys.ts'
+import { ruleCases } from './cases/rules.ts'
+import { settlingCases } from './cases/settling.ts'
+import { slotCases } from './cases/slots.ts'
+import { RATE_ALGORITHMS, rig } from './rig.ts'
+
+/**
+ * What every store must do, through the public API.
+ *
+ * `open()` gives `{ store, clock, setTime }`, now or as a promise: an empty store, the clock to give
+ * its limiters, and a function that sets the time which the store decides by. `without` lists the
+ * algorithms that the store refuses.
+ */
+export function storeSuite(title, open, { without = [] } = {}) {
+  const suite = {
+    algorithms: RATE_ALGORITHMS.filter((algorithm) => !without.includes(algorithm)),
+    setup: (options) => rig(open, options),
+  }
+  describe(title, () => {
+    describe('counting', () => countingCases(suite))
+    describe('several rules', () => ruleCases(suite))
+    describe('settling', () => settlingCases(suite))
+    describe('bans', () => banCases(suite))
+    describe('slots', () => slotCases(suite))
+    describe('calendar', () => calendarCases(suite))
+    describe('keys', () => keyCases(suite))
+  })
+}
