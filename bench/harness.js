@@ -1,0 +1,57 @@
+// What every suite shares. A suite is a file in `suites/` that exports `title` and `run({ rounds })`,
+// which resolves to a list of figures:
+//
+//   { title, unit, better: 'higher' | 'lower', samples: { [subject]: number[] }, target? }
+//
+// Subjects whose name starts with "weirkit" are ours. A target is `{ text, value, atLeast }` or
+// `{ text, value, atMost }`, where `value` was computed from this run's samples.
+import { fork } from 'node:child_process'
+import { once } from 'node:events'
+
+export function median(values) {
+  const sorted = values.toSorted((a, b) => a - b)
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2
+}
+
+/** Runs a script in a process of its own, and resolves to what it passes to `report`. */
+export async function inChild(script, input, execArgv = []) {
+  const child = fork(script, [JSON.stringify(input)], { execArgv })
+  let result
+  child.on('message', (message) => {
+    result = message
+  })
+  const [code] = await once(child, 'close')
+  if (code !== 0 || result === undefined) throw new Error(`${script} failed on ${JSON.stringify(input)}`)
+  return result
+}
+
+/** In a script run by `inChild`: its input. */
+export function childInput() {
+  return JSON.parse(process.argv[2])
+}
+
+/** In a script run by `inChild`: sends the result, and ends the process. */
+export function report(result) {
+  process.send(result, () => process.exit(0))
+}
+
+/**
+ * Measures each subject once a round, starting each round with the next one, so that drift in the
+ * machine's speed falls on all alike. A subject is a function that resolves to `{ [metric]: number }`.
+ * The result is `{ [metric]: { [subject]: number[] } }`.
+ */
+export async function interleave(subjects, rounds) {
+  const names = Object.keys(subjects)
+  const samples = {}
+  for (let round = 0; round < rounds; round++) {
+    for (let turn = 0; turn < names.length; turn++) {
+      const name = names[(round + turn) % names.length]
+      for (const [metric, value] of Object.entries(await subjects[name]())) {
+        samples[metric] ??= {}
+        samples[metric][name] ??= []
+        samples[metric][name].push(value)
+      }
+    }
+  }
+  return samples
+}
