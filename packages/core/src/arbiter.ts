@@ -130,6 +130,11 @@ export class Arbiter<S> {
       : this.announceLater(answered, checks, policy, subject, peek)
   }
 
+  /** The decision for a call that no rule is asked about. */
+  unlimited(): Ruling {
+    return new Ruling([], undefined, this.clock)
+  }
+
   async reset(rules: readonly OpenRule<S>[], key: string): Promise<void> {
     await Promise.all(rules.map((rule) => this.ledger.reset(rule, key)))
   }

@@ -17,6 +17,10 @@ export class Warnings {
     }
   }
 
+  gave(code: Code): boolean {
+    return this.given.has(code)
+  }
+
   once(code: Code, message: string, cause?: unknown): void {
     if (this.given.has(code)) return
     this.given.add(code)

@@ -1,0 +1,30 @@
+import type { Warnings } from '@weirkit/core/internal'
+
+/** A limiter built for each request is new each time, so "once" is remembered out here, by stack. */
+const reported = new Set<string>()
+
+/** Notices a limiter that is built inside a request handler, where it would never count past one. */
+export class BuildSite {
+  /** True until the code that built the limiter has returned. No new request can arrive that soon. */
+  running = true
+  private readonly stack = new Error().stack ?? ''
+
+  constructor(
+    private readonly warnings: Warnings,
+    handlerFrame: RegExp | undefined,
+  ) {
+    if (handlerFrame?.test(this.stack)) this.report()
+    Promise.resolve().then(() => {
+      this.running = false
+    })
+  }
+
+  report(): void {
+    if (reported.has(this.stack)) return
+    reported.add(this.stack)
+    this.warnings.emit(
+      'WEIRKIT_BUILT_PER_REQUEST',
+      'A limiter was built inside a request handler, so each request gets a new one and nobody is limited. Build it once, when the app starts.',
+    )
+  }
+}

@@ -1,0 +1,142 @@
+import type { Id } from '@weirkit/core'
+import {
+  codedError,
+  invalidOption,
+  isId,
+  isPromise,
+  isRecord,
+  readOptions,
+  show,
+  storedKey,
+  type Warnings,
+  wholeNumber,
+} from '@weirkit/core/internal'
+import { normaliseAddress } from './address.js'
+import type { RequestReader } from './framework.js'
+import type { Visit } from './visit.js'
+
+// These prefixes keep ids and addresses apart. They are part of stored keys.
+const ID = 'id:'
+const ADDRESS = 'ip:'
+const NO_ADDRESS = `${ADDRESS}unknown`
+
+const DEFAULT_HEADER = 'x-user-id'
+const DEFAULT_CEILING = 10
+
+/** One way of finding a request's key. */
+export interface KeySource<Request> {
+  readonly find: (visit: Visit<Request>) => Id | false | Promise<Id | false>
+  /** Where its ids come from: a header's name or a function. `undefined` if it only gives addresses. */
+  readonly origin: unknown
+  readonly ceiling?: { readonly factor: number; readonly find: (visit: Visit<Request>) => string | false }
+}
+
+/** Reads the `key` option, and finds the keys that it describes. */
+export class ClientKeys<Request> {
+  private readonly subnetBits: number
+  private readonly byFunction = new Map<unknown, KeySource<Request>>()
+  private readonly byAddress: KeySource<Request> = {
+    find: (visit) => this.addressOf(visit),
+    origin: undefined,
+  }
+  private readonly byDefault = this.byHeader(DEFAULT_HEADER, DEFAULT_CEILING, true)
+
+  constructor(
+    private readonly reader: RequestReader<Request>,
+    private readonly warnings: Warnings,
+    ipv6Subnet: unknown = 56,
+  ) {
+    this.subnetBits = wholeNumber(ipv6Subnet, 1, 128, 'ipv6Subnet')
+  }
+
+  parse(value: unknown, option: string): KeySource<Request> {
+    if (value === undefined) return this.byDefault
+    if (value === 'ip') return this.byAddress
+    if (typeof value === 'function') {
+      if (!this.byFunction.has(value))
+        this.byFunction.set(value, this.byAsking(value as (request: Request) => unknown))
+      return this.byFunction.get(value)!
+    }
+    if (!isRecord(value))
+      throw invalidOption(option, value, "'ip', { header: 'x-api-key' } or a function of the request")
+
+    const { header, addressCeiling = DEFAULT_CEILING } = readOptions(
+      value,
+      ['header', 'addressCeiling'],
+      option,
+    )
+    if (typeof header !== 'string' || !/^[\w!#$%&'*+.^`|~-]+$/.test(header)) {
+      throw invalidOption(`${option}.header`, header, "the name of a header, like 'x-api-key'")
+    }
+    const factor =
+      addressCeiling === false ? false : wholeNumber(addressCeiling, 1, 1e6, `${option}.addressCeiling`)
+    return this.byHeader(header.toLowerCase(), factor, false)
+  }
+
+  /** The stored key of `{ id }` or `{ ip }`. */
+  ofClient(who: unknown): { key: string; isAddress: boolean } {
+    const { id, ip } = isRecord(who) ? who : { id: undefined, ip: undefined }
+    if (isId(id) && id !== '' && ip === undefined) return { key: storedKey(ID + id, ''), isAddress: false }
+    const address = id === undefined ? normaliseAddress(ip as string, this.subnetBits) : undefined
+    if (address !== undefined) return { key: ADDRESS + address, isAddress: true }
+    throw codedError(
+      'WEIRKIT_INVALID_KEY',
+      `Name a client as { id: 'user-42' } or { ip: '203.0.113.7' }; got ${show(who)}.`,
+    )
+  }
+
+  private addressOf(visit: Visit<Request>): string {
+    if (visit.addressKey !== undefined) return visit.addressKey
+    if (visit.raw.headers['x-forwarded-for'] !== undefined) this.checkProxy(visit.request)
+    const address = normaliseAddress(visit.address, this.subnetBits)
+    visit.addressKey = address === undefined ? NO_ADDRESS : ADDRESS + address
+    return visit.addressKey
+  }
+
+  private checkProxy(request: Request): void {
+    if (this.warnings.gave('WEIRKIT_UNTRUSTED_PROXY') || this.reader.trustsProxy(request)) return
+    this.warnings.once(
+      'WEIRKIT_UNTRUSTED_PROXY',
+      `A request came with X-Forwarded-For, but no proxy is trusted, so it was ignored. If the app is behind a proxy, all its clients share the proxy's address and one budget: ${this.reader.proxyAdvice}.`,
+    )
+  }
+
+  private byHeader(name: string, factor: number | false, isDefault: boolean): KeySource<Request> {
+    const find = (visit: Visit<Request>) => {
+      const id = visit.raw.headers[name]
+      if (!id) return this.addressOf(visit)
+      if (isDefault) {
+        this.warnings.once(
+          'WEIRKIT_DEFAULT_KEY',
+          "Requests are being limited by their x-user-id header, which any client can forge unless a gateway of yours sets it. If one does, write `key: { header: 'x-user-id' }`. If not, write `key: 'ip'`, or a function that returns the authenticated user.",
+        )
+      }
+      return ID + id
+    }
+    if (factor === false) return { find, origin: name }
+    const ceiling = (visit: Visit<Request>) => (visit.raw.headers[name] ? this.addressOf(visit) : false)
+    return { find, origin: name, ceiling: { factor, find: ceiling } }
+  }
+
+  private byAsking(ask: (request: Request) => unknown): KeySource<Request> {
+    const keyOf = (answer: unknown, visit: Visit<Request>) => {
+      if (answer === undefined || answer === null || answer === '') {
+        this.warnings.once(
+          'WEIRKIT_KEY_FALLBACK',
+          'A `key` function returned nothing, so the request was limited by its address. That is right for anonymous clients. If this one was signed in, the limiter is running before your authentication: move it after.',
+        )
+        return this.addressOf(visit)
+      }
+      // Anything else is for the core to understand (false) or to reject.
+      return isId(answer) ? ID + answer : (answer as false)
+    }
+    const later = async (answer: PromiseLike<unknown>, visit: Visit<Request>) => keyOf(await answer, visit)
+    return {
+      origin: ask,
+      find(visit) {
+        const answer = ask(visit.request)
+        return isPromise(answer) ? later(answer, visit) : keyOf(answer, visit)
+      },
+    }
+  }
+}

@@ -1,0 +1,101 @@
+import type { Decision, Duration, Dynamic, Id } from '@weirkit/core'
+import type { NoQuota, Quota, SharedOptions } from '@weirkit/core/internal'
+
+/** A price by body size: one unit for each started `bytes`, and at least 1. */
+export interface BodyCost {
+  bytes: number
+  /** What a body of unknown length pays up front, or `'refuse'` to answer 411. Default 1. */
+  unknownLength?: number | 'refuse' | undefined
+}
+
+export type Cost<Request> = Dynamic<Request, number> | BodyCost
+
+/** `undefined`, `null` and `''` mean the client's address; `false`, that the rule doesn't apply. */
+type KeyAnswer = Id | false | undefined | null
+
+export type Key<Request> =
+  | 'ip'
+  | {
+      header: string
+      /** A request with the header also counts against its address, at this many times the limit. Default 10. */
+      addressCeiling?: number | false | undefined
+    }
+  | ((request: Request) => KeyAnswer | Promise<KeyAnswer>)
+
+/** Which requests stay charged. A failure is a status of 400 or more. */
+export type Count<Request, Response> =
+  'all' | 'failures' | 'successes' | ((request: Request, response: Response) => boolean)
+
+export type Dialect = 'draft-6' | 'draft-7' | 'draft-8' | 'legacy'
+
+export type Hook = 'onRequest' | 'preValidation' | 'preHandler'
+
+interface Charging<Request, Response> {
+  /** Default: the `x-user-id` header with an address ceiling of 10, else the address. */
+  key?: Key<Request> | undefined
+  /** Inside `rules`: this rule's own unit. Outside: the cost of a request. Default 1. */
+  cost?: Cost<Request> | undefined
+  /** Default `'all'`. */
+  count?: Count<Request, Response> | undefined
+}
+
+export type HttpRule<Request, Response> = Quota<Request> & Charging<Request, Response>
+
+interface RuleList<Request, Response> extends NoQuota, Charging<Request, Response> {
+  name?: string | undefined
+  /** Up to 16 rules, charged all or not at all. */
+  rules: readonly HttpRule<Request, Response>[]
+}
+
+type Declaration<Request, Response> =
+  (HttpRule<Request, Response> & { rules?: never }) | RuleList<Request, Response>
+
+/** `false` to exempt a route, a cost, or a limit of its own. */
+export type Route<Request, Response, Extra = unknown> =
+  | false
+  | Dynamic<Request, number>
+  | (Declaration<Request, Response> & {
+      /** Charge the route's rules instead of the app-wide ones, not as well. */
+      replace?: boolean | undefined
+    } & Extra)
+
+/** An adapter's options. `Handler` is the arguments of its framework's handlers. */
+export type HttpOptions<Request, Response, Handler extends unknown[], Extra = unknown> = Declaration<
+  Request,
+  Response
+> &
+  SharedOptions<Request> &
+  Extra & {
+    /** By `[METHOD ]/path`, with `:name` for a segment and a last `*` for the rest. */
+    routes?: Readonly<Record<string, Route<Request, Response, Extra>>> | undefined
+    /** Requests for which this is true are not limited. */
+    skip?: ((request: Request) => boolean | Promise<boolean>) | undefined
+    /** The prefix length that makes one IPv6 client. Default 56. */
+    ipv6Subnet?: number | undefined
+    /** Default `['draft-6', 'legacy']`. */
+    headers?: false | readonly Dialect[] | undefined
+    /** Adds a random wait of up to this much to the one that refused clients are told. */
+    retryJitter?: Duration | undefined
+    /** How to answer a refusal. A function is called with the status and headers already set. Default `'json'`. */
+    respond?:
+      | 'json'
+      | 'problem'
+      | 'error'
+      | ((decision: Decision, ...handler: Handler) => unknown)
+      | undefined
+  }
+
+/** A client: by the id that its header or your `key` function gives, or by address. */
+export type Who = { id: Id; ip?: never } | { ip: string; id?: never }
+
+/** What every adapter offers beside limiting requests. */
+export interface Controls<Request> {
+  /** Would this request pass? Changes nothing. */
+  peek(request: Request, cost?: number): Promise<Decision>
+  /** Forgets a client's counts and bans, under one rule or all. */
+  reset(who: Who, rule?: string): Promise<void>
+  /** Refuses a client for a while, under one rule or all. */
+  ban(who: Who, duration: Duration, rule?: string): Promise<void>
+  /** Stops background work. Optional: no timer keeps a process alive. */
+  close(): Promise<void>
+}

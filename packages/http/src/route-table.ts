@@ -1,0 +1,177 @@
+import { METHODS } from 'node:http'
+import { optionError, show } from '@weirkit/core/internal'
+
+const PARAMETER = ':'
+const REST = '*'
+
+interface Pattern<T> {
+  readonly text: string
+  /** `''` for any. */
+  readonly method: string
+  /** The path split at each slash, with `PARAMETER` for each `:name`. */
+  readonly segments: readonly string[]
+  /** The same, as a client would send them. */
+  readonly encoded: readonly string[]
+  readonly value: T
+}
+
+/** A node of a tree of loosely spelt segments. */
+class Branch<T> {
+  readonly literals = new Map<string, Branch<T>>()
+  parameter: Branch<T> | undefined = undefined
+  /** The patterns that end here. */
+  readonly ends: Pattern<T>[] = []
+  /** The patterns that end here in `*`. */
+  readonly rests: Pattern<T>[] = []
+}
+
+export interface Match<T> {
+  /** The best entry that matches the path as it is spelt. */
+  exact: T | undefined
+  /** Better entries that match it only in a spelling which some router would accept. */
+  loose: T[]
+}
+
+/** Matches a request to `[METHOD ]/path` patterns, in time that doesn't grow with their number. */
+export class RouteTable<T> {
+  private readonly root = new Branch<T>()
+
+  add(text: string, value: T): void {
+    const pattern = parsePattern(text, value)
+    let branch = this.root
+    for (const segment of pattern.segments) {
+      if (segment === '' || segment === REST) continue
+      if (segment === PARAMETER) {
+        branch.parameter ??= new Branch()
+        branch = branch.parameter
+      } else {
+        const next = branch.literals.get(loosely(segment)) ?? new Branch<T>()
+        branch.literals.set(loosely(segment), next)
+        branch = next
+      }
+    }
+    const patterns = pattern.segments.at(-1) === REST ? branch.rests : branch.ends
+    const twin = patterns.find(
+      (other) => other.method === pattern.method && other.segments.join('/') === pattern.segments.join('/'),
+    )
+    if (twin)
+      throw optionError(`The routes ${show(twin.text)} and ${show(text)} match the same requests. Keep one.`)
+    patterns.push(pattern)
+  }
+
+  match(method: string, path: string): Match<T> {
+    const spelt = path.split('/')
+    const segments: string[] = []
+    for (const segment of spelt) if (segment !== '') segments.push(loosely(segment))
+
+    const search = new Search<T>(method, spelt)
+    if (segments.includes('..') || segments.includes('.')) {
+      // Routers take dots as they come, but a file server resolves them, so neither reading is sure.
+      search.spelt = []
+      search.descend(this.root, withoutDots(segments), 0)
+    }
+    search.descend(this.root, segments, 0)
+    return search
+  }
+}
+
+/** Walks the tree, best entries first, until one matches exactly. */
+class Search<T> implements Match<T> {
+  exact: T | undefined = undefined
+  readonly loose: T[] = []
+
+  constructor(
+    private readonly method: string,
+    public spelt: readonly string[],
+  ) {}
+
+  descend(branch: Branch<T> | undefined, segments: readonly string[], depth: number): boolean {
+    if (branch === undefined) return false
+    const found =
+      depth === segments.length
+        ? this.tryMethods(branch.ends)
+        : this.descend(branch.literals.get(segments[depth]!), segments, depth + 1) ||
+          this.descend(branch.parameter, segments, depth + 1)
+    return found || this.tryMethods(branch.rests)
+  }
+
+  private tryMethods(patterns: readonly Pattern<T>[]): boolean {
+    if (patterns.length === 0) return false
+    const { method } = this
+    return (
+      this.try(patterns, method) || (method === 'HEAD' && this.try(patterns, 'GET')) || this.try(patterns, '')
+    )
+  }
+
+  private try(patterns: readonly Pattern<T>[], method: string): boolean {
+    for (const pattern of patterns) {
+      if (pattern.method !== method || !isSpeltAs(pattern, this.spelt)) continue
+      this.exact = pattern.value
+      return true
+    }
+    for (const pattern of patterns) if (pattern.method === method) this.loose.push(pattern.value)
+    return false
+  }
+}
+
+function isSpeltAs({ segments, encoded }: Pattern<unknown>, spelt: readonly string[]): boolean {
+  for (let i = 0; i < segments.length; i++) {
+    const actual = spelt[i]
+    if (actual === undefined) return false
+    if (segments[i] === REST) return true
+    if (segments[i] === PARAMETER ? actual === '' : actual !== segments[i] && actual !== encoded[i])
+      return false
+  }
+  return segments.length === spelt.length
+}
+
+function loosely(segment: string): string {
+  try {
+    return (segment.includes('%') ? decodeURIComponent(segment) : segment).toLowerCase()
+  } catch {
+    return segment.toLowerCase()
+  }
+}
+
+function withoutDots(segments: readonly string[]): string[] {
+  const resolved: string[] = []
+  for (const segment of segments) {
+    if (segment === '..') resolved.pop()
+    else if (segment !== '.') resolved.push(segment)
+  }
+  return resolved
+}
+
+function parsePattern<T>(text: string, value: T): Pattern<T> {
+  const mistake = (advice: string) => optionError(`The route ${show(text)} is not a pattern. ${advice}`)
+  const [, verb = '', path] = /^(?:(\S+) +)?(\/\S*)$/.exec(text.toWellFormed()) ?? []
+  if (path === undefined)
+    throw mistake("Write a path from the app's root, like '/items/:id' or 'POST /upload'.")
+  const method = verb.toUpperCase()
+  if (method !== '' && !METHODS.includes(method))
+    throw mistake('Name one HTTP method, or none for all of them.')
+
+  const segments = path.split('/').map((segment, index, all) => {
+    if (/^:\w+$/.test(segment)) return PARAMETER
+    if (segment === REST && index === all.length - 1) return REST
+    if (!/^:|[*?#(){}]/.test(segment)) return segment
+    throw mistake('Each segment is plain text or `:name`, the last may be `*`, and there is no query.')
+  })
+  return { text, method, segments, encoded: segments.map(encodeURI), value }
+}
+
+/**
+ * The path of a request that a router has matched to `route`, however the client spelt it: the
+ * route with its parameters filled in.
+ */
+export function fillRoute(route: string, parameters: unknown): string {
+  if (!route.includes(':') && !route.includes('*')) return route
+  const values = parameters as Record<string, string | undefined>
+  return route.replace(/::|(\/?):(\w+)(?:\((?:[^()]|\([^()]*\))*\))?\??|\*$/g, (token, slash, name) => {
+    if (token === '::') return ':'
+    if (token === REST) return (values[REST] ?? '').replaceAll('%', '%25')
+    const value = values[name]
+    // An empty parameter is still a segment, and must match `:name`.
+    return value === undefined ? '' : slash + (value.replace(/[%/]/g, encodeURIComponent) || '%00')
+  })
+}
