@@ -1,0 +1,136 @@
+import type { Decision } from '@weirkit/core'
+import {
+  asError,
+  type Controls,
+  type Framework,
+  fillRoute,
+  Gate,
+  type Hook,
+  type HttpOptions,
+  PASSAGE,
+  type Passage,
+  type Route,
+  type Verdict,
+} from '@weirkit/http'
+import type { FastifyInstance, FastifyPluginAsync, FastifyReply, FastifyRequest } from 'fastify'
+import fastifyPlugin from 'fastify-plugin'
+import { RoutePlans } from './route-plans.js'
+
+export type { RateLimitError } from '@weirkit/http'
+
+type Handler = [request: FastifyRequest, reply: FastifyReply]
+type Done = (error?: Error) => void
+
+interface HookOption {
+  /** When the limiter runs: later, to see the parsed body or the user. Default `'onRequest'`. */
+  hook?: Hook | undefined
+}
+
+export type RateLimitOptions = HttpOptions<FastifyRequest, FastifyReply, Handler, HookOption>
+
+declare module 'fastify' {
+  interface FastifyInstance {
+    rateLimit: Controls<FastifyRequest>
+  }
+  interface FastifyRequest {
+    /** The decision of the last limiter that saw this request. */
+    rateLimit: Decision
+  }
+  interface FastifyContextConfig {
+    /** `false` to exempt the route, its cost, or a limit of its own. It wins over `routes`. */
+    rateLimit?: Route<FastifyRequest, FastifyReply, HookOption> | undefined
+  }
+}
+
+const fastify: Framework<FastifyRequest, FastifyReply> = {
+  hasHooks: true,
+  proxyAdvice: "set Fastify's `trustProxy` to the addresses of your proxies",
+  rawRequest: (request) => request.raw,
+  rawResponse: (reply) => reply.raw,
+  address: (request) => request.ip,
+  trustsProxy: (request) => request.ips !== undefined,
+  path(request) {
+    const { url } = request.routeOptions
+    return url === undefined ? request.url.replace(/[?#].*/s, '') : fillRoute(url, request.params)
+  },
+  setHeader: (reply, name, value) => void reply.header(name, value),
+  expose(request, decision) {
+    request.rateLimit = decision
+  },
+}
+
+// `done` is never called after a refusal: that is what keeps the handler from running.
+async function follow(
+  pending: Verdict<Handler> | Promise<Verdict<Handler>>,
+  [request, reply]: Handler,
+  done: Done,
+) {
+  try {
+    const verdict = pending instanceof Promise ? await pending : pending
+    if (verdict === undefined) done()
+    else if (verdict.kind === 'error') done(verdict.error)
+    else if (verdict.kind === 'body') reply.code(verdict.status).type(verdict.contentType).send(verdict.body)
+    else if (verdict.kind === 'custom') {
+      // Like a handler, the function may send the reply itself or return its payload.
+      const payload = await verdict.respond(request, reply.code(verdict.status))
+      if (payload !== undefined && !reply.sent) reply.send(payload)
+    }
+  } catch (error) {
+    done(asError(error))
+  }
+}
+
+async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<void> {
+  // These three are options of `register` itself.
+  const { prefix: _, logLevel: __, logSerializers: ___, ...own } = options as Record<string, unknown>
+  const gate = Gate.build<FastifyRequest, FastifyReply, Handler>(own, fastify)
+  const routes = new RoutePlans(gate.rulebook)
+  const planOf = (request: FastifyRequest) => routes.planOf(request.routeOptions.config)
+
+  function admit(passage: Passage<FastifyRequest, FastifyReply>, done: Done): void {
+    let verdict: ReturnType<typeof gate.admit>
+    try {
+      verdict = gate.admit(passage)
+    } catch (error) {
+      done(asError(error))
+      return
+    }
+    if (verdict === undefined) done()
+    else follow(verdict, [passage.visit.request, passage.response], done)
+  }
+
+  if (!Object.hasOwn(app, 'rateLimit')) app.decorate('rateLimit', gate.controls(planOf))
+  for (const property of ['rateLimit', PASSAGE]) {
+    if (!app.hasRequestDecorator(property)) app.decorateRequest(property, null)
+  }
+
+  // Only so that a mistake throws at start-up: requests find routes declared before the plugin too.
+  app.addHook('onRoute', ({ method, url, config }) => routes.read(method, url, config?.rateLimit))
+  app.addHook('onRequest', (request, reply, done) => {
+    const passage = gate.enter(request, reply, planOf(request))
+    if (passage.plan.hook === 'onRequest') admit(passage, done)
+    else done()
+  })
+  const later = (hook: Hook) => (request: FastifyRequest, _reply: FastifyReply, done: Done) => {
+    const passage = gate.passageOf(request)
+    if (passage?.plan.hook === hook) admit(passage, done)
+    else done()
+  }
+  app.addHook('preValidation', later('preValidation'))
+  app.addHook('preHandler', later('preHandler'))
+  app.addHook('onClose', gate.controls().close)
+}
+
+/**
+ * The rate limiting plugin. With no options it allows each client 100 requests a minute.
+ *
+ * @example
+ * await app.register(rateLimit, { limit: 60 })
+ * app.get('/report', { config: { rateLimit: { cost: 20 } } }, handler)
+ */
+export const rateLimit: FastifyPluginAsync<RateLimitOptions> = fastifyPlugin(plugin, {
+  name: 'weirkit',
+  fastify: '5.x',
+})
+
+export default rateLimit

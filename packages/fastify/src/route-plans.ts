@@ -1,0 +1,46 @@
+import type { Plan, Rulebook } from '@weirkit/http'
+import type { FastifyRequest } from 'fastify'
+
+type Method = string | readonly string[]
+
+interface RouteConfig {
+  readonly method?: Method
+  readonly url?: string
+  readonly rateLimit?: unknown
+}
+
+/** Turns each route's `config.rateLimit` into a plan, once. */
+export class RoutePlans {
+  private readonly byConfig = new WeakMap<RouteConfig, Plan<FastifyRequest>>()
+  private readonly seen: { name: string; url: string; declared: unknown; plan: Plan<FastifyRequest> }[] = []
+
+  constructor(private readonly rulebook: Rulebook<FastifyRequest>) {}
+
+  planOf(config: RouteConfig | undefined): Plan<FastifyRequest> | undefined {
+    if (config?.rateLimit === undefined) return undefined
+    // A 404 handler may have a config too, with no method or URL.
+    if (!this.byConfig.has(config))
+      this.byConfig.set(config, this.find(config.method ?? [], config.url ?? '*', config.rateLimit))
+    return this.byConfig.get(config)
+  }
+
+  read(method: Method, url: string, declared: unknown): void {
+    if (declared !== undefined) this.find(method, url, declared)
+  }
+
+  private find(method: Method, url: string, declared: unknown): Plan<FastifyRequest> {
+    // Fastify registers a `GET` again as `HEAD`, and a prefix's `/` with and without the slash.
+    // Each set of twins is one declaration, so one budget.
+    const path = url.replace(/(?<=.)\/$/, '')
+    const name = `${method === 'HEAD' ? 'GET' : method} ${path}`.trim()
+    const isTwin = (other: (typeof this.seen)[number]) =>
+      other.declared === declared &&
+      (other.name === name || (method === 'HEAD' && other.url === path && /\bGET\b/.test(other.name)))
+    const twin = this.seen.find(isTwin)
+    if (twin) return twin.plan
+
+    const plan = this.rulebook.declare(declared, name, `${name}: config.rateLimit`)
+    this.seen.push({ name, url: path, declared, plan })
+    return plan
+  }
+}
