@@ -1,0 +1,30 @@
+import { describe } from 'vitest'
+import { bodyCases } from './cases/bodies.ts'
+import { faultCases } from './cases/faults.ts'
+import { keyCases } from './cases/keys.ts'
+import { outcomeCases } from './cases/outcomes.ts'
+import { responseCases } from './cases/responses.ts'
+import { routeCases } from './cases/routes.ts'
+import { serve } from './serve.ts'
+
+/**
+ * What every adapter must do, over real sockets.
+ *
+ * `driver.build(options, setup)` gives `{ server, limiter, close? }`: see `drivers/`. `driver.lacks`
+ * may list `'http2'` and `'404'`, and `driver.respond(body, ...handlerArguments)` sends JSON.
+ */
+export function adapterSuite(title, driver) {
+  const suite = {
+    driver,
+    start: (options, setup) => serve(driver, options, setup),
+    has: (feature) => !driver.lacks.includes(feature),
+  }
+  describe(title, () => {
+    describe('responses', () => responseCases(suite))
+    describe('keys', () => keyCases(suite))
+    describe('routes', () => routeCases(suite))
+    describe('bodies', () => bodyCases(suite))
+    describe('outcomes', () => outcomeCases(suite))
+    describe('faults', () => faultCases(suite))
+  })
+}

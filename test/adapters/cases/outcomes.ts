@@ -1,0 +1,201 @@
+import { once } from 'node:events'
+import { connect } from 'node:http2'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { times } from '../serve.ts'
+
+const answering = async ({ req }) => ({ status: Number(req.headers.status), body: {} })
+const request = (path) => `GET ${path} HTTP/1.1\r\nHost: localhost\r\n\r\n`
+const soon = { timeout: 20_000, interval: 2 }
+
+export function outcomeCases({ start, has }) {
+  test.each([
+    ['failures', [200, 302, 401, 200, 500, 429]],
+    ['successes', [200, 302, 429, 429, 429, 429]],
+  ])('count: %s', async (count, expected) => {
+    const app = await start({ limit: 2, count }, { routes: { 'GET /': answering } })
+    expect(await app.statuses(6, '/', (i) => ({ status: [200, 302, 401, 200, 500, 200][i] }))).toEqual(
+      expected,
+    )
+  })
+
+  test('a count function can call a 302 a failure, for one rule alone', async () => {
+    const count = (_request, response) => (response.statusCode ?? response.status) === 302
+    const app = await start(
+      {
+        rules: [
+          { name: 'login', limit: 2, count },
+          { name: 'all', limit: 6 },
+        ],
+      },
+      { routes: { 'GET /': answering } },
+    )
+    expect(await app.statuses(6, '/', (i) => ({ status: i < 3 ? 200 : 302 }))).toEqual([
+      200, 200, 200, 302, 302, 429,
+    ])
+    await app.limiter.reset({ ip: '127.0.0.1' }, 'login')
+    expect(await app.statuses(2, '/', { status: 200 })).toEqual([200, 429])
+  })
+
+  test('of 100 wrong passwords in parallel, 5 reach the handler', async () => {
+    let finish: () => void
+    const checked = new Promise((resolve) => {
+      finish = resolve
+    })
+    let decided = 0
+    const onDecision = () => ++decided === 100 && finish()
+    const routes = { 'GET /': () => checked.then(() => ({ status: 401, body: {} })) }
+    const app = await start({ limit: 5, count: 'failures', onDecision }, { routes })
+    const responses = await Promise.all(times(100).map(() => app.get()))
+    expect(responses.map(({ status }) => status).sort()).toEqual([...times(5, 401), ...times(95, 429)])
+    expect(app.handled).toHaveLength(5)
+  })
+
+  test('an aborted request stays charged', async () => {
+    let closed: Promise<unknown>
+    async function hang({ res }) {
+      closed = once(res, 'close')
+      await closed
+    }
+    const app = await start({ limit: 1, count: 'failures' }, { routes: { 'GET /hang': hang, 'GET /': true } })
+    const socket = await app.open()
+    socket.write(request('/hang'))
+    await expect.poll(() => app.handled, soon).toHaveLength(1)
+    socket.destroy()
+    await closed
+    await app.get().expect(429)
+  })
+
+  test.each(['before', 'after'])('an explicit settle %s the response ends wins over count', async (when) => {
+    let settled: Promise<unknown>
+    function settling({ decision, res }) {
+      settled = when === 'before' ? decision.settle(7) : once(res, 'close').then(() => decision.settle(7))
+      return { status: 200, body: {} }
+    }
+    const app = await start({ count: 'failures' }, { routes: { 'GET /settle': settling, 'GET /': true } })
+    await app.get('/settle')
+    await settled
+    await app.get().expect('RateLimit-Remaining', '92')
+  })
+
+  async function streaming(limit, setup) {
+    const streams = []
+    function stream({ res }) {
+      res.writeHead(200).write('first')
+      streams.push(res)
+    }
+    const routes = { 'GET /stream': stream, 'GET /': true }
+    const app = await start({ algorithm: 'concurrency', limit }, { routes, ...setup })
+    return { app, streams }
+  }
+  const freeSlots = async (app) => Number((await app.get()).headers['ratelimit-remaining']) + 1
+
+  test('a slot is held until the last byte', async () => {
+    const { app, streams } = await streaming(1)
+    const response = await fetch(`${app.url}/stream`)
+    await app.get().expect(429).expect('Retry-After', '1')
+    streams[0].end('last')
+    expect(await response.text()).toBe('firstlast')
+    await app.get().expect(200)
+  })
+
+  test('1,000 streams whose clients leave, pipelined ones too, leak no slot', async () => {
+    const { app, streams } = await streaming(30)
+    for (let round = 1; round <= 50; round++) {
+      const sockets = await Promise.all(times(6).map(app.open))
+      for (const [i, socket] of sockets.entries()) socket.write(request('/stream').repeat(i === 0 ? 15 : 1))
+      await expect.poll(() => streams.length, soon).toBe(round * 20)
+      expect(await freeSlots(app)).toBe(10)
+      for (const socket of sockets) socket.destroy()
+      await expect.poll(() => freeSlots(app), soon).toBe(30)
+    }
+  })
+
+  test.runIf(has('http2'))(
+    'HTTP/2 streams that are cancelled, or lose their connection, leak no slot',
+    async () => {
+      const { app } = await streaming(10, { http2: true })
+      const [busy, watcher] = [connect(app.url).on('error', () => {}), connect(app.url).on('error', () => {})]
+      async function open(session, path) {
+        const stream = session.request({ ':path': path }).on('error', () => {})
+        const [headers] = await once(stream.resume(), 'response')
+        return { stream, free: Number(headers['ratelimit-remaining']) + 1 }
+      }
+      const free = async () => (await open(watcher, '/')).free
+      const opened = await Promise.all(times(8).map(() => open(busy, '/stream')))
+      expect(await free()).toBe(2)
+      for (const { stream } of opened.slice(0, 3)) stream.close(8)
+      await expect.poll(free, soon).toBe(5)
+      busy.destroy()
+      await expect.poll(free, soon).toBe(10)
+      watcher.destroy()
+    },
+  )
+
+  test('a client that leaves during an async key takes no slot with it', async () => {
+    let asked = false
+    async function key(subject) {
+      const { socket } = subject.raw ?? subject.req ?? subject
+      asked = true
+      if (subject.headers.slow) await once(socket, 'close')
+      return 'everyone'
+    }
+    const decisions = []
+    const app = await start({
+      algorithm: 'concurrency',
+      limit: 1,
+      key,
+      onDecision: (each) => decisions.push(each),
+    })
+    const socket = await app.open()
+    socket.write('GET / HTTP/1.1\r\nHost: localhost\r\nSlow: 1\r\n\r\n')
+    await expect.poll(() => asked, soon).toBe(true)
+    socket.destroy()
+    await expect.poll(() => decisions, soon).toHaveLength(1)
+    await app.get().expect(200)
+    expect(app.handled).toHaveLength(1)
+  })
+
+  /** A leaky bucket whose holds end only when the test moves the timers. */
+  async function queue(window) {
+    const delays = []
+    const waiters = []
+    function onDecision({ delayMs }) {
+      delays.push(delayMs)
+      setImmediate(waiters.shift())
+    }
+    const app = await start({ algorithm: 'leaky-bucket', limit: 1, window, burst: 5, onDecision })
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
+    onTestFinished(() => vi.useRealTimers())
+    async function send() {
+      const socket = await app.open()
+      socket.write(request('/'))
+      await new Promise((resolve) => waiters.push(resolve))
+      return socket
+    }
+    return { app, delays, send }
+  }
+
+  test.each([
+    ['1h', 3_600_000],
+    ['30d', 2_592_000_000],
+  ])('a leaky bucket holds a request for its turn of %s', async (window, ms) => {
+    const { app, delays, send } = await queue(window)
+    await once(await send(), 'data')
+    const held = await send()
+    await vi.advanceTimersByTimeAsync(ms - 1)
+    expect([delays, app.handled.length]).toEqual([[0, ms], 1])
+    await vi.advanceTimersByTimeAsync(1)
+    expect(String(await once(held, 'data'))).toMatch(/^HTTP\/1.1 200/)
+  })
+
+  test("if the client leaves while it is held, the handler doesn't run", async () => {
+    const { app, send } = await queue('1h')
+    await once(await send(), 'data')
+    const leaver = await send()
+    await once(leaver.resume().end(), 'close')
+    const stayer = await send()
+    await vi.advanceTimersByTimeAsync(7_200_000)
+    await once(stayer, 'data')
+    expect(app.handled).toHaveLength(2)
+  })
+}

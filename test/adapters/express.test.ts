@@ -1,0 +1,85 @@
+import express5 from 'express'
+import express4 from 'express4'
+import supertest from 'supertest'
+import { describe, expect, test } from 'vitest'
+import { rateLimit } from 'weirkit/express'
+import { adapterSuite } from './adapter-suite.ts'
+import { expressDriver } from './drivers/express.ts'
+
+const ok = (_request, response) => response.end()
+
+describe.each([
+  ['Express 4', express4],
+  ['Express 5', express5],
+])('%s', (_title, express) => {
+  adapterSuite('the adapter suite', expressDriver(express))
+
+  test('patterns are from the root, wherever the limiter is mounted', async () => {
+    const limiter = rateLimit({ routes: { '/sub/export': 20, '/sub': false } })
+    const client = supertest(
+      express().use('/sub', express.Router().use(limiter).get('/export', ok).get('/', ok)),
+    )
+    await client.get('/sub/export').expect(200).expect('RateLimit-Remaining', '80')
+    await client.get('/sub//export').expect('RateLimit-Remaining', '60')
+    expect((await client.get('/sub?x').expect(200)).headers).not.toHaveProperty('ratelimit-limit')
+  })
+
+  test('limiter.cost works alone, and a limiter met twice charges once', async () => {
+    const limiter = rateLimit()
+    const client = supertest(
+      express().get('/alone', limiter.cost(20), limiter, ok).get('/twice', limiter, limiter, ok),
+    )
+    await client.get('/alone').expect('RateLimit-Remaining', '80')
+    await client.get('/twice').expect('RateLimit-Remaining', '79')
+  })
+
+  test('a cost function that throws leaves the first charge standing', async () => {
+    const limiter = rateLimit({ limit: 1 })
+    const client = supertest(
+      express()
+        .set('env', 'test')
+        .use(limiter)
+        .get(
+          '/',
+          limiter.cost(() => -1),
+          ok,
+        ),
+    )
+    await client.get('/').expect(500)
+    await client.get('/').expect(429)
+  })
+
+  test('a respond function may let the request through', async () => {
+    const limiter = rateLimit({ limit: 0, respond: (_decision, _request, _response, next) => next() })
+    await supertest(express().use(limiter, ok)).get('/').expect(200)
+  })
+
+  test.each([
+    ['used at once', (build) => (request, response, next) => build()(request, response, next)],
+    ['never used', (build) => (_request, _response, next) => build() && next()],
+  ])('a limiter built in a handler and %s warns once', async (_how, handler) => {
+    const warnings = []
+    const client = supertest(
+      express().use(
+        handler(() => rateLimit({ onWarning: ({ code }) => warnings.push(code) })),
+        ok,
+      ),
+    )
+    for (let i = 0; i < 3; i++) await client.get('/').expect(200)
+    expect(warnings).toEqual(['WEIRKIT_BUILT_PER_REQUEST'])
+  })
+
+  test("Fastify's hook option is a mistake here", () => {
+    expect(() => rateLimit({ hook: 'preHandler' })).toThrow('Unknown option `hook`')
+  })
+})
+
+test('a limiter built in a handler after an await warns once', async () => {
+  const warnings = []
+  const app = express5().use(async (request, response, next) => {
+    await Promise.resolve()
+    rateLimit({ onWarning: ({ code }) => warnings.push(code) })(request, response, next)
+  }, ok)
+  for (let i = 0; i < 3; i++) await supertest(app).get('/').expect(200)
+  expect(warnings).toEqual(['WEIRKIT_BUILT_PER_REQUEST'])
+})

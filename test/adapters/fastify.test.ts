@@ -1,0 +1,106 @@
+import Fastify from 'fastify'
+import supertest from 'supertest'
+import { expect, onTestFinished, test } from 'vitest'
+import { rateLimit } from 'weirkit/fastify'
+import { adapterSuite } from './adapter-suite.ts'
+import { fastifyDriver } from './drivers/fastify.ts'
+
+adapterSuite('Fastify 5', fastifyDriver)
+
+const decision = async (request) => request.rateLimit
+const limited = (rateLimit) => ({ config: { rateLimit } })
+
+async function clientOf(app) {
+  onTestFinished(() => app.close())
+  return supertest(await app.listen({ port: 0, host: '127.0.0.1' }))
+}
+
+test('a route declared before the plugin has its limit, shared with its HEAD twin', async () => {
+  const app = Fastify().get('/items/:id', limited({ limit: 2 }), decision)
+  const client = await clientOf(app.register(rateLimit))
+  await client.head('/items/1').expect(200)
+  expect((await client.get('/items/2')).body).toMatchObject({ rule: 'GET /items/:id', remaining: 0 })
+  await client.head('/items/3').expect(429)
+})
+
+test('one config on two routes is two budgets, and a route of several methods or spellings is one', async () => {
+  const app = Fastify()
+  await app.register(rateLimit)
+  const config = limited({ limit: 1 })
+  app.get('/a', config, decision).post('/a', config, decision)
+  app.route({ method: ['GET', 'POST'], url: '/b', ...config, handler: decision })
+  app.register(async (scope) => scope.get('/', config, decision), { prefix: '/c' })
+  const client = await clientOf(app)
+  const statuses = []
+  for (const line of ['get /a', 'post /a', 'post /b', 'get /b', 'head /b', 'get /c', 'get /c/']) {
+    const [method, path] = line.split(' ')
+    statuses.push((await client[method](path)).status)
+  }
+  expect(statuses).toEqual([200, 200, 200, 429, 429, 200, 429])
+})
+
+test('config.rateLimit takes every form of a route', async () => {
+  const app = Fastify()
+  await app.register(rateLimit, { routes: { '/free': 50 } })
+  app
+    .get('/free', limited(false), decision)
+    .get('/five', limited(5), decision)
+    .get(
+      '/asked',
+      limited(() => 7),
+      decision,
+    )
+  const client = await clientOf(app)
+  await client.get('/free').expect(200)
+  await client.get('/five').expect('RateLimit-Remaining', '95')
+  await client.get('/asked').expect('RateLimit-Remaining', '88')
+})
+
+test('a mistake in a route config throws when the route is declared', async () => {
+  const app = Fastify()
+  await app.register(rateLimit)
+  expect(() => app.get('/a', limited({ max: 5 }), decision)).toThrow(
+    /GET \/a: config.rateLimit.max.*Write `limit`/,
+  )
+})
+
+test('a route may wait for a later hook, to see the body', async () => {
+  const app = Fastify()
+  await app.register(rateLimit, { routes: { '/table': { hook: 'preHandler', cost: ({ body }) => body.n } } })
+  app
+    .post('/config', limited({ hook: 'preValidation', cost: ({ body }) => body.n }), decision)
+    .post('/table', decision)
+  const client = await clientOf(app)
+  await client.post('/config').send({ n: 10 }).expect('RateLimit-Remaining', '90')
+  await client.post('/table').send({ n: 20 }).expect('RateLimit-Remaining', '70')
+})
+
+test("the table follows the router's own leniency, and its kinds of parameter", async () => {
+  const routerOptions = { caseSensitive: false, ignoreTrailingSlash: true, useSemicolonDelimiter: true }
+  const app = Fastify({ routerOptions })
+  await app.register(rateLimit, { routes: { '/export': 10, '/n/7': 20, '/e/:x': 5, '/files/big/*': 30 } })
+  for (const url of ['/export', '/n/:id(^\\d+)', '/e/:name', '/files/*']) app.get(url, decision)
+  const client = await clientOf(app)
+  await client.get('/EXPORT;x').expect(200).expect('RateLimit-Remaining', '90')
+  await client.get('/n/7').expect('RateLimit-Remaining', '70')
+  await client.get('/n/8').expect('RateLimit-Remaining', '69')
+  await client.get('/e/a%2Fb').expect('RateLimit-Remaining', '64')
+  await client.get('/files/big/a/b').expect('RateLimit-Remaining', '34')
+})
+
+test('registered in a scope, it limits that scope alone', async () => {
+  const app = Fastify().get('/open', async () => 'ok')
+  app.register(async (scope) => {
+    await scope.register(rateLimit, { limit: 0 })
+    scope.get('/closed', decision)
+  })
+  const client = await clientOf(app)
+  await client.get('/open').expect(200)
+  await client.get('/closed').expect(429)
+})
+
+test('a respond function may send the reply itself', async () => {
+  const respond = async (_decision, _request, reply) => reply.code(418).send('later')
+  const client = await clientOf(Fastify().register(rateLimit, { limit: 0, respond }).get('/', decision))
+  await client.get('/').expect(418, 'later')
+})

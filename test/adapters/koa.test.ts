@@ -1,0 +1,62 @@
+import Koa3 from 'koa'
+import Koa2 from 'koa2'
+import supertest from 'supertest'
+import { describe, expect, test } from 'vitest'
+import { rateLimit } from 'weirkit/koa'
+import { adapterSuite } from './adapter-suite.ts'
+import { koaDriver } from './drivers/koa.ts'
+
+function ok(ctx) {
+  ctx.body = 'ok'
+}
+
+describe.each([
+  ['Koa 2', Koa2],
+  ['Koa 3', Koa3],
+])('%s', (_title, Koa) => {
+  adapterSuite('the adapter suite', koaDriver(Koa))
+
+  function clientOf(...middleware) {
+    const app = Object.assign(new Koa(), { silent: true })
+    for (const each of middleware) app.use(each)
+    return supertest(app.callback())
+  }
+
+  test("respond: 'error' keeps its headers through Koa's own handler", async () => {
+    const client = clientOf(
+      rateLimit({ algorithm: 'sliding-log', limit: 1, respond: 'error', clock: () => 0 }),
+      ok,
+    )
+    await client.get('/').expect(200)
+    await client.get('/').expect('Retry-After', '60').expect(429, 'Rate limit exceeded. Try again in 60s.')
+  })
+
+  test("the headers join an error's own, and survive a thrown string", async () => {
+    const client = clientOf(rateLimit(), (ctx) => {
+      if (ctx.path === '/string') throw 'oops'
+      ctx.throw(401, 'no', { headers: { 'WWW-Authenticate': 'Basic' } })
+    })
+    await client.get('/').expect(401).expect('WWW-Authenticate', 'Basic').expect('RateLimit-Remaining', '99')
+    await client.get('/string').expect(500).expect('RateLimit-Remaining', '98')
+  })
+
+  test('limiter.cost works alone', async () => {
+    await clientOf(rateLimit().cost(20), ok).get('/').expect('RateLimit-Remaining', '80')
+  })
+
+  test('a respond function may let the request through', async () => {
+    await clientOf(rateLimit({ limit: 0, respond: (_decision, _ctx, next) => next() }), ok)
+      .get('/')
+      .expect(200)
+  })
+
+  test('a limiter built in a handler warns once', async () => {
+    const warnings = []
+    const client = clientOf(
+      (ctx, next) => rateLimit({ onWarning: ({ code }) => warnings.push(code) })(ctx, next),
+      ok,
+    )
+    for (let i = 0; i < 3; i++) await client.get('/').expect(200)
+    expect(warnings).toEqual(['WEIRKIT_BUILT_PER_REQUEST'])
+  })
+})
