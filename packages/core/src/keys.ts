@@ -19,7 +19,7 @@ export function storedKey(id: unknown, rule: string): string {
   return id.length <= MAX_KEY_LENGTH && id[0] !== DIGEST_MARK ? id : digestOf(id)
 }
 
-function digestOf(id: string): string {
+export function digestOf(id: string): string {
   // UTF-8 would turn every lone surrogate into the same character.
   return DIGEST_MARK + createHash('sha256').update(id, 'utf16le').digest('base64url')
 }
