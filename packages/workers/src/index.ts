@@ -1,0 +1,1 @@
+export { type ThreadStore, type ThreadStoreOptions, threadStore } from './threads/store.js'
