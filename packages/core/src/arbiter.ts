@@ -27,7 +27,7 @@ const LONGEST_PERIOD_MS = { day: DAY_MS, week: 7 * DAY_MS, month: 31 * DAY_MS }
 const hasUnnamed = new WeakSet<LedgerSource>()
 
 // Looks `Date.now` up each time, so it follows a test runner that fakes it later.
-const systemClock = () => Date.now()
+export const systemClock = (): number => Date.now()
 
 function parseClock(value: unknown): () => number {
   const clock = optionalFunction<() => unknown>(value, 'clock')

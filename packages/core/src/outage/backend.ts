@@ -1,5 +1,6 @@
 import type { Adjustment, Check } from '../check.js'
 import type { Counter, CounterSpec } from '../counter.js'
+import type { Host } from '../store.js'
 
 /**
  * @internal One decision on its way to a remote store. The backend ends it with one of the three
@@ -29,7 +30,7 @@ export interface Call {
  */
 export interface Backend {
   /** Readies a rule, or throws if the store can't hold it. Specs with one id get one `table`. No I/O. */
-  open(spec: CounterSpec, table: number): void
+  open(spec: CounterSpec, table: number, host: Host): void
   /** Not called during an outage. */
   decide(call: Call): void
   /**
@@ -44,6 +45,8 @@ export interface Backend {
    * @param suspects the checks of the last call that failed, for a store that can fail in part
    */
   probe(suspects: readonly Check[]): Promise<void>
+  /** The likely cause of an outage and its remedy, for the warning. */
+  diagnose?(): string
   /** The last limiter has closed: stop background work. Another may still open later. */
   close(): void
 }

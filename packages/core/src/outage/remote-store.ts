@@ -54,7 +54,8 @@ export function remoteStore(kind: string, backend: Backend, settings: RemoteSett
     if (!breaker.down) warnings.emit('WEIRKIT_STORE_RECOVERED', `The ${kind} store is answering again.`)
     else {
       const message = `The ${kind} store is down. Until it is back, calls are ${MEANWHILE[whenDown]}.`
-      warnings.emit('WEIRKIT_STORE_DOWN', `${message} ${messageOf(breaker.cause)}`, breaker.cause)
+      const text = `${message} ${messageOf(breaker.cause)} ${backend.diagnose?.() ?? ''}`
+      warnings.emit('WEIRKIT_STORE_DOWN', text.trimEnd(), breaker.cause)
     }
   }
 
@@ -64,7 +65,7 @@ export function remoteStore(kind: string, backend: Backend, settings: RemoteSett
       hosts.add(host)
       if (breaker.down) announce(host)
       const fallback = new Fallback(memory, host, replicas)
-      return new RemoteLedger(kind, backend, breaker, deadlines, fallback, host.warnings, () => {
+      return new RemoteLedger(kind, backend, breaker, deadlines, fallback, host, () => {
         if (!hosts.delete(host) || hosts.size > 0) return
         breaker.clear()
         backend.close()
@@ -75,6 +76,7 @@ export function remoteStore(kind: string, backend: Backend, settings: RemoteSett
 
 class RemoteLedger implements Ledger, Line {
   readonly remote = true
+  readonly warnings: Warnings
 
   constructor(
     readonly kind: string,
@@ -82,13 +84,15 @@ class RemoteLedger implements Ledger, Line {
     readonly breaker: Breaker,
     readonly deadlines: Deadlines,
     readonly fallback: Fallback,
-    readonly warnings: Warnings,
+    private readonly host: Host,
     private readonly onClose: () => void,
-  ) {}
+  ) {
+    this.warnings = host.warnings
+  }
 
   open(spec: CounterSpec): number {
     const table = this.fallback.open(spec)
-    this.backend.open(spec, table)
+    this.backend.open(spec, table, this.host)
     return table
   }
 
