@@ -1,0 +1,52 @@
+import type { Duration, Store } from '@weirkit/core'
+import {
+  invalidOption,
+  optionalBoolean,
+  optionError,
+  parseRemoteSettings,
+  readOptions,
+  remoteStore,
+} from '@weirkit/core/internal'
+import { RedisBackend } from './backend.js'
+import { connectionOf, type RedisClient } from './client.js'
+import { Layout } from './layout.js'
+
+export interface RedisStoreOptions {
+  /** Your own client, from `redis`, `ioredis` or `iovalkey`. The store never opens or closes it. */
+  client: RedisClient
+  /** The start of every key's name. Default `'weirkit:'`. */
+  prefix?: string | undefined
+  /** The longest that a call waits for Redis. Default `'250ms'`. */
+  timeout?: Duration | undefined
+  /** How many processes share the limits. In an outage, each takes that share. Default 1. */
+  replicas?: number | undefined
+  /** Store a digest in place of each client's key. Default `false`. */
+  hashKeys?: boolean | undefined
+}
+
+/**
+ * Counts in Redis or Valkey, so that many processes share one limit. When Redis can't answer, the
+ * limiter does as its `whenDown` says.
+ *
+ * @example
+ * const client = await createClient().on('error', console.error).connect()
+ * const limiter = createLimiter({ limit: 100, store: redisStore({ client }) })
+ */
+export function redisStore(options: RedisStoreOptions): Store {
+  if (typeof (options as { eval?: unknown } | undefined)?.eval === 'function') {
+    throw optionError('`redisStore` takes options, not a bare client. Write `redisStore({ client })`.')
+  }
+  const given = readOptions(options, ['client', 'prefix', 'timeout', 'replicas', 'hashKeys'])
+  const { prefix = 'weirkit:' } = given
+  // Redis ignores every hash tag that comes after an empty one.
+  if (typeof prefix !== 'string' || prefix.includes('{}')) {
+    throw invalidOption('prefix', prefix, "a string without '{}' in it")
+  }
+  const layout = new Layout(prefix, optionalBoolean(given.hashKeys, 'hashKeys') ?? false)
+  const settings = parseRemoteSettings(given)
+  return remoteStore(
+    'redis',
+    new RedisBackend(connectionOf(given.client), layout, settings.timeoutMs),
+    settings,
+  )
+}

@@ -1,0 +1,75 @@
+// Runs the real script on a clock that the test sets, by changing three things in its text.
+import { createHash } from 'node:crypto'
+import { afterAll, beforeAll, expect } from 'vitest'
+import { redisStore } from 'weirkit/redis'
+import { connect, disconnect } from './clients.js'
+
+const CHANGES = [
+  [/^local now = .*$/gm, 'local now = tonumber(ARGV[2])'],
+  // Redis expires keys by its real clock. Taken as a duration, a time since 1970 is long enough.
+  [/'(PX|PEXPIRE)AT'/g, "'$1'"],
+  // Leases are renewed in real time, which can't keep up with the test's.
+  [/rule\.leaseMs/g, '1e15'],
+]
+
+function onTestClock(script) {
+  return CHANGES.reduce((text, [pattern, replacement]) => {
+    expect(text).toMatch(new RegExp(pattern.source, 'm'))
+    return text.replace(pattern, replacement)
+  }, script)
+}
+
+let sha = '0'.repeat(40)
+
+/** A client that passes the time to the script. `onReply` is called before the store sees a reply. */
+export function withClock(client, clock, onReply = () => {}) {
+  function run(method, script, ...rest) {
+    const text = method === 'eval' ? onTestClock(script) : sha
+    if (method === 'eval') sha = createHash('sha1').update(text).digest('hex')
+    const time = String(clock())
+    const reply =
+      client.status === undefined
+        ? client[method](text, { keys: rest[0].keys, arguments: [...rest[0].arguments, time] })
+        : client[method](text, ...rest, time)
+    return reply.finally(onReply)
+  }
+  return new Proxy(client, {
+    get: (_, name) => (/^eval/.test(name) && name in client ? run.bind(undefined, name) : client[name]),
+  })
+}
+
+let stores = 0
+
+/** The `open` of the store suite and the model, for one client of `group()`. Call it in a `describe`. */
+export function openOn(clientName, group) {
+  let client: unknown
+  let skippedMs = 0
+  beforeAll(async () => {
+    client = await connect(clientName, group())
+    const realNow = performance.now.bind(performance)
+    performance.now = () => realNow() + skippedMs
+  })
+  afterAll(async () => {
+    delete performance.now
+    await disconnect(client)
+  })
+
+  return () => {
+    let now = 0
+    // The memory of refusals runs on real time, so each reply is made too old for it.
+    const timed = withClock(
+      client,
+      () => now,
+      () => {
+        skippedMs += 100
+      },
+    )
+    return {
+      store: redisStore({ client: timed, prefix: `${stores++}:`, timeout: '1h' }),
+      clock: () => now,
+      setTime(time) {
+        now = time
+      },
+    }
+  }
+}
