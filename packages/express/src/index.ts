@@ -3,7 +3,7 @@ import {
   asError,
   type Controls,
   type Cost,
-  type Framework,
+  expressPlatform,
   Gate,
   type HttpOptions,
   type Repricer,
@@ -34,23 +34,6 @@ export interface RateLimitMiddleware extends Middleware, Controls<Request> {
   cost(cost: Cost<Request>): Middleware
 }
 
-const express: Framework<Request, Response> = {
-  proxyAdvice: "set Express's 'trust proxy' to the number of proxies in front of it",
-  handlerFrame: /at Layer\.handle/,
-  rawRequest: (request) => request,
-  rawResponse: (response) => response,
-  address: (request) => request.ip,
-  trustsProxy: (request) => Boolean(request.app.get('trust proxy')),
-  path({ baseUrl, path, originalUrl }) {
-    // A mounted router sees both `/api` and `/api/` as `/`.
-    return baseUrl !== '' && path === '/' && originalUrl[baseUrl.length] !== '/' ? baseUrl : baseUrl + path
-  },
-  setHeader: (response, name, value) => void response.setHeader(name, value),
-  expose(request, decision) {
-    request.rateLimit = decision
-  },
-}
-
 function follow(
   verdict: Verdict<Handler>,
   request: Request,
@@ -60,14 +43,10 @@ function follow(
   if (verdict === undefined) return next()
   if (verdict.kind === 'none') return
   if (verdict.kind === 'error') return next(verdict.error)
+  if (verdict.kind === 'body') return expressPlatform.send(response, verdict)
 
   const { statusCode } = response
   response.statusCode = verdict.status
-  if (verdict.kind === 'body') {
-    response.setHeader('Content-Type', verdict.contentType)
-    response.setHeader('Content-Length', Buffer.byteLength(verdict.body))
-    return void response.end(verdict.body)
-  }
   return verdict.respond(request, response, (error?: unknown) => {
     if (!error) response.statusCode = statusCode
     next(error)
@@ -83,7 +62,7 @@ function follow(
  * app.get('/report', limiter.cost(20), handler)
  */
 export function rateLimit(options: RateLimitOptions = {}): RateLimitMiddleware {
-  const gate = Gate.build<Request, Response, Handler>(options, express)
+  const gate = Gate.build<Request, Response, Handler>(options, expressPlatform)
 
   async function followLater(verdict: Verdict<Handler> | Promise<Verdict<Handler>>, ...handler: Handler) {
     try {

@@ -2,8 +2,7 @@ import type { Decision } from '@weirkit/core'
 import {
   asError,
   type Controls,
-  type Framework,
-  fillRoute,
+  fastifyPlatform,
   Gate,
   type Hook,
   type HttpOptions,
@@ -42,23 +41,6 @@ declare module 'fastify' {
   }
 }
 
-const fastify: Framework<FastifyRequest, FastifyReply> = {
-  hasHooks: true,
-  proxyAdvice: "set Fastify's `trustProxy` to the addresses of your proxies",
-  rawRequest: (request) => request.raw,
-  rawResponse: (reply) => reply.raw,
-  address: (request) => request.ip,
-  trustsProxy: (request) => request.ips !== undefined,
-  path(request) {
-    const { url } = request.routeOptions
-    return url === undefined ? request.url.replace(/[?#].*/s, '') : fillRoute(url, request.params)
-  },
-  setHeader: (reply, name, value) => void reply.header(name, value),
-  expose(request, decision) {
-    request.rateLimit = decision
-  },
-}
-
 // `done` is never called after a refusal: that is what keeps the handler from running.
 async function follow(
   pending: Verdict<Handler> | Promise<Verdict<Handler>>,
@@ -69,7 +51,7 @@ async function follow(
     const verdict = pending instanceof Promise ? await pending : pending
     if (verdict === undefined) done()
     else if (verdict.kind === 'error') done(verdict.error)
-    else if (verdict.kind === 'body') reply.code(verdict.status).type(verdict.contentType).send(verdict.body)
+    else if (verdict.kind === 'body') fastifyPlatform.send(reply, verdict)
     else if (verdict.kind === 'custom') {
       // Like a handler, the function may send the reply itself or return its payload.
       const payload = await verdict.respond(request, reply.code(verdict.status))
@@ -83,7 +65,7 @@ async function follow(
 async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<void> {
   // These three are options of `register` itself.
   const { prefix: _, logLevel: __, logSerializers: ___, ...own } = options as Record<string, unknown>
-  const gate = Gate.build<FastifyRequest, FastifyReply, Handler>(own, fastify)
+  const gate = Gate.build<FastifyRequest, FastifyReply, Handler>(own, fastifyPlatform)
   const routes = new RoutePlans(gate.rulebook)
   const planOf = (request: FastifyRequest) => routes.planOf(request.routeOptions.config)
 

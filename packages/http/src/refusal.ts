@@ -14,17 +14,21 @@ export interface RateLimitError extends Error {
   readonly decision: Decision | undefined
 }
 
-/** How an adapter must answer a request that it may not pass on. The headers are already set. */
-export type Refusal<Handler extends unknown[]> =
+type Answer<Handler extends unknown[]> =
   | { readonly kind: 'body'; readonly status: number; readonly contentType: string; readonly body: string }
   | { readonly kind: 'error'; readonly error: RateLimitError }
   | { readonly kind: 'custom'; readonly status: number; readonly respond: (...handler: Handler) => unknown }
+
+/** How an adapter must answer a request that it may not pass on. The headers are already set. */
+export type Refusal<Handler extends unknown[]> =
+  | (Answer<Handler> & { readonly grounds: Grounds })
   /** There is nobody to answer: the client has left, or the response is already sent. */
   | { readonly kind: 'none' }
 
 export const NO_ANSWER = { kind: 'none' } as const
 
-interface Grounds {
+/** Why a request is refused, for an adapter that must word it in its own way. */
+export interface Grounds {
   readonly status: number
   readonly code: Code
   readonly message: string
@@ -73,22 +77,20 @@ export class Responder<Handler extends unknown[]> {
     return this.word(LENGTH_REQUIRED, undefined)
   }
 
-  private word(
-    { status, code, message, retryAfter }: Grounds,
-    decision: Decision | undefined,
-  ): Refusal<Handler> {
+  private word(grounds: Grounds, decision: Decision | undefined): Refusal<Handler> {
+    const { status, code, message, retryAfter } = grounds
     const { style } = this
     if (typeof style === 'function' && decision !== undefined) {
-      return { kind: 'custom', status, respond: (...handler) => style(decision, ...handler) }
+      return { kind: 'custom', grounds, status, respond: (...handler) => style(decision, ...handler) }
     }
     if (style === 'error') {
       const fields = { status, statusCode: status, expose: true, decision }
-      return { kind: 'error', error: Object.assign(codedError(code, message), fields) }
+      return { kind: 'error', grounds, error: Object.assign(codedError(code, message), fields) }
     }
     const title = STATUS_CODES[status]
     if (style !== 'problem') {
       const body = JSON.stringify({ error: title, message, retryAfter })
-      return { kind: 'body', status, contentType: 'application/json; charset=utf-8', body }
+      return { kind: 'body', grounds, status, contentType: 'application/json; charset=utf-8', body }
     }
     const violated =
       status === 429 ? decision?.rules.filter((rule) => !rule.allowed && !rule.shadow) : undefined
@@ -100,7 +102,7 @@ export class Responder<Handler extends unknown[]> {
       'violated-policies': violated?.map((rule) => rule.name),
       retryAfter,
     })
-    return { kind: 'body', status, contentType: 'application/problem+json', body }
+    return { kind: 'body', grounds, status, contentType: 'application/problem+json', body }
   }
 }
 
