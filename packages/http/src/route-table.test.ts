@@ -1,0 +1,68 @@
+import { expect, test } from 'vitest'
+import { fillRoute, RouteTable } from './route-table.js'
+
+function tableOf(...patterns) {
+  const table = new RouteTable()
+  for (const pattern of patterns) table.add(pattern, pattern)
+  return table
+}
+
+const patterns = [
+  '/',
+  '/a/b',
+  'GET /a/b',
+  '/a/:x',
+  'POST /a/*',
+  '/:x/b/c',
+  '/a/*',
+  'HEAD /h',
+  'GET /h',
+  '/café',
+  '/t',
+  '/t/',
+]
+
+test.each([
+  ['GET /', '/', []],
+  ['GET /a/b', 'GET /a/b', []],
+  ['HEAD /a/b', 'GET /a/b', []],
+  ['PUT /a/b', '/a/b', []],
+  ['POST /a/z', '/a/:x', []],
+  ['GET /a/b/c', '/a/*', []],
+  ['POST /a/b/c', 'POST /a/*', []],
+  ['GET /z/b/c', '/:x/b/c', []],
+  ['HEAD /h', 'HEAD /h', []],
+  ['GET /caf%C3%A9', '/café', []],
+  ['GET /t/', '/t/', []],
+  ['GET /a/', '/a/*', []],
+  ['GET /a', undefined, ['/a/*']],
+  ['GET /a/B', '/a/:x', ['GET /a/b', '/a/b']],
+  ['PUT /a/%62/', '/a/*', ['/a/b', '/a/:x']],
+  ['GET /a/../h', undefined, ['GET /h', '/a/*']],
+  ['GET /z', undefined, []],
+])('%s', (line, exact, loose) => {
+  for (const order of [patterns, patterns.toReversed()]) {
+    expect(tableOf(...order).match(...line.split(' '))).toMatchObject({ exact, loose })
+  }
+})
+
+test.each(['items', 'GET', 'FETCH /a', '/a/*/b', '/a*', '/a?x=1', '/:id?', '/{id}', 'GET /a b'])(
+  '%j is no pattern',
+  (pattern) => {
+    expect(() => tableOf(pattern)).toThrow('is not a pattern')
+  },
+)
+
+test('two spellings of one pattern are a mistake', () => {
+  expect(() => tableOf('get /a/:id', 'GET /a/:name')).toThrow('match the same requests')
+})
+
+test.each([
+  ['/a/:id', { id: 'x/y' }, '/a/x%2Fy'],
+  ['/a/:id(^(\\d)+).png', { id: '7' }, '/a/7.png'],
+  ['/near/:lat-:lng', { lat: '1', lng: '2' }, '/near/1-2'],
+  ['/a/:id?', {}, '/a'],
+  ['/a::b/*', { '*': 'c/d' }, '/a:b/c/d'],
+])('fillRoute %s', (route, parameters, path) => {
+  expect(fillRoute(route, parameters)).toBe(path)
+})
