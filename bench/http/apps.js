@@ -1,0 +1,75 @@
+// One tiny app in each framework: bare, setting three headers, or limited and setting the same three.
+import { createServer } from 'node:http'
+
+const LIMIT = 1e9
+
+export const PEER_OF = { express: 'express-rate-limit', fastify: '@fastify/rate-limit', koa: 'koa-ratelimit' }
+
+let remaining = LIMIT
+function setHeaders(set) {
+  set('X-RateLimit-Limit', String(LIMIT))
+  set('X-RateLimit-Remaining', String(--remaining))
+  set('X-RateLimit-Reset', String(Math.ceil(Date.now() / 60_000) * 60))
+}
+
+function ourOptions(patterns) {
+  const routes = Array.from({ length: patterns }, (_, i) => [
+    i ? `GET /api/things${i}/:id` : 'GET /api/items/:id',
+    2,
+  ])
+  return { limit: LIMIT, headers: ['legacy'], routes: Object.fromEntries(routes) }
+}
+
+export const apps = {
+  async express({ subject, patterns = 0, proxied = false }) {
+    const app = (await import('express')).default().set('trust proxy', proxied ? 1 : false)
+    if (subject === 'headers') {
+      app.use((_request, response, next) => {
+        setHeaders((name, value) => response.setHeader(name, value))
+        next()
+      })
+    } else if (subject === 'peer') {
+      const { rateLimit } = await import('express-rate-limit')
+      app.use(rateLimit({ limit: LIMIT, legacyHeaders: true, standardHeaders: false, validate: false }))
+    } else if (subject === 'weirkit')
+      app.use((await import('weirkit/express')).rateLimit(ourOptions(patterns)))
+    return createServer(app.get('/api/items/:id', (_request, response) => response.send('ok')))
+  },
+
+  async fastify({ subject, patterns = 0, proxied = false }) {
+    const app = (await import('fastify')).default({ trustProxy: proxied })
+    if (subject === 'headers') {
+      app.addHook('onRequest', (_request, reply, done) => {
+        setHeaders((name, value) => reply.header(name, value))
+        done()
+      })
+    } else if (subject === 'peer')
+      await app.register(import('@fastify/rate-limit'), { max: LIMIT, cache: 100_000 })
+    else if (subject === 'weirkit') await app.register(import('weirkit/fastify'), ourOptions(patterns))
+    app.get('/api/items/:id', (_request, reply) => void reply.send('ok'))
+    return (await app.ready()).server
+  },
+
+  async koa({ subject, patterns = 0, proxied = false }) {
+    const app = new (await import('koa')).default({ proxy: proxied })
+    if (subject === 'headers') {
+      app.use((ctx, next) => {
+        setHeaders((name, value) => ctx.res.setHeader(name, value))
+        return next()
+      })
+    } else if (subject === 'peer') {
+      app.use(
+        (await import('koa-ratelimit')).default({
+          driver: 'memory',
+          db: new Map(),
+          max: LIMIT,
+          duration: 60_000,
+        }),
+      )
+    } else if (subject === 'weirkit') app.use((await import('weirkit/koa')).rateLimit(ourOptions(patterns)))
+    app.use((ctx) => {
+      ctx.body = 'ok'
+    })
+    return createServer(app.callback())
+  },
+}

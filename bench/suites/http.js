@@ -1,0 +1,106 @@
+import { fork } from 'node:child_process'
+import { once } from 'node:events'
+import autocannon from 'autocannon'
+import { interleave, median } from '../harness.js'
+import { PEER_OF } from '../http/apps.js'
+
+export const title = 'Over HTTP'
+
+const SCRIPT = new URL('../http/server.js', import.meta.url)
+const FRAMEWORKS = [
+  { framework: 'express', name: 'Express', burst: 2000, share: 1 / 3 },
+  { framework: 'fastify', name: 'Fastify', burst: 6000, share: 1 / 2 },
+  { framework: 'koa', name: 'Koa', burst: 6000, share: 1 / 2 },
+]
+
+async function startServer(input) {
+  const child = fork(SCRIPT, [JSON.stringify(input)], {
+    execArgv: [],
+    env: { ...process.env, NODE_ENV: 'production' },
+  })
+  const died = once(child, 'exit').then(() =>
+    Promise.reject(new Error(`The server for ${JSON.stringify(input)} ended`)),
+  )
+  const reply = async () => (await Promise.race([once(child, 'message'), died]))[0]
+  const port = await reply()
+  const ask = (message) => child.send(message) && reply()
+  return {
+    stop: () => child.disconnect(),
+    async inProcess(count) {
+      const before = await ask({})
+      return ((await ask({ feed: count })) - before) / count
+    },
+    async sockets(amount) {
+      const before = await ask({})
+      const url = `http://127.0.0.1:${port}/api/items/7`
+      const result = await autocannon({ url, amount, connections: 20, sampleInt: 20 })
+      if (result['2xx'] !== amount) throw new Error(`Only ${result['2xx']} of ${amount} requests passed`)
+      return ((await ask({})) - before) / amount
+    },
+  }
+}
+
+/** Each round starts every server anew, warms it, then alternates between them in short bursts. */
+export async function cpuPerRequest(inputs, transport, burst, rounds) {
+  const names = Object.keys(inputs)
+  const samples = Object.fromEntries(names.map((name) => [name, []]))
+  for (let round = 0; round < rounds; round++) {
+    const servers = await Promise.all(names.map((name) => startServer(inputs[name])))
+    try {
+      for (const server of servers) await server[transport](burst * 5)
+      const bursts = names.map((name, i) => [name, async () => ({ cpu: await servers[i][transport](burst) })])
+      const { cpu } = await interleave(Object.fromEntries(bursts), transport === 'sockets' ? 5 : 11)
+      for (const name of names) samples[name].push(median(cpu[name]))
+    } finally {
+      for (const server of servers) server.stop()
+    }
+  }
+  return samples
+}
+
+export async function run({ rounds }) {
+  const figures = []
+  const figure = (title, samples, targets) =>
+    figures.push({ title, unit: 'µs of CPU a request', better: 'lower', samples, targets })
+
+  for (const { framework, name, burst, share } of FRAMEWORKS) {
+    const peer = PEER_OF[framework]
+    const subjects = { 'bare app': 'bare', 'headers only': 'headers', weirkit: 'weirkit', [peer]: 'peer' }
+    const inputs = Object.fromEntries(
+      Object.entries(subjects).map(([label, subject]) => [label, { framework, subject }]),
+    )
+    for (const [transport, how] of [
+      ['sockets', 'under autocannon'],
+      ['inProcess', 'in process'],
+    ]) {
+      const samples = await cpuPerRequest(inputs, transport, burst, rounds)
+      const added = (label) =>
+        median(samples[label].map((cpu, round) => cpu - samples['headers only'][round]))
+      const text = `what weirkit adds to headers only ÷ what ${peer} adds`
+      figure(`${name}, ${how}`, samples, [{ text, value: added('weirkit') / added(peer), atMost: share }])
+    }
+  }
+
+  const fastify = (subject, more) => ({ framework: 'fastify', subject, ...more })
+  const tables = { 'weirkit, no patterns': 0, 'weirkit, 10 patterns': 10, 'weirkit, 1,000 patterns': 1000 }
+  const tableInputs = Object.entries(tables).map(([label, patterns]) => [
+    label,
+    fastify('weirkit', { patterns }),
+  ])
+  figure(
+    'A route table, on Fastify in process',
+    await cpuPerRequest(Object.fromEntries(tableInputs), 'inProcess', 6000, rounds),
+  )
+
+  const clients = {
+    'weirkit, IPv4': fastify('weirkit', { proxied: 'ipv4' }),
+    'weirkit, IPv6': fastify('weirkit', { proxied: 'ipv6' }),
+    '@fastify/rate-limit, IPv4': fastify('peer', { proxied: 'ipv4' }),
+    '@fastify/rate-limit, IPv6': fastify('peer', { proxied: 'ipv6' }),
+  }
+  figure(
+    '10,000 clients behind a proxy, on Fastify in process',
+    await cpuPerRequest(clients, 'inProcess', 6000, rounds),
+  )
+  return figures
+}
