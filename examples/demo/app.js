@@ -1,0 +1,29 @@
+import { fileURLToPath } from 'node:url'
+import express from 'express'
+import { ALGORITHMS, buildApi, QUOTA } from './api.js'
+
+/**
+ * The example API, once behind each algorithm, and the page that calls it.
+ *
+ * @param {{ clock?: () => number }} [options]
+ */
+export function buildApp({ clock = Date.now } = {}) {
+  const app = express().disable('x-powered-by').disable('etag')
+
+  app.use((_request, response, next) => {
+    response.set({ 'Cache-Control': 'no-store', 'Content-Security-Policy': "default-src 'self'" })
+    next()
+  })
+
+  app.get('/api', (_request, response) => {
+    response.json({ algorithms: ALGORITHMS, ...QUOTA, now: clock() })
+  })
+  for (const algorithm of ALGORITHMS) app.use(`/api/${algorithm}`, buildApi(algorithm, clock))
+
+  app.use(express.static(fileURLToPath(new URL('page', import.meta.url))))
+  app.use((_request, response) => {
+    const message = `Try GET /api/:algorithm/hello or POST /api/:algorithm/upload, with one of ${ALGORITHMS.join(', ')}.`
+    response.status(404).json({ error: 'Not Found', message })
+  })
+  return app
+}
