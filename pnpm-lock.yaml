@@ -204,6 +204,9 @@ importers:
       '@nestjs/core':
         specifier: ^12.6.0
         version: 12.7.0(@nestjs/common@12.7.2(reflect-metadata@0.2.2)(rxjs@7.8.2))(@nestjs/microservices@12.6.3)(@nestjs/platform-express@12.6.3)(reflect-metadata@0.2.2)(rxjs@7.8.2)
+      fastify:
+        specifier: ^5.12.10
+        version: 5.12.10
       reflect-metadata:
         specifier: ^0.2.2
         version: 0.2.2
@@ -4028,7 +4031,7 @@ snapshots:
       avvio: 9.3.1
       fast-json-stringify: 7.4.2
       find-my-way: 9.10.2
-      light-my-request: 6.8.1
+      light-my-request: 6.8.4
       pino: 10.4.0
       process-warning: 5.1.1
       rfdc: 1.4.1

@@ -8,3 +8,8 @@ packages:
 linkWorkspacePackages: true
 autoInstallPeers: false
 confirmModulesPurge: false
+
+# `weirkit/nest` loads these peers from the root. As devDependencies they would slow an install from git.
+publicHoistPattern:
+  - '@nestjs/common'
+  - '@nestjs/core'

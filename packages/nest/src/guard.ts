@@ -1,0 +1,18 @@
+import { type CanActivate, type ExecutionContext, Inject, Injectable } from '@nestjs/common'
+import { Checkpoint } from './checkpoint.js'
+
+/**
+ * Limits HTTP and GraphQL requests, and lets everything else by. `RateLimitModule` binds it globally,
+ * unless told `global: false`.
+ *
+ * @example
+ * const guards = [AuthGuard, RateLimitGuard].map((useClass) => ({ provide: APP_GUARD, useClass }))
+ */
+@Injectable()
+export class RateLimitGuard implements CanActivate {
+  constructor(@Inject(Checkpoint) private readonly checkpoint: Checkpoint) {}
+
+  canActivate(context: ExecutionContext): boolean | Promise<boolean> {
+    return this.checkpoint.check(context)
+  }
+}

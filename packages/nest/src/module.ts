@@ -1,0 +1,66 @@
+import { type CanActivate, type DynamicModule, Module } from '@nestjs/common'
+import { APP_GUARD, HttpAdapterHost, ModulesContainer } from '@nestjs/core'
+import { invalidOption, optionalBoolean, readOptions } from '@weirkit/core/internal'
+import { Checkpoint } from './checkpoint.js'
+import { RateLimitGuard } from './guard.js'
+import type { AnyRequest, AnyResponse, RateLimitAsyncOptions, RateLimitOptions } from './options.js'
+import { RateLimiter } from './rate-limiter.js'
+
+const OPTIONS = Symbol('weirkit.options')
+const NO_GUARD: CanActivate = { canActivate: () => true }
+
+/**
+ * Import it once, in the root module. With no options it allows each client 100 requests a minute.
+ *
+ * @example
+ * const imports = [RateLimitModule.forRoot({ limit: 60, key: 'ip' })]
+ */
+@Module({})
+// biome-ignore lint/complexity/noStaticOnlyClass: a Nest module is a class
+export class RateLimitModule {
+  static forRoot<Request = AnyRequest, Response = AnyResponse>(
+    options: RateLimitOptions<Request, Response> = {},
+  ): DynamicModule {
+    return RateLimitModule.forRootAsync({ useFactory: () => options })
+  }
+
+  /**
+   * Takes the options from a factory, which may be async and use other providers.
+   *
+   * @example
+   * RateLimitModule.forRootAsync({ inject: [Config], useFactory: (config: Config) => ({ limit: config.limit }) })
+   */
+  static forRootAsync<Request = AnyRequest, Response = AnyResponse>(
+    options: RateLimitAsyncOptions<Request, Response>,
+  ): DynamicModule {
+    readOptions(options, ['imports', 'inject', 'useFactory', 'global'])
+    const { imports = [], inject = [], useFactory } = options
+    const isGlobal = optionalBoolean(options.global, 'global')
+    if (typeof useFactory !== 'function') {
+      throw invalidOption('useFactory', useFactory, 'a function that returns the options')
+    }
+    return {
+      module: RateLimitModule,
+      // The providers are for every module, whether or not the guard is.
+      global: true,
+      imports,
+      providers: [
+        { provide: OPTIONS, inject, useFactory },
+        {
+          provide: Checkpoint,
+          inject: [OPTIONS, ModulesContainer, HttpAdapterHost],
+          useFactory: (...parts: ConstructorParameters<typeof Checkpoint>) => new Checkpoint(...parts),
+        },
+        RateLimiter,
+        RateLimitGuard,
+        {
+          provide: APP_GUARD,
+          inject: [Checkpoint, RateLimitGuard],
+          useFactory: (checkpoint: Checkpoint, guard: RateLimitGuard) =>
+            (isGlobal ?? checkpoint.isGlobal) === false ? NO_GUARD : guard,
+        },
+      ],
+      exports: [Checkpoint, RateLimiter, RateLimitGuard],
+    }
+  }
+}
