@@ -72,7 +72,7 @@ export function buildScenarios({ limit, windowMs, bytesPerUnit }, clock) {
     },
 
     edge: {
-      hint: `Reset, then ${limit} + ${limit}`,
+      hint: `Resets, then ${limit} each side`,
       async play({ client, signal, say }) {
         say('Waiting for the next window edge…')
         const edgeAt = Math.ceil((clock.now() + BEFORE_EDGE_MS) / windowMs) * windowMs

@@ -2,10 +2,12 @@
 /** @import { View } from './view.js' */
 import { setText, shape } from './dom.js'
 
-const AXIS_Y = 58
+const AXIS_Y = 60
 const ROW_PX = 10.5
 const ROW_COUNT = 5
 const MARK_PX = 9
+/** Requests closer than this stack up, so that a burst is one column at any scale. */
+const BURST_MS = 400
 const COST_LABEL_PX = 16
 const MARGIN_PX = 8
 
@@ -91,7 +93,7 @@ function drawCalls(calls, now, toX) {
     const free = rows.findIndex((freeX) => freeX <= x)
     // With no row free, marks overlap: moving one sideways would misstate its time.
     const row = free === -1 ? rows.indexOf(Math.min(...rows)) : free
-    rows[row] = endX + MARK_PX + (cost > 1 ? COST_LABEL_PX : 0)
+    rows[row] = Math.max(endX + MARK_PX + (cost > 1 ? COST_LABEL_PX : 0), toX(at + BURST_MS))
     const y = AXIS_Y + (rows === below ? 1 : -1) * (row + 0.8) * ROW_PX
     return shape('g', { class: outcome, transform: `translate(${x} ${y})` }, ...drawMark(call, endX - x))
   })

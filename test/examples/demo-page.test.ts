@@ -1,0 +1,188 @@
+import type { Browser } from 'playwright-core'
+import { afterAll, beforeAll, expect, it } from 'vitest'
+import { describeInBrowser, launchBrowser } from '../browser.ts'
+import { eventually, visitDemo } from './visit-demo.ts'
+
+const times = (count, value) => Array(count).fill(value)
+const headers = (remaining, reset) =>
+  `RateLimit-Limit: 5\nRateLimit-Remaining: ${remaining}\nRateLimit-Reset: ${reset}`
+const refusal = (remaining, wait) => `${headers(remaining, wait)}\nRetry-After: ${wait}`
+
+describeInBrowser('the demo page', () => {
+  let browser: Browser
+  beforeAll(async () => {
+    browser = await launchBrowser()
+  })
+  afterAll(() => browser?.close())
+
+  it('sends one request, by keyboard, and shows the headers of each answer', async () => {
+    const demo = await visitDemo(browser)
+    expect(await demo.read('h2')).toEqual([
+      'Fixed window',
+      'Sliding window',
+      'Sliding log',
+      'Token bucket',
+      'Leaky bucket',
+    ])
+    await demo.wait(2000)
+    for (const key of ['Tab', 'Tab', 'Enter']) await demo.page.keyboard.press(key)
+
+    await eventually(demo.counts).toEqual(times(5, '1/0'))
+    expect(await demo.read('.status-line')).toEqual(times(5, '200 OK'))
+    expect(await demo.read('.headers')).toEqual([3, 3, 5, 1, 1].map((reset) => headers(4, reset)))
+    expect(await demo.read('.countdown')).toEqual(times(5, ''))
+    expect(await demo.marks('Sliding log', '.admitted')).toEqual([2000])
+  })
+
+  it('finishes a burst in every lane while the leaky bucket holds its queue, then counts down', async () => {
+    const demo = await visitDemo(browser)
+    await demo.wait(1000)
+    await demo.press('Burst 8 at once')
+
+    await eventually(demo.counts).toEqual([...times(4, '5/3'), '1/3'])
+    expect(await demo.read('.status-line')).toEqual(times(5, '429 Too Many Requests'))
+    expect(await demo.read('.headers')).toEqual([4, 5, 5, 1, 1].map((wait) => refusal(0, wait)))
+    expect(await demo.read('.countdown')).toEqual([4, 5, 5, 1, 1].map((wait) => `Retry in ${wait} s`))
+
+    await demo.wait(2000)
+    const countdowns = ['Retry in 2 s', 'Retry in 3 s', 'Retry in 3 s', 'Retry now', 'Retry now']
+    expect(await demo.read('.countdown')).toEqual(countdowns)
+    expect(await demo.read('.count-held')).toEqual([...times(4, ''), '4 waiting'])
+
+    demo.release()
+    await eventually(demo.counts).toEqual(times(5, '5/3'))
+    expect(await demo.read('.count-held')).toEqual([...times(4, ''), '4 after a delay'])
+    expect(await demo.marks('Leaky bucket', 'circle')).toEqual([1000, 2000, 3000, 4000, 5000])
+    // The held answers came last, but were decided before the refusals.
+    expect(await demo.read('.countdown')).toEqual(countdowns)
+
+    await demo.wait(2000)
+    await demo.press('One request')
+    await eventually(demo.counts).toEqual(['6/3', '5/4', '5/4', '6/3', '6/3'])
+  })
+
+  it('lets twice the limit across an edge in the fixed window alone', async () => {
+    const demo = await visitDemo(browser)
+    demo.release()
+    await demo.press('One request')
+    await eventually(demo.counts).toEqual(times(5, '1/0'))
+
+    await demo.press('Burst across an edge')
+    await demo.wait(4250)
+    await demo.decided(6)
+    await demo.wait(1200)
+
+    await eventually(demo.counts).toEqual(['10/0', '5/5', '5/5', '6/4', '6/4'])
+    expect(await demo.marks('Fixed window', '.admitted')).toEqual([...times(5, 4250), ...times(5, 5450)])
+    expect(await demo.marks('Sliding window', '.refused')).toEqual(times(5, 5450))
+
+    // The result stays to be read, until there is new traffic to follow.
+    const ruler = () => demo.page.locator('#times span').allTextContents()
+    await demo.wait(60_000)
+    expect(await ruler()).toEqual(['0 s', '5 s', '10 s', '15 s'])
+    await demo.press('One request')
+    await eventually(() => demo.marks('Fixed window', '.admitted')).toEqual([450])
+    expect(await ruler()).toEqual(['65 s', '70 s', '75 s', '80 s'])
+  })
+
+  it('shows who admits a steady stream in clumps, and who evenly', async () => {
+    const demo = await visitDemo(browser)
+    demo.release()
+    await demo.press('Steady stream')
+    for (let sent = 1; sent <= 20; sent++) {
+      await demo.decided(sent)
+      await demo.wait(500)
+    }
+
+    await eventually(demo.counts).toEqual(['10/10', '9/11', '10/10', '14/6', '14/6'])
+    const clump = (startMs) => [0, 500, 1000, 1500, 2000].map((ms) => startMs + ms)
+    expect(await demo.marks('Fixed window', '.admitted')).toEqual([...clump(0), ...clump(5000)])
+    expect(await demo.marks('Sliding window', '.admitted')).toEqual([...clump(0), 6000, 7000, 8000, 9000])
+    const everySecond = Array.from({ length: 14 }, (_, index) => index * 1000)
+    expect(await demo.marks('Leaky bucket', 'circle')).toEqual(everySecond)
+    expect(await demo.page.locator('#stream').getAttribute('aria-pressed')).toBe('false')
+  })
+
+  it('stops the stream when it is pressed again', async () => {
+    const demo = await visitDemo(browser)
+    await demo.press('Steady stream')
+    await eventually(demo.counts).toEqual(times(5, '1/0'))
+    expect(await demo.page.locator('#stream').getAttribute('aria-pressed')).toBe('true')
+
+    await demo.press('Steady stream')
+    await demo.wait(2000)
+    await demo.press('One request')
+    await eventually(demo.counts).toEqual(times(5, '2/0'))
+    await demo.decided(2)
+  })
+
+  it('prices an upload by its size, and charges nothing for a refused one', async () => {
+    const demo = await visitDemo(browser)
+    await demo.press('Heavy upload')
+    await eventually(demo.counts).toEqual(times(5, '1/0'))
+    expect(await demo.read('.headers')).toEqual([5, 5, 5, 3, 3].map((reset) => headers(2, reset)))
+    expect(await demo.read('.admitted text')).toEqual(times(5, '×3'))
+
+    await demo.press('Heavy upload')
+    await eventually(demo.counts).toEqual(times(5, '1/1'))
+    expect(await demo.read('.headers')).toEqual([5, 7, 5, 1, 1].map((wait) => refusal(2, wait)))
+  })
+
+  it('starts afresh with full budgets, and with its connections back', async () => {
+    const demo = await visitDemo(browser)
+    // Twice four held requests would be more than the browser has connections for.
+    for (let round = 0; round < 2; round++) {
+      await demo.press('Burst 8 at once')
+      await eventually(demo.counts).toEqual([...times(4, '5/3'), '1/3'])
+      await demo.press('Start afresh')
+      expect(await demo.counts()).toEqual(times(5, '0/0'))
+      expect(await demo.read('.countdown')).toEqual(times(5, ''))
+      expect(await demo.marks('Leaky bucket', '.admitted, .refused')).toEqual([])
+    }
+  })
+
+  it('fits a phone, in the dark and with reduced motion', async () => {
+    const demo = await visitDemo(browser, {
+      viewport: { width: 320, height: 640 },
+      colorScheme: 'dark',
+      reducedMotion: 'reduce',
+    })
+    await demo.press('Burst 8 at once')
+    await eventually(demo.counts).toEqual([...times(4, '5/3'), '1/3'])
+
+    const { page } = demo
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320)
+    const rightmost = await page
+      .locator('button, .timeline, .headers, .countdown')
+      .evaluateAll((all) => Math.max(...all.map((each) => each.getBoundingClientRect().right)))
+    expect(rightmost).toBeLessThan(320)
+    expect(await page.evaluate(() => getComputedStyle(document.body).backgroundColor)).toBe('rgb(14, 20, 25)')
+
+    await demo.wait(500)
+    expect(await demo.marks('Fixed window', '.now')).toEqual([0])
+    await demo.wait(500)
+    expect(await demo.marks('Fixed window', '.now')).toEqual([1000])
+  })
+
+  it('shows what the server says as text', async () => {
+    const demo = await visitDemo(browser)
+    await demo.page.route('**/hello', async (route) => {
+      const response = await route.fetch()
+      await route.fulfill({ response, headers: { ...response.headers(), 'ratelimit-limit': '<b>5</b>' } })
+    })
+    await demo.press('One request')
+    await eventually(() => demo.read('.headers')).toEqual(times(5, expect.stringContaining('<b>5</b>')))
+    expect(await demo.read('b')).toEqual([])
+  })
+
+  it('says when the server has gone, and counts nothing', async () => {
+    const demo = await visitDemo(browser)
+    demo.stopServer()
+    await demo.press('Steady stream')
+    await eventually(() => demo.page.getByRole('status').textContent()).toContain(
+      'Is npm start still running?',
+    )
+    expect(await demo.counts()).toEqual(times(5, '0/0'))
+    expect(await demo.page.locator('#stream').getAttribute('aria-pressed')).toBe('false')
+  })
+})
