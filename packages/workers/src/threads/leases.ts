@@ -1,4 +1,5 @@
 import { Check, Counter, type CounterSpec, judge, State } from '@weirkit/core/internal'
+import { uptimeMs } from '../uptime.js'
 import { NO_HOLDER } from './entry.js'
 import { HOLDING_TAG, rowOf, TAG_MASK } from './heads.js'
 import type { Table } from './table.js'
@@ -24,13 +25,10 @@ const ANY_SLOTS = new Counter(
   0,
 )
 
-/** Leases run on real time, whatever a limiter's clock says. This clock is the same in every thread. */
-function uptimeMs(): number {
-  const [seconds, nanoseconds] = process.hrtime()
-  return seconds * 1000 + Math.floor(nanoseconds / 1e6)
-}
-
-/** Keeps one limiter's holdings alive, and frees the slots in those that nobody has renewed. */
+/**
+ * Keeps one limiter's holdings alive, and frees the slots in those that nobody has renewed. Leases
+ * run on real time, whatever the limiter's clock says.
+ */
 export class Leases {
   readonly holder: number
   private readonly leaseMsOfRule = new Map<number, number>()
