@@ -21,9 +21,8 @@ export function pointerTo(row: number, tag: number): number {
   return (row << 8) | tag
 }
 
-/** Each slot starts with the row of its own number. */
-export function rowOf(pointer: number, slot: number): number {
-  return pointer === EMPTY ? slot : pointer >>> 8
+export function rowOf(pointer: number): number {
+  return pointer >>> 8
 }
 
 // Two heads side by side. Going through memory is faster than arithmetic on BigInts.

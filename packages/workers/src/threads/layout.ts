@@ -29,6 +29,7 @@ export interface Layout {
   readonly ruleDigests: BigInt64Array
   readonly guards: Int32Array
   readonly spareCells: Int32Array
+  readonly rowsTaken: Int32Array
   readonly outcomes: Int32Array
   readonly heads: BigInt64Array
   readonly rows: Float64Array
@@ -48,6 +49,7 @@ function plan(maxKeys: number) {
     ruleDigests: region(MOST_RULES, 8),
     guards: region(sets, 4),
     spareCells: region(SPARES, 4),
+    rowsTaken: region(1, 4),
     outcomes: region(SPARES, 4),
     heads: region(sets * WAYS, 8),
     rows: region(((sets * WAYS + SPARES) * ROW_BYTES) / 8, 8),
@@ -87,6 +89,7 @@ export function layoutOf(handle: unknown): Layout {
     ruleDigests: new BigInt64Array(buffer, ...regions.ruleDigests),
     guards: new Int32Array(buffer, ...regions.guards),
     spareCells: new Int32Array(buffer, ...regions.spareCells),
+    rowsTaken: new Int32Array(buffer, ...regions.rowsTaken),
     outcomes: new Int32Array(buffer, ...regions.outcomes),
     heads: new BigInt64Array(buffer, ...regions.heads),
     rows: new Float64Array(buffer, ...regions.rows),

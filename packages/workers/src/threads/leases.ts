@@ -72,7 +72,7 @@ export class Leases {
 
   /** Frees the slots of the holding that is in the way of a new key, whoever it belongs to. */
   evict(slot: number): void {
-    const row = rowOf(this.table.settledPointer(slot), slot)
+    const row = rowOf(this.table.settledPointer(slot))
     const holder = this.table.rows.holder(row)
     this.table.rows.read(row, this.glimpse)
     if (holder !== NO_HOLDER) this.free(this.glimpse.limit, this.table.rows.key(row), holder, Infinity)
@@ -87,7 +87,7 @@ export class Leases {
     for (let slot = 0; slot < slots; slot++) {
       if ((heads.pointer(slot) & TAG_MASK) !== HOLDING_TAG) continue
       const version = heads.version(slot)
-      const row = rowOf(table.settledPointer(slot), slot)
+      const row = rowOf(table.settledPointer(slot))
       const holder = rows.holder(row)
       rows.read(row, glimpse)
       const mine = holder === this.holder

@@ -1,5 +1,6 @@
 import { evictionRank, type State } from '@weirkit/core/internal'
 import type { Entry } from './entry.js'
+import { rowOf } from './heads.js'
 import { ROW_BYTES } from './layout.js'
 
 // A row is six doubles, eight 32-bit words, then its key.
@@ -121,8 +122,15 @@ export class Rows {
     words[word + HASH] = entry.hash
     words[word + HOLDER] = entry.holder
     words[word + KEY_LENGTH] = key.length
-    const start = row * ROW_UNITS + KEY
-    for (let i = 0; i < key.length; i++) units[start + i] = key.charCodeAt(i)
+    if (entry.found) {
+      // Faster than reading the string again. If the old row is torn, this one will never be used.
+      const distance = (rowOf(entry.pointer) - row) * ROW_WORDS
+      const end = word + ((KEY + key.length + 1) >> 1)
+      for (let i = word + KEY / 2; i < end; i++) words[i] = words[i + distance]!
+    } else {
+      const start = row * ROW_UNITS + KEY
+      for (let i = 0; i < key.length; i++) units[start + i] = key.charCodeAt(i)
+    }
   }
 
   /** Tells whoever finds this row pending where to learn the outcome, and which pointer to put back. */

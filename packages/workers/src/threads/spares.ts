@@ -1,9 +1,11 @@
 import { codedError } from '@weirkit/core/internal'
 import type { Entry } from './entry.js'
+import { EMPTY, rowOf } from './heads.js'
 import { SPARES } from './layout.js'
 
-/** The cell has the row that it started with. */
-const UNTOUCHED = 0
+// A cell holds the number of a row, plus 1, or one of these.
+/** The cell is owed a row that has never been used. */
+const FRESH = 0
 const LENT = -1
 
 /** Odd, so steps of it visit every cell, and long, so they leave the cache line. */
@@ -18,7 +20,7 @@ const STRIDE = 4099
 export class Spares {
   constructor(
     private readonly cells: Int32Array,
-    private readonly firstRow: number,
+    private readonly rowsTaken: Int32Array,
   ) {}
 
   /** Sets `entry.spare` to a row that is this thread's alone, and `entry.cell` to where it came from. */
@@ -26,7 +28,8 @@ export class Spares {
     for (let tried = 0; tried < SPARES; tried++) {
       const content = Atomics.exchange(this.cells, entry.cell, LENT)
       if (content !== LENT) {
-        entry.spare = content === UNTOUCHED ? this.firstRow + entry.cell : content - 1
+        // Handed out in order, the rows in use lie close together, however large the table.
+        entry.spare = content === FRESH ? Atomics.add(this.rowsTaken, 0, 1) : content - 1
         return
       }
       entry.cell = (entry.cell + STRIDE) % SPARES
@@ -37,8 +40,12 @@ export class Spares {
     )
   }
 
-  /** Repays the loan with `row`. Only the borrower fills a cell, so this needs no atomic. */
-  repay(entry: Entry, row: number): void {
-    this.cells[entry.cell] = row + 1
+  /**
+   * Returns the spare, or if that is now in the table, the row that it replaced. Only the borrower
+   * fills a cell, so this needs no atomic.
+   */
+  repay({ cell, spare, pointer }: Entry, swapped: boolean): void {
+    if (!swapped) this.cells[cell] = spare + 1
+    else this.cells[cell] = pointer === EMPTY ? FRESH : rowOf(pointer) + 1
   }
 }

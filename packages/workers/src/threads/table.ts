@@ -32,7 +32,7 @@ export class Table {
     this.slots = layout.sets * WAYS
     this.heads = new Heads(layout.heads)
     this.rows = new Rows(layout.rows)
-    this.spares = new Spares(layout.spareCells, this.slots)
+    this.spares = new Spares(layout.spareCells, layout.rowsTaken)
     this.outcomes = new Outcomes(layout.outcomes)
     this.guards = layout.guards
     this.seed = layout.seed
@@ -66,7 +66,7 @@ export class Table {
       entry.slot = NO_SLOT
       for (let step = 0; step < WAYS && best !== EXPIRED; step++) {
         const slot = entry.set * WAYS + ((entry.hash + step) & WAY_MASK)
-        const rank = this.rank(slot, this.settledPointer(slot), now)
+        const rank = this.rank(this.settledPointer(slot), now)
         if (rank >= best || holds(others, count, slot)) continue
         best = rank
         entry.slot = slot
@@ -74,7 +74,7 @@ export class Table {
       if (entry.slot === NO_SLOT) return best
       entry.version = heads.version(entry.slot)
       entry.pointer = heads.pointer(entry.slot)
-      if ((entry.pointer & PENDING) === 0 && this.rank(entry.slot, entry.pointer, now) <= best) return best
+      if ((entry.pointer & PENDING) === 0 && this.rank(entry.pointer, now) <= best) return best
     }
   }
 
@@ -87,8 +87,8 @@ export class Table {
     }
   }
 
-  private rank(slot: number, pointer: number, now: number): number {
-    return pointer === EMPTY ? EXPIRED : this.rows.rank(rowOf(pointer, slot), now)
+  private rank(pointer: number, now: number): number {
+    return pointer === EMPTY ? EXPIRED : this.rows.rank(rowOf(pointer), now)
   }
 
   /** A search that isn't `thorough` waits for no other key, and may miss one that is being changed. */
@@ -104,7 +104,7 @@ export class Table {
 
       const version = heads.version(slot)
       const pointer = heads.pointer(slot)
-      const row = rowOf(pointer, slot)
+      const row = rowOf(pointer)
       if ((pointer & (PENDING | TAG_MASK)) === tag && rows.hasKey(row, entry)) {
         rows.read(row, entry)
         entry.slot = slot
@@ -134,7 +134,7 @@ export class Table {
     const version = heads.version(slot)
     const pointer = heads.pointer(slot)
     if ((pointer & PENDING) === 0) return
-    const row = rowOf(pointer, slot)
+    const row = rowOf(pointer)
     const leader = rows.leader(row)
     const replaces = rows.replaces(row)
     for (let looks = 0; looks < PATIENCE; looks++) if (heads.version(slot) !== version) return

@@ -49,9 +49,7 @@ export class Transaction {
     for (let i = 0; i < count; i++) {
       const entry = entries[i]!
       if (entry.expiresAt === 0) entry.clear()
-      changed ||= entry.found
-        ? !this.table.rows.hasState(rowOf(entry.pointer, entry.slot), entry)
-        : entry.expiresAt !== 0
+      changed ||= entry.found ? !this.table.rows.hasState(rowOf(entry.pointer), entry) : entry.expiresAt !== 0
     }
     // So threads that refuse a flood from one key don't keep sending each other back to the start.
     if (!changed) return this.isCurrent()
@@ -65,7 +63,7 @@ export class Transaction {
     spares.borrow(entry)
     rows.write(entry.spare, entry)
     const swapped = heads.swap(entry.slot, entry.pointer, entry.version, pointerTo(entry.spare, entry.tag))
-    spares.repay(entry, swapped ? rowOf(entry.pointer, entry.slot) : entry.spare)
+    spares.repay(entry, swapped)
     return swapped
   }
 
@@ -96,10 +94,7 @@ export class Transaction {
       heads.swap(slot, next | PENDING, version + 1, committed ? next : pointer)
     }
     // Only now, when no head can lead anyone to the outcome, may the leader's cell be used again.
-    for (let i = 0; i < count; i++) {
-      const entry = writes[i]!
-      spares.repay(entry, committed ? rowOf(entry.pointer, entry.slot) : entry.spare)
-    }
+    for (let i = 0; i < count; i++) spares.repay(writes[i]!, committed)
     return committed
   }
 
