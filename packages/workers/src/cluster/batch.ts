@@ -6,13 +6,14 @@ export class Batch {
   readonly calls: Item[] = []
   /** The number of calls. */
   size = 0
-  /** The longest that any of them waits. */
-  timeoutMs = 0
   /** How many rules the primary knows once it has read this batch. */
   rulesSent = 0
   readonly warnings: Set<Warnings> = new Set()
   private readonly decisions: Call[] = []
   private readonly errands: { resolve(): void; reject(error: unknown): void }[] = []
+
+  /** @param timeoutMs the same for all its calls, since the primary drops a late batch as a whole */
+  constructor(readonly timeoutMs: number) {}
 
   expectAnswers(call: Call): void {
     this.decisions.push(call)

@@ -41,11 +41,11 @@ export class Link {
 
   /** The batch to add one call to. It leaves by the end of this turn of the event loop. */
   batchFor(timeoutMs: number): Batch {
-    if (this.filling !== undefined && this.filling.size >= FULL_BATCH) this.flush()
+    const { filling } = this
+    if (filling !== undefined && (filling.size >= FULL_BATCH || filling.timeoutMs !== timeoutMs)) this.flush()
     if (!this.flushDue) this.flushSoon()
-    this.filling ??= new Batch()
+    this.filling ??= new Batch(timeoutMs)
     this.filling.size++
-    if (timeoutMs > this.filling.timeoutMs) this.filling.timeoutMs = timeoutMs
     return this.filling
   }
 

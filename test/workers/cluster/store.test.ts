@@ -1,0 +1,56 @@
+// The suites build their limiters here, and a clusterStore lives in a worker. So each call goes out to
+// a real worker, which puts it to its clusterStore, which asks this process, its primary.
+import { afterAll, beforeAll } from 'vitest'
+import { serveClusterStore } from 'weirkit/workers'
+import { modelSuite } from '../../model/model-suite.ts'
+import { onFakeClock } from '../../stores/rig.ts'
+import { storeSuite } from '../../stores/store-suite.ts'
+import { fork } from './fork.ts'
+
+const workers = {}
+let stores = 0
+let ledgers = 0
+
+beforeAll(async () => {
+  serveClusterStore()
+  for (const serialization of ['json', 'advanced']) workers[serialization] = await fork(serialization)
+})
+afterAll(() => Promise.all(Object.values(workers).map((worker) => worker.kill())))
+
+function storeInWorker(serialization) {
+  // A primary has one store, so each test gets a corner of it.
+  const corner = ++stores
+  return {
+    openLedger({ clock }) {
+      const id = ++ledgers
+      const call = (...args) => workers[serialization].order('ledger', id, clock(), ...args)
+      const plain = (check) => ({ ...check, counter: check.counter.table })
+      let rules = 0
+      return {
+        remote: true,
+        open(spec) {
+          call('open', { ...spec, id: `${corner}/${spec.id}` })
+          return rules++
+        },
+        async decide(checks, peek) {
+          const answers = await call('decide', checks.map(plain), peek)
+          for (const [index, check] of checks.entries()) Object.assign(check, answers[index])
+        },
+        adjust: (changes) =>
+          call(
+            'adjust',
+            changes.map(({ check, delta }) => ({ check: plain(check), delta })),
+          ),
+        reset: (counter, key) => call('reset', counter.table, key),
+        ban: (counter, key, durationMs) => call('ban', counter.table, key, durationMs),
+        close: () => call('close'),
+      }
+    },
+  }
+}
+
+const open = (serialization) => onFakeClock(() => storeInWorker(serialization))
+
+storeSuite('clusterStore over JSON', open('json'))
+storeSuite('clusterStore over advanced serialization', open('advanced'))
+modelSuite('clusterStore', open('json'), { runs: 25 })

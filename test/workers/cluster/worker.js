@@ -1,0 +1,93 @@
+// A cluster worker that does as its primary, a test, tells it. The orders are the app's own messages.
+import { writeFileSync } from 'node:fs'
+import { deserialize, serialize } from 'node:v8'
+import { Check, Counter, Warnings } from '@weirkit/core/internal'
+import { createLimiter } from 'weirkit'
+import { clusterStore, serveClusterStore } from 'weirkit/workers'
+
+const ledgers = new Map()
+const decisions = []
+const warnings = []
+let limiter
+
+const summary = (decision) => ({ ...decision })
+const codeOf = (work) => work.then(() => 'done').catch((error) => error.code)
+
+function checkFrom(ledger, { counter, ...fields }) {
+  return Object.assign(new Check(ledger.counters[counter], '', 0, 0, 0), fields)
+}
+
+/** The calls of a ledger, each at the time that the test gives. */
+const LEDGER_CALLS = {
+  open: (ledger, spec) => void ledger.counters.push(new Counter(spec, ledger.real.open(spec))),
+  async decide(ledger, plain, peek) {
+    const checks = plain.map((each) => checkFrom(ledger, each))
+    await ledger.real.decide(checks, peek)
+    return checks.map(({ counter, ...answer }) => answer)
+  },
+  adjust: (ledger, plain) =>
+    ledger.real.adjust(plain.map(({ check, delta }) => ({ check: checkFrom(ledger, check), delta }))),
+  reset: (ledger, counter, key) => ledger.real.reset(ledger.counters[counter], key),
+  ban: (ledger, counter, key, durationMs) => ledger.real.ban(ledger.counters[counter], key, durationMs),
+  close: (ledger) => ledger.real.close(),
+}
+
+const ORDERS = {
+  ledger(id, now, call, ...args) {
+    if (!ledgers.has(id)) {
+      const ledger = { counters: [], now }
+      const host = { clock: () => ledger.now, whenDown: 'deny', warnings: new Warnings() }
+      ledger.real = clusterStore({ timeout: '1m' }).openLedger(host)
+      ledgers.set(id, ledger)
+    }
+    ledgers.get(id).now = now
+    return LEDGER_CALLS[call](ledgers.get(id), ...args)
+  },
+
+  build({ timeout = '1m', replicas, ...options }) {
+    const onWarning = ({ code, message }) => warnings.push({ code, message })
+    limiter = createLimiter({ store: clusterStore({ timeout, replicas }), onWarning, ...options })
+  },
+  async consume(keys, cost) {
+    const made = await Promise.all(keys.map((key) => limiter.consume(key, cost)))
+    decisions.push(...made)
+    return made.map(summary)
+  },
+  peek: async (key) => summary(await limiter.peek(key, 0)),
+  release: (index) => decisions[index].release(),
+  reset: (key) => codeOf(limiter.reset(key)),
+  warnings: () => warnings,
+  serve: () => codeOf((async () => serveClusterStore())()),
+  say: (messages) => void messages.map((message) => process.send(message)),
+
+  /** Makes calls that the primary is too busy to answer, and leaves a file when they are over. */
+  async duringStall(key, calls, file) {
+    const released = decisions.splice(0).map((decision) => decision.release())
+    const ban = codeOf(limiter.ban('bystander', '1h'))
+    const made = await Promise.all(Array.from({ length: calls }, () => limiter.consume(key)))
+    const result = { made: made.map(summary), ban: await ban }
+    // Longer than the timeout, which runs from when the batch left.
+    await new Promise((resolve) => setTimeout(resolve, 300))
+    writeFileSync(file, '')
+    await Promise.all(released)
+    return result
+  },
+
+  /** Goes on deciding after the channel has closed, and prints what happened. */
+  afterDisconnect() {
+    process.once('disconnect', async () => {
+      const made = []
+      for (let i = 0; i < 5; i++) made.push((await limiter.consume('k')).degraded)
+      await decisions[0].release()
+      console.log(JSON.stringify({ made, warnings }))
+    })
+  },
+}
+
+process.on('message', async (message) => {
+  if (message?.order === undefined) return
+  const [name, ...args] = deserialize(Buffer.from(message.order, 'base64'))
+  const result = await ORDERS[name](...args)
+  process.send({ id: message.id, result: serialize(result).toString('base64') })
+})
+process.send('ready')
