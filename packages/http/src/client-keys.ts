@@ -18,7 +18,7 @@ import type { Visit } from './visit.js'
 // These prefixes keep ids and addresses apart. They are part of stored keys.
 const ID = 'id:'
 const ADDRESS = 'ip:'
-const NO_ADDRESS = `${ADDRESS}unknown`
+export const NO_ADDRESS: string = `${ADDRESS}unknown`
 
 const DEFAULT_HEADER = 'x-user-id'
 const DEFAULT_CEILING = 10

@@ -2,6 +2,7 @@
 // change in any release, and it is not reachable through `weirkit`.
 export { normaliseAddress } from './address.js'
 export { declaredLength, meterBody } from './body-size.js'
+export { ClientKeys, type KeySource, NO_ADDRESS } from './client-keys.js'
 export type * from './framework.js'
 export * from './gate.js'
 export { HEADER_NAMES } from './headers.js'
