@@ -11,5 +11,5 @@ confirmModulesPurge: false
 
 # `weirkit/nest` loads these peers from the root. As devDependencies they would slow an install from git.
 publicHoistPattern:
-  - '@nestjs/common'
-  - '@nestjs/core'
+  - "@nestjs/common"
+  - "@nestjs/core"

@@ -1,0 +1,158 @@
+import { copyFileSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { publint } from 'publint'
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { emptyProject, lend, ROOT, run, tsc } from './project.ts'
+
+const SLOW = 240_000
+const PACKAGES = readdirSync(join(ROOT, 'packages'))
+const scratch = emptyProject()
+const checkout = join(scratch, 'checkout')
+const tarballs = {}
+
+const node = (cwd, ...args) => run(cwd, process.execPath, ...args)
+const install = (project, ...specs) =>
+  run(project, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', ...specs)
+
+// Packing runs the build, which would pull `dist` from under the other tests. So it packs a copy.
+beforeAll(async () => {
+  const files = (
+    await run(ROOT, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard')
+  ).split('\0')
+  for (const file of files.filter((file) => file && existsSync(join(ROOT, file))))
+    cpSync(join(ROOT, file), join(checkout, file))
+  const git = (...args) =>
+    run(checkout, 'git', '-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args)
+  await git('init')
+  await git('add', '.')
+  await git('commit', '--no-gpg-sign', '--message', 'Copy')
+
+  lend(checkout, 'typescript', '@types/node')
+  for (const name of ['weirkit', ...PACKAGES]) {
+    const directory = name === 'weirkit' ? checkout : join(checkout, 'packages', name)
+    const output = await run(directory, 'npm', 'pack', '--silent', '--pack-destination', scratch)
+    tarballs[name] = join(scratch, output.trim().split('\n').at(-1))
+  }
+}, SLOW)
+
+afterAll(() => rmSync(scratch, { recursive: true, force: true }), SLOW)
+
+describe.each([
+  ['the packed root', () => [tarballs.weirkit], 'weirkit', 'weirkit/'],
+  ['a git URL', () => [`git+${pathToFileURL(checkout)}`], 'weirkit', 'weirkit/'],
+  [
+    'the packed @weirkit packages',
+    () => PACKAGES.map((name) => tarballs[name]),
+    '@weirkit/core',
+    '@weirkit/',
+  ],
+])('installed from %s', { timeout: SLOW }, (_title, specs, core, prefix) => {
+  const project = emptyProject(scratch)
+  beforeAll(() => install(project, ...specs()), SLOW)
+
+  test('it brings no framework', () => {
+    const installed = readdirSync(join(project, 'node_modules')).filter((name) => !name.startsWith('.'))
+    expect(installed.sort()).toEqual([prefix.slice(0, -1), 'fastify-plugin'].sort())
+  })
+
+  test('a script makes a decision and exits, by import and by require', async () => {
+    const decide = "console.log(createLimiter({ limit: 5 }).consumeSync('k').remaining)"
+    expect(
+      await node(project, '--input-type=module', '-e', `import { createLimiter } from '${core}'; ${decide}`),
+    ).toMatch(/4/)
+    const required = `const { createLimiter } = require('${core}'); ${decide}`
+    expect(await node(project, '-e', required)).toMatch(/4/)
+    expect(await node(project, '--no-experimental-require-module', '-e', required)).toMatch(/4/)
+  })
+
+  test('the command runs', async () => {
+    writeFileSync(
+      join(project, 'access.log'),
+      '203.0.113.7 - - [01/Jun/2026:00:00:00 +0000] "GET / HTTP/1.1" 200 2\n'.repeat(3),
+    )
+    const report = await run(
+      project,
+      'npx',
+      '--no',
+      'weirkit',
+      'replay',
+      'access.log',
+      '--limit',
+      '2',
+      '--json',
+    )
+    expect(JSON.parse(report)).toMatchObject({ requests: 3, refused: 1 })
+  })
+
+  test('once the frameworks are added, each is limited', async () => {
+    lend(project, 'express', 'fastify', 'koa', '@nestjs/common', '@nestjs/core')
+    copyFileSync(new URL('apps/serve.cjs', import.meta.url), join(project, 'serve.cjs'))
+    const limited = [200, 200, 429]
+    for (const args of [
+      ['serve.cjs', 'import'],
+      ['--no-experimental-require-module', 'serve.cjs', 'require'],
+    ]) {
+      expect(JSON.parse(await node(project, ...args, prefix))).toEqual({
+        express: limited,
+        fastify: limited,
+        koa: limited,
+      })
+    }
+  })
+
+  test('it exports the documented names and no others', async () => {
+    const exported = {
+      [core]: ['createLimiter', 'memoryStore'],
+      ...Object.fromEntries(
+        ['express', 'fastify', 'koa'].map((name) => [prefix + name, ['default', 'rateLimit']]),
+      ),
+      [`${prefix}nest`]: ['RateLimit', 'RateLimitGuard', 'RateLimitModule', 'RateLimiter'],
+      [`${prefix}otel`]: ['recordDecisions'],
+      [`${prefix}redis`]: ['redisStore'],
+      [`${prefix}workers`]: ['clusterStore', 'serveClusterStore', 'threadStore'],
+    }
+    const script = `const names = {}
+      for (const name of ${JSON.stringify(Object.keys(exported))}) names[name] = Object.keys(await import(name))
+      console.log(JSON.stringify(names))`
+    expect(JSON.parse(await node(project, '--input-type=module', '-e', script))).toEqual(exported)
+    for (const hidden of ['weirkit/http', 'weirkit/internal', 'weirkit/dist/esm/core/internal.js']) {
+      await expect(node(project, '-e', `require('${hidden}')`)).rejects.toThrow(
+        /NOT_EXPORTED|MODULE_NOT_FOUND/,
+      )
+    }
+  })
+})
+
+test('the types hold in a strict project, as ESM and as CommonJS', { timeout: SLOW }, async () => {
+  const project = emptyProject(scratch)
+  await install(project, tarballs.weirkit)
+  lend(project, '@types/node', '@types/express', '@types/koa', 'fastify')
+  for (const file of ['typed.mts', 'typed.cts']) {
+    copyFileSync(new URL('apps/typed.ts', import.meta.url), join(project, file))
+    const flags = [
+      '--noEmit',
+      '--strict',
+      '--exactOptionalPropertyTypes',
+      '--module',
+      'node16',
+      '--types',
+      'node',
+    ]
+    expect(await tsc(project, ...flags, file)).toBe('')
+  }
+})
+
+describe.each(['weirkit', ...PACKAGES])('%s', { timeout: SLOW }, (name) => {
+  test('passes publint', async () => {
+    const tarball = new Uint8Array(readFileSync(tarballs[name])).buffer
+    expect((await publint({ pack: { tarball }, level: 'warning' })).messages).toEqual([])
+  })
+
+  // The command has no types, and nothing to import.
+  if (name === 'cli') return
+  test('passes arethetypeswrong', async () => {
+    const attw = join(ROOT, 'test/node_modules/@arethetypeswrong/cli/dist/index.js')
+    expect(await node(scratch, attw, tarballs[name], '--no-definitely-typed')).toContain('No problems found')
+  })
+})
