@@ -1,0 +1,192 @@
+import { once } from 'node:events'
+import { ApolloDriver } from '@nestjs/apollo'
+import { Controller, UseGuards } from '@nestjs/common'
+import { NestFactory } from '@nestjs/core'
+import { GraphQLModule, Mutation, Query, ResolveField, Resolver, Subscription } from '@nestjs/graphql'
+import { ClientProxyFactory, MessagePattern, Transport } from '@nestjs/microservices'
+import { WsAdapter } from '@nestjs/platform-ws'
+import { SubscribeMessage, WebSocketGateway } from '@nestjs/websockets'
+import { createClient } from 'graphql-ws'
+import { firstValueFrom } from 'rxjs'
+import { describe, expect, onTestFinished, test } from 'vitest'
+import { RateLimit, RateLimitGuard } from 'weirkit/nest'
+import { WebSocket } from 'ws'
+import { createApp, decorate, limits, listen, moduleOf, PLATFORMS } from './drivers/nest.ts'
+import { times } from './serve.ts'
+
+const typeDefs = `
+  type Query { hello: String, report: String, items: [Item] }
+  type Item { label: String, price: Int }
+  type Mutation { login: Boolean }
+  type Subscription { tick: Int }
+`
+const aliases = (count, field) =>
+  times(count)
+    .map((_, i) => `f${i}: ${field}`)
+    .join(' ')
+
+describe.each(PLATFORMS)('GraphQL on %s', (platform) => {
+  async function start(options, graphql) {
+    const logins = []
+    const warnings = []
+    const logged = []
+    class Root {
+      hello() {
+        return 'hi'
+      }
+      report() {
+        return 'long'
+      }
+      items() {
+        return [{}, {}, {}]
+      }
+      login() {
+        return logins.push(true) === 0
+      }
+      async *tick() {
+        yield { tick: 1 }
+      }
+    }
+    class Items {
+      label() {
+        return 'item'
+      }
+      price() {
+        return 1
+      }
+    }
+    const providers = [
+      decorate(Root, [Resolver()], {
+        hello: [Query()],
+        // Bound twice, and charged once.
+        report: [Query(), RateLimit(20), UseGuards(RateLimitGuard)],
+        items: [Query()],
+        login: [Mutation(), RateLimit({ limit: 5 })],
+        tick: [Subscription()],
+      }),
+      decorate(Items, [Resolver('Item')], { label: [ResolveField()], price: [ResolveField(), RateLimit(2)] }),
+    ]
+    const imports = [
+      limits({ algorithm: 'fixed-window', onWarning: ({ code }) => warnings.push(code), ...options }),
+      GraphQLModule.forRoot({
+        driver: ApolloDriver,
+        typeDefs,
+        includeStacktraceInErrorResponses: false,
+        ...graphql,
+      }),
+    ]
+    const logger = { log() {}, warn() {}, error: (message) => logged.push(message) }
+    const app = await createApp(platform, { imports, providers }, { logger })
+    const client = await listen(app)
+    const ask = (query, headers = {}) => client.post('/graphql').set(headers).send({ query })
+    return { app, ask, logins, warnings, logged }
+  }
+
+  test.each(['json', 'problem', 'error', () => 'custom'])(
+    'a request is limited by its client, and refused as a field error under respond: %s',
+    async (respond) => {
+      const { ask, logged } = await start({ limit: 1, key: { header: 'x-user-id' }, respond })
+      await ask('{ hello }')
+        .expect(200, { data: { hello: 'hi' } })
+        .expect('RateLimit-Remaining', '0')
+      const { body } = await ask('{ hello }').expect(200).expect('Retry-After', '60')
+      expect(body).toMatchObject({
+        data: { hello: null },
+        errors: [{ message: 'Rate limit exceeded. Try again in 60s.', path: ['hello'] }],
+      })
+      expect(body.errors[0].extensions).toEqual({ code: 'WEIRKIT_RATE_LIMITED', status: 429, retryAfter: 60 })
+      await ask('{ hello }', { 'x-user-id': 'other' }).expect({ data: { hello: 'hi' } })
+      expect(logged).toEqual([])
+    },
+  )
+
+  test('each root field pays its own price', async () => {
+    const { ask } = await start({ key: async () => 'k' })
+    await ask('{ hello a: report b: report }').expect('RateLimit-Remaining', '59')
+  })
+
+  test("aliases don't get round a resolver's limit", async () => {
+    const { ask, logins } = await start()
+    const { body } = await ask(`mutation { ${aliases(100, 'login')} }`)
+    expect([logins.length, body.errors.length]).toEqual([5, 95])
+    await ask('{ hello }').expect('RateLimit-Remaining', '94')
+  })
+
+  test('nested fields are free, unless they are guarded and decorated', async () => {
+    const { ask } = await start({}, { fieldResolverEnhancers: ['guards'] })
+    await ask('{ items { label } }').expect('RateLimit-Remaining', '99')
+    await ask('{ items { label price } }').expect('RateLimit-Remaining', '92')
+  })
+
+  test("the slots of all a request's fields go with its response", async () => {
+    const warned = []
+    const listener = (warning) => warned.push(warning.name)
+    process.on('warning', listener)
+    onTestFinished(() => void process.off('warning', listener))
+    const { ask } = await start({ algorithm: 'concurrency', limit: 30 })
+    expect((await ask(`{ ${aliases(31, 'hello')} }`)).body.errors).toHaveLength(1)
+    await ask('{ hello }').expect('RateLimit-Remaining', '29')
+    expect(warned).not.toContain('MaxListenersExceededWarning')
+  })
+
+  test('an error in a callback fails the field', async () => {
+    const { ask } = await start({ key: () => Promise.reject(new Error('lookup failed')) })
+    expect((await ask('{ hello }')).body).toMatchObject({
+      data: { hello: null },
+      errors: [{ message: 'lookup failed' }],
+    })
+  })
+
+  test("an app's own context is limited too, and one that hides the request is warned of", async () => {
+    const own = await start({}, { context: () => ({ db: {} }) })
+    await own.ask('{ hello }').expect('RateLimit-Remaining', '99')
+    const hidden = await start({ limit: 0 }, { context: () => ({ req: { user: 'a' } }) })
+    await hidden.ask('{ a: hello b: hello }').expect({ data: { a: 'hi', b: 'hi' } })
+    expect([own.warnings, hidden.warnings]).toEqual([[], ['WEIRKIT_NO_REQUEST']])
+  })
+
+  test('over a WebSocket a subscription passes, and a query passes with a warning', async () => {
+    const { app, warnings } = await start({ limit: 0 }, { subscriptions: { 'graphql-ws': true } })
+    const url = `${(await app.getUrl()).replace('http', 'ws')}/graphql`
+    const client = createClient({ url, webSocketImpl: WebSocket })
+    onTestFinished(() => client.dispose())
+    const first = async (query) => (await client.iterate({ query }).next()).value
+    expect([await first('subscription { tick }'), warnings]).toEqual([{ data: { tick: 1 } }, []])
+    expect([await first('{ hello }'), warnings]).toEqual([{ data: { hello: 'hi' } }, ['WEIRKIT_NO_REQUEST']])
+  })
+})
+
+test('WebSocket messages pass through', async () => {
+  class Gateway {
+    ping() {
+      return { event: 'pong', data: 1 }
+    }
+  }
+  decorate(Gateway, [WebSocketGateway(), UseGuards(RateLimitGuard)], {
+    ping: [SubscribeMessage('ping'), RateLimit({ limit: 0 })],
+  })
+  const app = await createApp('express', { imports: [limits({ limit: 0 })], providers: [Gateway] })
+  await listen(app.useWebSocketAdapter(new WsAdapter(app)))
+  const socket = new WebSocket((await app.getUrl()).replace('http', 'ws'))
+  onTestFinished(() => socket.terminate())
+  await once(socket, 'open')
+  socket.send('{"event":"ping"}')
+  expect(String(await once(socket, 'message').then(([data]) => data))).toBe('{"event":"pong","data":1}')
+})
+
+test("a microservice's messages pass through", async () => {
+  class Sums {
+    add([a, b]) {
+      return a + b
+    }
+  }
+  decorate(Sums, [Controller()], { add: [MessagePattern('add')] })
+  const root = moduleOf({ imports: [limits({ limit: 0 })], controllers: [Sums] })
+  const at = (port) => ({ transport: Transport.TCP, options: { host: '127.0.0.1', port } })
+  const service = await NestFactory.createMicroservice(root, { ...at(0), logger: false })
+  onTestFinished(() => service.close())
+  await service.listen()
+  const client = ClientProxyFactory.create(at(service.unwrap().address().port))
+  onTestFinished(() => client.close())
+  expect(await firstValueFrom(client.send('add', [2, 3]))).toBe(5)
+})
