@@ -1,0 +1,61 @@
+import { existsSync, readFileSync } from 'node:fs'
+import { codedError, show } from '@weirkit/core/internal'
+import { briefOf } from './brief.js'
+import { checkFiles, writeReport } from './files.js'
+import { type Flags, parseFlags, usageError } from './flags.js'
+import { HELP } from './help.js'
+import { Intake } from './logs/intake.js'
+import { htmlOf } from './output/html.js'
+import { jsonOf } from './output/printable.js'
+import { textReportOf } from './output/text.js'
+import type { Progress } from './progress.js'
+import { needsOf } from './replay/needs.js'
+import { Study } from './replay/study.js'
+
+/** Does what the arguments say, and resolves to what is to be printed. */
+export async function runCommand(args: string[], progress: Progress): Promise<string> {
+  const flags = parseFlags(args)
+  if (flags.version) return `${version()}\n`
+  if (flags.help || flags.command === 'help' || args.length === 0) return HELP
+  if (flags.command !== 'replay') {
+    const found =
+      flags.command === undefined ? 'No command was given' : `Unknown command ${show(flags.command)}`
+    throw usageError(`${found}. Try: weirkit replay access.log`)
+  }
+  if (flags.files.length === 0) throw usageError('Name a log file to replay, or - for standard input.')
+  return replay(flags, progress)
+}
+
+async function replay(flags: Flags, progress: Progress): Promise<string> {
+  checkFiles(flags)
+  const brief = await briefOf(flags)
+  const keyField = flags.key === 'ip' ? undefined : flags.key
+  const intake = new Intake({
+    names: flags.names,
+    proxies: flags.proxies,
+    keyField,
+    needs: needsOf(brief.policy),
+  })
+  try {
+    await intake.read(flags.files, progress)
+    if (keyField !== undefined && !intake.sawKeyField) {
+      throw codedError(
+        'WEIRKIT_UNKNOWN_FIELD',
+        `No line has a value for --key ${keyField}. Common and combined logs have address, user, host, referer and agent; for JSON, give a path like req.headers.x-api-key.`,
+      )
+    }
+    const findings = await new Study(intake, brief, progress).run()
+    if (flags.html !== undefined) writeReport(flags.html, htmlOf(findings))
+    return flags.json ? jsonOf(findings.report) : textReportOf(findings, flags.html)
+  } finally {
+    intake.traffic.close()
+  }
+}
+
+/** This file is two folders deep in `@weirkit/cli`, and three in `weirkit`. */
+function version(): string {
+  const manifests = ['../../package.json', '../../../package.json'].map(
+    (path) => new URL(path, import.meta.url),
+  )
+  return JSON.parse(readFileSync(manifests.find(existsSync)!, 'utf8')).version
+}

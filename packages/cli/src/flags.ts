@@ -1,0 +1,129 @@
+import { parseArgs } from 'node:util'
+import { ALGORITHMS, codedError, parseDuration, type RawOptions, show } from '@weirkit/core/internal'
+import type { FieldNames } from './logs/json-log.js'
+
+const VALUED = [
+  ...['limit', 'window', 'algorithm', 'burst', 'config', 'rule', 'suggest', 'html', 'max-keys'],
+  ...['key', 'trust-proxy', 'ipv6-subnet'],
+  ...['time-field', 'address-field', 'method-field', 'url-field', 'status-field', 'forwarded-field'],
+]
+const SWITCHES = ['compare', 'json', 'help', 'version']
+
+/** The command line, checked. */
+export interface Flags {
+  readonly command: string | undefined
+  readonly files: readonly string[]
+  readonly help: boolean
+  readonly version: boolean
+  /** Those of `limit`, `window`, `algorithm` and `burst` that were given. */
+  readonly quota: RawOptions
+  readonly config: string | undefined
+  readonly rule: string | undefined
+  /** `'ip'`, or the name of a field. */
+  readonly key: string | undefined
+  readonly proxies: number
+  readonly ipv6Subnet: number | undefined
+  readonly names: FieldNames
+  readonly compare: boolean
+  readonly suggestPercent: number | undefined
+  readonly json: boolean
+  readonly html: string | undefined
+  readonly maxKeys: number
+}
+
+export function usageError(message: string): Error {
+  return codedError('WEIRKIT_USAGE', message)
+}
+
+export function parseFlags(args: string[]): Flags {
+  const { values, positionals } = split(args)
+  const number = (flag: string, least: number, most: number) => {
+    const text = values.get(flag)
+    if (text === undefined) return undefined
+    const value = /^\d[\d_]*$/.test(text) ? Number(text.replaceAll('_', '')) : Number.NaN
+    if (value >= least && value <= most) return value
+    throw mustBe(flag, `a whole number from ${least} to ${most.toLocaleString('en-US')}`, text)
+  }
+  const quota = {
+    limit: number('limit', 0, 1e12),
+    window: parseWindow(values.get('window')),
+    algorithm: parseAlgorithm(values.get('algorithm')),
+    burst: number('burst', 0, 1e12),
+  }
+  const field = (name: string) => values.get(`${name}-field`)
+  return {
+    command: positionals[0],
+    files: positionals.slice(1),
+    help: values.has('help'),
+    version: values.has('version'),
+    quota: Object.fromEntries(Object.entries(quota).filter(([, value]) => value !== undefined)),
+    config: values.get('config'),
+    rule: values.get('rule'),
+    key: values.get('key'),
+    proxies: number('trust-proxy', 0, 100) ?? (values.has('forwarded-field') ? 1 : 0),
+    ipv6Subnet: number('ipv6-subnet', 1, 128),
+    names: {
+      time: field('time'),
+      address: field('address'),
+      method: field('method'),
+      url: field('url'),
+      status: field('status'),
+      forwarded: field('forwarded'),
+    },
+    compare: values.has('compare'),
+    suggestPercent: parsePercent(values.get('suggest')),
+    json: values.has('json'),
+    html: values.get('html'),
+    maxKeys: number('max-keys', 1, 1e9) ?? 1_000_000,
+  }
+}
+
+/** Lenient parsing, then checks of our own: Node's messages advise quoting, which is seldom the trouble. */
+function split(args: string[]): { values: Map<string, string>; positionals: string[] } {
+  const options = {
+    ...Object.fromEntries(VALUED.map((flag) => [flag, { type: 'string' as const }])),
+    help: { type: 'boolean', short: 'h' },
+    version: { type: 'boolean', short: 'v' },
+  } as const
+  const { tokens, positionals } = parseArgs({ args, options, strict: false, tokens: true })
+  const values = new Map<string, string>()
+  for (const token of tokens) {
+    if (token.kind !== 'option') continue
+    const { name, rawName, value, inlineValue } = token
+    if (SWITCHES.includes(name)) {
+      if (value !== undefined) throw usageError(`${rawName} takes no value.`)
+    } else if (!VALUED.includes(name)) {
+      throw usageError(`Unknown option ${rawName}. See weirkit --help.`)
+    } else if (!value || (!inlineValue && value.startsWith('--'))) {
+      throw usageError(`${rawName} needs a value. See weirkit --help.`)
+    }
+    values.set(name, value ?? '')
+  }
+  return { values, positionals }
+}
+
+function mustBe(flag: string, expected: string, text: string): Error {
+  return usageError(`--${flag} must be ${expected}; got ${show(text)}.`)
+}
+
+function parseWindow(text: string | undefined): number | undefined {
+  try {
+    return text === undefined ? undefined : parseDuration(/^\d+$/.test(text) ? Number(text) : text, 'window')
+  } catch {
+    throw mustBe('window', 'a duration from 1 ms to 366 days, like 10s, 15m or 1h', text!)
+  }
+}
+
+function parseAlgorithm(text: string | undefined): string | undefined {
+  const replayable: string[] = ALGORITHMS.filter((name) => name !== 'concurrency')
+  if (text === undefined || replayable.includes(text)) return text
+  const reason = text === 'concurrency' ? " (a log doesn't say which requests overlapped)" : ''
+  throw mustBe('algorithm', `one of ${replayable.join(', ')}${reason}`, text)
+}
+
+function parsePercent(text: string | undefined): number | undefined {
+  if (text === undefined) return undefined
+  const percent = /^\d+(\.\d{1,6})?%?$/.test(text) ? Number.parseFloat(text) : Number.NaN
+  if (percent > 0 && percent <= 100) return percent
+  throw mustBe('suggest', 'a percentage above 0 and up to 100, like 99.9', text)
+}

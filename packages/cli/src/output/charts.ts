@@ -1,0 +1,99 @@
+import { DAY_MS } from '@weirkit/core/internal'
+import type { Findings } from '../replay/study.js'
+import type { Timeline } from '../replay/timeline.js'
+import { type Bar, barChart, brief, type Mark } from './bars.js'
+import { counted, duration, moment, percentage, whole } from './figures.js'
+import { html, type Markup } from './markup.js'
+import { spanOf } from './wording.js'
+
+const MAX_TICKS = 6
+const MAX_BANDS = 12
+
+export function trafficSection({ timeline, report }: Findings): Markup {
+  const { startAt, stepMs, requests, refused } = timeline
+  const step = duration(stepMs)
+  const ticks = ticksOf(timeline)
+  const hint = (i: number) =>
+    `${moment(startAt + i * stepMs)} UTC: ${counted(requests[i]!, 'request')}, ${whole(refused[i]!)} refused`
+  const traffic = barChart({
+    summary: `Requests per ${step}, at most ${whole(Math.max(...requests))}`,
+    bars: requests.map((value, i) => ({ value, tone: 'calm', hot: refused[i]!, hint: hint(i) })),
+    ticks,
+  })
+  const refusals = barChart({
+    summary: `Refusals per ${step}, at most ${whole(Math.max(...refused))}`,
+    bars: refused.map((value, i) => ({ value, tone: 'hot', hint: hint(i) })),
+    ticks,
+    size: 'low',
+  })
+  return html`<section id="traffic"><h2>Traffic and refusals over time</h2>
+<p>Requests per ${step}, in UTC. <span class="key calm">Allowed</span> <span class="key hot">Refused</span></p>
+${traffic}${report.refused > 0 && html`<p>The refusals alone, on a scale of their own.</p>${refusals}`}</section>`
+}
+
+function ticksOf({ startAt, stepMs, requests }: Timeline): Mark[] {
+  const spanMs = requests.length * stepMs
+  const roundMs = [1e3, 5e3, 15e3, 30e3, 60e3, 3e5, 9e5, 18e5, 36e5, 108e5, 216e5, 432e5]
+  const tickMs =
+    roundMs.find((ms) => ms * MAX_TICKS > spanMs) ?? Math.ceil(spanMs / MAX_TICKS / DAY_MS) * DAY_MS
+  const ticks: Mark[] = []
+  for (let at = Math.ceil(startAt / tickMs) * tickMs; at < startAt + spanMs; at += tickMs) {
+    const [, day, month, year, clock = ''] = new Date(at).toUTCString().split(' ')
+    const date = spanMs > 360 * DAY_MS ? `${month} ${year}` : `${Number(day)} ${month}`
+    const text = tickMs < 60_000 ? clock : at % DAY_MS === 0 ? date : clock.slice(0, 5)
+    ticks.push({ at: (at - startAt) / stepMs, text })
+  }
+  return ticks
+}
+
+export function peaksSection({ peaks, mainRule, report }: Findings): Markup | undefined {
+  if (peaks.length === 0) return undefined
+  const { limit, name } = mainRule
+  const span = spanOf(mainRule)
+  const clientsIn = (above: number, upTo: number) =>
+    peaks.reduce((sum, [peak, clients]) => (peak > above && peak <= upTo ? sum + clients : sum), 0)
+  const highest = peaks.at(-1)![0]
+  const edges = edgesOf(highest, limit ?? 0)
+  const bars = edges.map((edge, i): Bar => {
+    const above = edges[i - 1] ?? 0
+    const value = clientsIn(above, edge)
+    const range = edge === above + 1 ? whole(edge) : `${whole(above + 1)} to ${whole(edge)}`
+    const tone = limit !== null && edge > limit ? 'hot' : 'calm'
+    return {
+      value,
+      tone,
+      hint: `Peak of ${range}: ${counted(value, 'client')}`,
+      figure: value ? brief(value) : '',
+    }
+  })
+  const total = clientsIn(0, Infinity)
+  const over = clientsIn(limit ?? Infinity, Infinity)
+  const finding =
+    limit === null
+      ? `The highest is ${whole(highest)}.`
+      : `${whole(over)} of ${counted(total, 'client')} (${percentage(over, total)}) peaked above the limit; the highest peak is ${whole(highest)}.`
+  const chart = barChart({
+    summary: finding,
+    bars,
+    ticks: edges.map((edge, i) => ({ at: i + 1, text: brief(edge) })),
+    line: limit === null ? undefined : { at: edges.indexOf(limit) + 1, text: `limit ${whole(limit)}` },
+    logarithmic: true,
+  })
+  return html`<section id="peaks"><h2>Clients' peak rates against the limit</h2>
+<p>${finding} A peak is the most that a client asked for in any ${span}${report.rules.length > 1 && ` under ${name}`}.</p>
+${chart}<p class="axis">Peak per ${span}. Bars count clients, on a logarithmic scale.</p></section>`
+}
+
+/** The upper edges of bands that widen as they go, one of them at the limit. */
+function edgesOf(highest: number, limit: number): number[] {
+  const most = Math.max(highest, limit + 1)
+  let edges: number[] = []
+  for (const steps of [[1, 2, 3, 5], [1, 2, 5], [1, 3], [1]]) {
+    edges = []
+    for (let i = 0; (edges.at(-1) ?? 0) < most; i++) {
+      edges.push(steps[i % steps.length]! * 10 ** Math.floor(i / steps.length))
+    }
+    if (edges.length < MAX_BANDS) break
+  }
+  return limit === 0 ? edges : [...new Set([...edges, limit])].sort((a, b) => a - b)
+}

@@ -1,0 +1,33 @@
+const UNITS_MS = [
+  ['d', 86_400_000],
+  ['h', 3_600_000],
+  ['m', 60_000],
+  ['s', 1000],
+] as const
+
+export function whole(value: number): string {
+  return value.toLocaleString('en-US')
+}
+
+export function counted(count: number, noun: string): string {
+  return `${whole(count)} ${noun}${count === 1 ? '' : 's'}`
+}
+
+/** Never rounds some to none, or most to all. */
+export function percentage(part: number, total: number): string {
+  const percent = (part / total) * 100
+  if (part > 0 && percent < 0.01) return '<0.01%'
+  if (part < total && percent > 99.99) return '>99.99%'
+  return `${Number(percent.toFixed(2))}%`
+}
+
+/** As an option would spell it. */
+export function duration(ms: number): string {
+  const [unit, unitMs] = UNITS_MS.find(([, each]) => ms % each === 0) ?? ['ms', 1]
+  return ms > 1000 && unit === 'ms' ? `${ms / 1000}s` : `${ms / unitMs}${unit}`
+}
+
+/** `2025-10-10 13:55:36`, in UTC. */
+export function moment(at: number | string): string {
+  return new Date(at).toISOString().slice(0, 19).replace('T', ' ')
+}

@@ -1,0 +1,82 @@
+import type { Report } from '../replay/report.js'
+import type { Findings } from '../replay/study.js'
+import { peaksSection, trafficSection } from './charts.js'
+import { counted, duration, percentage, whole } from './figures.js'
+import { html, Markup } from './markup.js'
+import { excerpt } from './printable.js'
+import { STYLE } from './style.js'
+import {
+  describeLogs,
+  describePolicy,
+  describeSkipped,
+  describeSuggestion,
+  type Table,
+  tablesOf,
+} from './wording.js'
+
+const NAME_LENGTH = 200
+
+/** The report as one page, with no script and nothing to fetch. */
+export function htmlOf(findings: Findings): string {
+  const { report, mainRule } = findings
+  const [advice, effect] = report.suggestion ? describeSuggestion(report.suggestion, mainRule, report) : []
+  const headline =
+    report.refused === 0
+      ? 'This policy would have refused nothing'
+      : `This policy would have refused ${counted(report.refused, 'request')} from ${counted(report.clientsRefused, 'client')}`
+  return html`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>weirkit replay: ${describeLogs(report)}</title>
+<style>${new Markup(STYLE)}</style>
+</head>
+<body>
+<main>
+<header><p>weirkit replay</p><h1>${headline}</h1>
+${describePolicy(report).map((line) => html`<p><b>${line}</b></p>`)}<p>${describeLogs(report)}</p></header>
+${report.warnings.map(({ code, message }) => html`<section class="warning"><p>${message} <code>${code}</code></p></section>`)}
+${totals(report)}
+${advice && html`<section id="suggestion"><h2>${advice}</h2><p>${effect}</p></section>`}
+${trafficSection(findings)}
+${peaksSection(findings)}
+<div class="tables">${tablesOf(report).map(tableSection)}</div>
+${report.skippedLines > 0 && skippedSection(report)}
+</main>
+</body>
+</html>
+`.source
+}
+
+function totals(report: Report): Markup {
+  const { requests, refused, delayed, exempt, clients, clientsRefused } = report
+  const total = (label: string, count: number, remark: string, isBad = false) =>
+    html`<div><dt>${label}</dt><dd class="${isBad && count > 0 && 'bad'}">${whole(count)} <small>${remark}</small></dd></div>`
+  const allowed = [
+    `${whole(report.allowed)} allowed`,
+    ...(exempt > 0 ? [`${whole(exempt)} exempt`] : []),
+    ...(delayed > 0 ? [`${whole(delayed)} delayed by up to ${duration(report.longestDelayMs)}`] : []),
+  ]
+  return html`<dl>${[
+    total('Requests', requests, allowed.join(', ')),
+    total('Refused', refused, `${percentage(refused, requests)} of requests`, true),
+    total('Clients', clients, `${whole(clients - clientsRefused)} never refused`),
+    total('Clients refused', clientsRefused, `${percentage(clientsRefused, clients)} of clients`, true),
+  ]}</dl>`
+}
+
+function tableSection({ title, columns, rows }: Table): Markup {
+  const row = ([name = '', ...figures]: readonly string[]) =>
+    html`<tr><td class="name">${excerpt(name, NAME_LENGTH)}</td>${figures.map((figure) => html`<td>${figure}</td>`)}</tr>`
+  return html`<section class="${!title.startsWith('Most') && 'wide'}"><h2>${title}</h2><table>
+<thead><tr>${columns.map((column) => html`<th scope="col">${column}</th>`)}</tr></thead>
+<tbody>${rows.map(row)}</tbody></table></section>`
+}
+
+function skippedSection(report: Report): Markup {
+  return html`<section id="skipped"><h2>${describeSkipped(report)}</h2><ul>${report.skipped.map(
+    ({ file, line, reason, text }) => html`<li>${file}, line ${line}: ${reason} <code>${text}</code></li>`,
+  )}</ul></section>`
+}

@@ -1,0 +1,68 @@
+import type { Report } from '../replay/report.js'
+import type { Findings } from '../replay/study.js'
+import { duration, percentage, whole } from './figures.js'
+import { excerpt, printable } from './printable.js'
+import {
+  describeLogs,
+  describePolicy,
+  describeSkipped,
+  describeSuggestion,
+  type Table,
+  tablesOf,
+} from './wording.js'
+
+const NAME_LENGTH = 68
+
+/** The report for a terminal. */
+export function textReportOf({ report, mainRule }: Findings, htmlPath: string | undefined): string {
+  const { suggestion, skipped, warnings } = report
+  const paragraphs = [
+    [
+      `Logs    ${describeLogs(report)}`,
+      ...describePolicy(report).map((line, i) => (i ? '' : 'Policy').padEnd(8) + line),
+    ],
+    totalsOf(report),
+    ...tablesOf(report).map(linesOf),
+    suggestion ? describeSuggestion(suggestion, mainRule, report) : [],
+    skipped.length === 0
+      ? []
+      : [
+          describeSkipped(report),
+          ...skipped.map(
+            ({ file, line, reason, text }) =>
+              `  ${file}:${line}: ${reason}${text && `: ${excerpt(text, 60)}`}`,
+          ),
+        ],
+    ...warnings.map(({ code, message }) => [`Warning: ${message} (${code})`]),
+    htmlPath === undefined ? [] : [`Wrote ${htmlPath}`],
+  ]
+  const texts = paragraphs.filter((lines) => lines.length > 0).map((lines) => lines.map(printable).join('\n'))
+  return `${texts.join('\n\n')}\n`
+}
+
+function totalsOf(report: Report): string[] {
+  const { requests, allowed, refused, delayed, exempt, clients, clientsRefused } = report
+  const width = whole(requests).length
+  const line = (label: string, count: number, remark = '') =>
+    `${label.padEnd(17)}${whole(count).padStart(width)}  ${remark}`.trimEnd()
+  return [
+    line('Requests', requests),
+    line('Allowed', allowed, percentage(allowed, requests)),
+    ...(exempt > 0 ? [line('  exempt', exempt)] : []),
+    ...(delayed > 0 ? [line('  delayed', delayed, `by up to ${duration(report.longestDelayMs)}`)] : []),
+    line('Refused', refused, percentage(refused, requests)),
+    line('Clients', clients),
+    line('Clients refused', clientsRefused, percentage(clientsRefused, clients)),
+  ]
+}
+
+function linesOf({ title, columns, rows }: Table): string[] {
+  const cells = [
+    [title, ...columns.slice(1)],
+    ...rows.map(([name = '', ...figures]) => [`  ${excerpt(name, NAME_LENGTH)}`, ...figures]),
+  ]
+  const widths = columns.map((_, i) => Math.max(...cells.map((row) => row[i]!.length)))
+  return cells.map((row) =>
+    row.map((cell, i) => (i ? cell.padStart(widths[i]!) : cell.padEnd(widths[i]!))).join('  '),
+  )
+}

@@ -1,0 +1,83 @@
+import { type CounterSpec, Ruling } from '@weirkit/core/internal'
+import { NO_ADDRESS, type Plan } from '@weirkit/http'
+import { NO_STATUS } from '../logs/entry.js'
+import type { LoggedRequest } from './logged-request.js'
+import type { Observer } from './pass.js'
+import type { Peaks } from './peaks.js'
+import { Tally } from './tally.js'
+import type { Timeline } from './timeline.js'
+
+/** What every pass counts. */
+export class Counts implements Observer {
+  refused = 0
+  delayed = 0
+  longestDelayMs = 0
+  readonly clients: Tally = new Tally()
+
+  onRequest(_at: number, client: string, _request: LoggedRequest, _plan: unknown, ruling?: Ruling): void {
+    const refused = ruling !== undefined && !ruling.allowed
+    this.clients.add(client, refused)
+    if (refused) this.refused++
+    else if (ruling !== undefined && ruling.delayMs > 0) {
+      this.delayed++
+      this.longestDelayMs = Math.max(this.longestDelayMs, ruling.delayMs)
+    }
+  }
+}
+
+export interface RuleCount {
+  readonly rule: string
+  readonly shadow: boolean
+  refused: number
+}
+
+/** What the pass of the policy as it was given counts besides. */
+export class DetailedCounts implements Observer {
+  readonly counts: Counts = new Counts()
+  exempt = 0
+  /** Requests whose address, status or body size the policy needed, and the log didn't have. */
+  withoutAddress = 0
+  withoutStatus = 0
+  withoutLength = 0
+  readonly paths: Tally = new Tally()
+  readonly rules: Map<CounterSpec, RuleCount> = new Map()
+
+  /** @param peaks of the demand on `mainRule` */
+  constructor(
+    readonly timeline: Timeline,
+    private readonly mainRule: CounterSpec,
+    readonly peaks: Peaks | undefined,
+  ) {}
+
+  onRequest(
+    at: number,
+    client: string,
+    request: LoggedRequest,
+    plan: Plan<LoggedRequest>,
+    ruling?: Ruling,
+  ): void {
+    this.counts.onRequest(at, client, request, plan, ruling)
+    this.timeline.add(at, ruling !== undefined && !ruling.allowed)
+    if (ruling === undefined) {
+      this.exempt++
+      return
+    }
+    if (!ruling.allowed) this.paths.add(request.path, true)
+    if (client === NO_ADDRESS) this.withoutAddress++
+    if (plan.hasOutcome && request.loggedStatus === NO_STATUS) this.withoutStatus++
+    if (plan.pricesBody && request.headers['content-length'] === undefined) {
+      if (request.method !== 'GET' && request.method !== 'HEAD') this.withoutLength++
+    }
+    const checks = Ruling.checksOf(ruling)
+    for (let i = 0; i < checks.length; i++) {
+      const { counter, reason, key, charged } = checks[i]!
+      if (counter.spec === this.mainRule) this.peaks?.add(key, at, charged)
+      if (reason !== undefined) this.countOf(counter.spec).refused++
+    }
+  }
+
+  private countOf(rule: CounterSpec): RuleCount {
+    if (!this.rules.has(rule)) this.rules.set(rule, { rule: rule.name, shadow: rule.shadow, refused: 0 })
+    return this.rules.get(rule)!
+  }
+}

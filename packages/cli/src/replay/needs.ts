@@ -1,0 +1,30 @@
+import { isRecord, type RawOptions } from '@weirkit/core/internal'
+import { LoggedRequest } from './logged-request.js'
+import { declarationsIn } from './policy.js'
+
+/** What a policy can ask about a request, beyond its address, method and URL. */
+export interface Needs {
+  /** It has functions, which may ask anything. */
+  readonly everything: boolean
+  readonly status: boolean
+  readonly headers: ReadonlySet<string>
+  /** Those of `headers` that it names as keys. */
+  readonly keyHeaders: readonly string[]
+}
+
+export function needsOf(policy: RawOptions): Needs {
+  const declarations = declarationsIn(policy)
+  const values = [...declarations, isRecord(policy.routes) ? policy.routes : {}].flatMap(Object.values)
+  const keyHeaders = declarations.flatMap(({ key }) =>
+    isRecord(key) ? String(key.header).toLowerCase() : [],
+  )
+  const headers = new Set(keyHeaders)
+  if (policy.key === undefined) headers.add('x-user-id')
+  if (declarations.some(({ cost }) => isRecord(cost))) headers.add('content-length').add('transfer-encoding')
+  return {
+    everything: values.some((value) => typeof value === 'function' && value !== LoggedRequest.idOf),
+    status: declarations.some(({ count = 'all' }) => count !== 'all'),
+    headers,
+    keyHeaders: [...new Set(keyHeaders)],
+  }
+}

@@ -1,0 +1,91 @@
+// A policy here is an adapter's options. These functions derive the variations of it that get replayed.
+import { codedError, isRecord, type RawOptions, readOptions, show } from '@weirkit/core/internal'
+import { HTTP_OPTIONS } from '@weirkit/http'
+
+export const RATE_ALGORITHMS = [
+  'sliding-window',
+  'fixed-window',
+  'sliding-log',
+  'token-bucket',
+  'leaky-bucket',
+] as const
+
+/** Options about responses, or that reach outside the process. A replay neither calls nor opens them. */
+const INERT = ['store', 'clock', 'whenDown', 'onDecision', 'onWarning', 'headers', 'retryJitter', 'respond']
+
+/** The options of `config` that decide which requests are refused. */
+export function policyOf(config: RawOptions): RawOptions {
+  const options = Object.entries(readOptions(config, [...HTTP_OPTIONS, 'hook']))
+  return Object.fromEntries(options.filter(([name]) => !INERT.includes(name)))
+}
+
+function listed(declaration: RawOptions): RawOptions[] {
+  return Array.isArray(declaration.rules) ? declaration.rules.filter(isRecord) : []
+}
+
+function routesOf(policy: RawOptions): RawOptions[] {
+  return isRecord(policy.routes) ? Object.values(policy.routes).filter(isRecord) : []
+}
+
+/** The policy, its routes and their rules. */
+export function declarationsIn(policy: RawOptions): RawOptions[] {
+  return [policy, ...routesOf(policy)].flatMap((declaration) => [declaration, ...listed(declaration)])
+}
+
+export function appWideRules(policy: RawOptions): RawOptions[] {
+  return listed(policy).length > 0 ? listed(policy) : [policy]
+}
+
+export function isRate({ algorithm = 'sliding-window' }: RawOptions): boolean {
+  return RATE_ALGORITHMS.some((name) => name === algorithm)
+}
+
+export function isBucket({ algorithm }: RawOptions): boolean {
+  return algorithm === 'token-bucket' || algorithm === 'leaky-bucket'
+}
+
+/** Which app-wide rule the flags act on: the one that is named, or else the first that can be replayed. */
+export function mainRuleIndex(policy: RawOptions, name: string | undefined): number {
+  const rules = appWideRules(policy)
+  if (name === undefined)
+    return Math.max(
+      rules.findIndex((rule) => rule.algorithm !== 'concurrency'),
+      0,
+    )
+  const names = rules.map((rule) => rule.name ?? policy.name ?? 'default')
+  if (names.includes(name)) return names.indexOf(name)
+  const known = names.map(show).join(', ')
+  throw codedError('WEIRKIT_UNKNOWN_RULE', `No app-wide rule is named ${show(name)}. The rules are ${known}.`)
+}
+
+/** `policy` with one app-wide rule changed. */
+export function withRule(policy: RawOptions, index: number, changes: RawOptions): RawOptions {
+  if (listed(policy).length === 0) return { ...policy, ...changes }
+  const target = listed(policy)[index]
+  const rules = (policy.rules as unknown[]).map((rule) =>
+    rule === target ? { ...target, ...changes } : rule,
+  )
+  return { ...policy, rules }
+}
+
+/** `policy` with every rate rule, those of routes too, under one algorithm. */
+export function withAlgorithm(policy: RawOptions, algorithm: string): RawOptions {
+  const convert = (rule: RawOptions): RawOptions => {
+    if (rule.rules !== undefined) return { ...rule, rules: listed(rule).map(convert) }
+    if (!isRate(rule)) return rule
+    return { ...rule, algorithm, burst: isBucket({ algorithm }) ? rule.burst : undefined }
+  }
+  if (!isRecord(policy.routes)) return convert(policy)
+  const routes = Object.entries(policy.routes).map(([pattern, route]) => {
+    const hasRules = isRecord(route) && (route.limit !== undefined || route.rules !== undefined)
+    return [pattern, hasRules ? convert(route) : route]
+  })
+  return { ...convert(policy), routes: Object.fromEntries(routes) }
+}
+
+/** The `key` that says who a client is in the report: the one that all app-wide rules share, if they do. */
+export function clientKeyOf(policy: RawOptions): unknown {
+  const keys = appWideRules(policy).map((rule) => rule.key ?? policy.key)
+  const spelling = (key: unknown) => (isRecord(key) ? String(key.header).toLowerCase() : key)
+  return keys.every((key) => spelling(key) === spelling(keys[0])) ? keys[0] : policy.key
+}

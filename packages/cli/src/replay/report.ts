@@ -1,0 +1,68 @@
+import type { SkippedLine } from '../logs/intake.js'
+import type { RuleCount } from './counts.js'
+
+export interface Warning {
+  readonly code: string
+  readonly message: string
+}
+
+/** A rule as it was replayed. An amount that is a function or `Infinity` is `null`. */
+export interface RuleSummary {
+  readonly name: string
+  readonly algorithm: string
+  readonly limit: number | null
+  /** For a calendar rule, its longest period. 0 for concurrency. */
+  readonly windowMs: number
+  readonly period?: string
+  readonly burst?: number | null
+  readonly shadow: boolean
+}
+
+export interface Result {
+  readonly allowed: number
+  readonly refused: number
+  readonly clientsRefused: number
+  /** Allowed, but held by a leaky bucket. */
+  readonly delayed: number
+  readonly longestDelayMs: number
+}
+
+export type Comparison = { readonly algorithm: string } & (Result | { readonly error: string })
+
+export interface Suggestion {
+  readonly percent: number
+  readonly rule: string
+  /** `null` if no limit is enough. The counts are then those at the highest. */
+  readonly limit: number | null
+  readonly refused: number
+  readonly clientsRefused: number
+  /** Under a limit of one less. */
+  readonly clientsRefusedBelow: number | null
+}
+
+/** What a replay found. `--json` prints it as it is, so its names are a contract. */
+export interface Report extends Result {
+  readonly requests: number
+  readonly clients: number
+  readonly skippedLines: number
+  readonly otherLines: number
+  readonly exempt: number
+  readonly files: readonly string[]
+  readonly from: string
+  readonly to: string
+  /** The app-wide rules. */
+  readonly rules: readonly RuleSummary[]
+  readonly routes: number
+  readonly refusedByRule: readonly RuleCount[]
+  readonly topClients: readonly {
+    readonly client: string
+    readonly keyedBy: 'address' | 'id'
+    readonly requests: number
+    readonly refused: number
+  }[]
+  readonly topPaths: readonly { readonly path: string; readonly refused: number }[]
+  readonly compare?: readonly Comparison[]
+  readonly suggestion?: Suggestion
+  readonly skipped: readonly SkippedLine[]
+  readonly warnings: readonly Warning[]
+}
