@@ -8,6 +8,8 @@ import { FastifyAdapter } from '@nestjs/platform-fastify'
 import { Test } from '@nestjs/testing'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { memoryStore } from 'weirkit'
+import { rateLimit as forExpress } from 'weirkit/express'
+import { rateLimit as forFastify } from 'weirkit/fastify'
 import { RateLimit, RateLimitException, RateLimiter, RateLimitGuard, RateLimitModule } from 'weirkit/nest'
 import { START } from '../stores/rig.ts'
 import { createApp, decorate, limits, listen, moduleOf, PLATFORMS, parameters } from './drivers/nest.ts'
@@ -99,6 +101,15 @@ describe.each(PLATFORMS)('Nest on %s', (platform) => {
     expect(await statuses(client, '/A/own', '/A/plain')).toEqual([429, 200])
     await app.get(RateLimiter).reset({ ip: '127.0.0.1' })
     await client.get('/A/own').expect(200)
+  })
+
+  test("the platform's own adapter can stand in front, to limit 404s", async () => {
+    const app = await createApp(platform, { imports: [limits({ limit: 50 })], controllers: [Plain] })
+    const front = { limit: 3, clock: () => START }
+    await (platform === 'express' ? app.use(forExpress(front)) : app.register(forFastify, front))
+    const client = await listen(app)
+    await client.get('/Plain/get').expect(200).expect('RateLimit-Limit', '3')
+    expect(await statuses(client, '/a', '/b', '/c')).toEqual([404, 404, 429])
   })
 
   class AuthGuard {
