@@ -21,6 +21,7 @@ export function checkCost(value: unknown): number {
 
 /** The amount that a cost charges, rounded up. */
 export function amountOf(cost: number): number {
+  if ((cost | 0) === cost) return cost * UNIT
   // Not Math.ceil(cost * UNIT): 1.1 * 1000 is a hair over 1100.
   const nearest = Math.round(cost * UNIT)
   return Math.min(nearest / UNIT < cost ? nearest + 1 : nearest, MAX_AMOUNT)

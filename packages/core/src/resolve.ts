@@ -22,17 +22,19 @@ export function resolveChecks<S>(
   const callCost = cost === undefined ? answerTo(policy.cost, answers) : cost
   const callAmount = callCost === PENDING ? 0 : amountOf(checkCost(callCost))
 
-  const checks: RuleCheck<S>[] = []
+  // Starting from a literal spares the first `push` its allocation of room for seventeen.
+  let checks: RuleCheck<S>[] | undefined
   for (let i = 0; i < rules.length; i++) {
     const rule = rules[i]!
     const check = checkOf(rule, subject, callAmount, answers)
     if (check === undefined) continue
-    checks.push(check)
+    if (checks === undefined) checks = [check]
+    else checks.push(check)
     if (rule.ceiling !== undefined) addCeiling(checks, check, rule.ceiling, subject)
   }
 
   const arrivals = answers?.arrivals()
-  return arrivals === undefined ? checks : resolveLater(arrivals, policy, subject, cost, answers)
+  return arrivals === undefined ? (checks ?? []) : resolveLater(arrivals, policy, subject, cost, answers)
 }
 
 async function resolveLater<S>(arrivals: Promise<unknown>, ...call: Parameters<typeof resolveChecks<S>>) {
