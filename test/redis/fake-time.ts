@@ -5,11 +5,11 @@ import { redisStore } from 'weirkit/redis'
 import { connect, disconnect } from './clients.js'
 
 const CHANGES = [
-  [/^local now = .*$/gm, 'local now = tonumber(ARGV[2])'],
+  [/^local now = .*$/gm, 'local now = tonumber(ARGV[3])'],
   // Redis expires keys by its real clock. Taken as a duration, a time since 1970 is long enough.
   [/'(PX|PEXPIRE)AT'/g, "'$1'"],
   // Leases are renewed in real time, which can't keep up with the test's.
-  [/rule\.leaseMs/g, '1e15'],
+  [/spanMs --\[\[lease\]\]/g, '1e15'],
 ]
 
 function onTestClock(script) {

@@ -7,13 +7,14 @@ import {
   type CounterSpec,
   ignore,
 } from '@weirkit/core/internal'
+import { Channel } from './channel.js'
 import type { Connection } from './client.js'
 import { runErrand } from './errand.js'
 import { Holders } from './holders.js'
 import { Inquiry } from './inquiry.js'
 import { Lane } from './lane.js'
 import { type Layout, SHARDS, shardOf } from './layout.js'
-import { ADJUST, BAN, CONSUME, PEEK, PROBE, type Question, RESET } from './protocol.js'
+import { ADJUST, BAN, CONSUME, type Particulars, PEEK, RESET } from './protocol.js'
 import { Refusals } from './refusals.js'
 import { type Place, StoredRule } from './rule.js'
 import { splitCall } from './split-call.js'
@@ -25,7 +26,7 @@ export class RedisBackend implements Backend {
   private readonly lanes: readonly Lane[]
   private readonly refusals = new Refusals()
   private readonly holders = new Holders({
-    send: (place, question, frees) => this.send(ADJUST, place, question, frees),
+    send: (place, particulars, frees) => this.send(ADJUST, place, 0, particulars, frees),
     stalled: (place) => this.laneOf(place).stalled,
   })
 
@@ -36,7 +37,7 @@ export class RedisBackend implements Backend {
   ) {
     this.lanes = Array.from(
       { length: connection.isCluster ? SHARDS : 1 },
-      (_, shard) => new Lane(connection, layout.receiptStem(shard), timeoutMs),
+      (_, shard) => new Lane(new Channel(connection, layout.receiptStem(shard), timeoutMs)),
     )
   }
 
@@ -58,24 +59,23 @@ export class RedisBackend implements Backend {
       adjustments.map(({ check, delta }) => {
         const { counter, key, limit, chargedAt, epoch } = check
         if (counter.holdsSlots) return this.holders.change(epoch, check.charged)
-        return this.send(ADJUST, this.placeOf(counter, key), { limit, delta, chargedAt, epoch })
+        return this.send(ADJUST, this.placeOf(counter, key), limit, { delta, chargedAt, epoch })
       }),
     )
   }
 
   reset(counter: Counter, key: string): Promise<void> {
-    return this.send(RESET, this.placeOf(counter, key), {})
+    return this.send(RESET, this.placeOf(counter, key), 0, {})
   }
 
   ban(counter: Counter, key: string, durationMs: number): Promise<void> {
-    return this.send(BAN, this.placeOf(counter, key), { durationMs })
+    return this.send(BAN, this.placeOf(counter, key), 0, { durationMs })
   }
 
-  /** Writes a receipt, which a server that is read-only or out of memory can't. */
+  /** Tries just the slots that failed: the rest of a Cluster may be well. */
   async probe(suspects: readonly Check[]): Promise<void> {
     const lanes = new Set(suspects.map((check) => this.laneOf(this.placeOf(check.counter, check.key))))
-    const errand = { verb: PROBE, place: undefined, question: {} }
-    await Promise.all(Array.from(lanes, (lane) => runErrand(lane, errand, this.timeoutMs)))
+    await Promise.all(Array.from(lanes, (lane) => lane.probe()))
   }
 
   close(): void {
@@ -86,7 +86,7 @@ export class RedisBackend implements Backend {
     const rule = this.rules.get(counter.spec)!
     const tail = this.layout.tailOf(key)
     const shard = shardOf(tail)
-    return { rule, key: rule.stems[shard] + tail, shard }
+    return { rule, key: rule.stems[shard] + tail, tail, shard }
   }
 
   private laneOf(place: Place): Lane {
@@ -109,9 +109,15 @@ export class RedisBackend implements Backend {
   }
 
   /** @param changes whether refusals of the key, remembered or on their way, no longer hold */
-  private send(verb: number, place: Place, question: Question, changes = true): Promise<void> {
+  private send(
+    verb: number,
+    place: Place,
+    limit: number,
+    particulars: Particulars,
+    changes = true,
+  ): Promise<void> {
     const onSend = changes ? () => this.refusals.change(place) : ignore
     onSend()
-    return runErrand(this.laneOf(place), { verb, place, question, onSend }, this.timeoutMs)
+    return runErrand(this.laneOf(place), { verb, place, limit, particulars, onSend }, this.timeoutMs)
   }
 }

@@ -22,8 +22,8 @@ export interface Connection {
   readonly isCluster: boolean
   /** `'connecting'` would queue a command for some later time, and `'closed'` would refuse it. */
   state(): 'ready' | 'connecting' | 'closed'
-  runCached(sha: string, keys: string[], argument: string): Promise<unknown>
-  run(script: string, keys: string[], argument: string): Promise<unknown>
+  runCached(sha: string, keys: string[], args: string[]): Promise<unknown>
+  run(script: string, keys: string[], args: string[]): Promise<unknown>
 }
 
 function fromNodeRedis(client: NodeRedisClient & { readonly isReady?: boolean }): Connection {
@@ -31,8 +31,8 @@ function fromNodeRedis(client: NodeRedisClient & { readonly isReady?: boolean })
     isCluster: 'masters' in client,
     // Pools, and clusters before version 6, don't say whether they are ready.
     state: () => (!client.isOpen ? 'closed' : client.isReady === false ? 'connecting' : 'ready'),
-    runCached: (sha, keys, argument) => client.evalSha(sha, { keys, arguments: [argument] }),
-    run: (script, keys, argument) => client.eval(script, { keys, arguments: [argument] }),
+    runCached: (sha, keys, args) => client.evalSha(sha, { keys, arguments: args }),
+    run: (script, keys, args) => client.eval(script, { keys, arguments: args }),
   }
 }
 
@@ -44,8 +44,8 @@ function fromIoRedis(client: IoRedisClient & { readonly isCluster?: boolean }): 
       if (client.status === 'ready' || client.status === 'wait') return 'ready'
       return client.status === 'end' ? 'closed' : 'connecting'
     },
-    runCached: (sha, keys, argument) => client.evalsha(sha, keys.length, ...keys, argument),
-    run: (script, keys, argument) => client.eval(script, keys.length, ...keys, argument),
+    runCached: (sha, keys, args) => client.evalsha(sha, keys.length, ...keys, ...args),
+    run: (script, keys, args) => client.eval(script, keys.length, ...keys, ...args),
   }
 }
 

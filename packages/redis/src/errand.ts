@@ -1,6 +1,6 @@
 import { codedError } from '@weirkit/core/internal'
-import type { Lane, Operation } from './lane.js'
-import type { Question } from './protocol.js'
+import type { Lane } from './lane.js'
+import type { Particulars } from './protocol.js'
 import type { Place } from './rule.js'
 
 export function unreadableError(places: readonly Place[], problem: string): Error {
@@ -8,40 +8,36 @@ export function unreadableError(places: readonly Place[], problem: string): Erro
   return codedError('WEIRKIT_UNREADABLE_KEY', `Key ${keys}: ${problem}.`)
 }
 
-/** An operation on one key, or on none, whose only answer is that it is done. */
+/** An operation on one key, whose only answer is that it is done. */
 export interface Errand {
   readonly verb: number
-  readonly place: Place | undefined
-  readonly question: Question
+  readonly place: Place
+  readonly limit: number
+  readonly particulars: Particulars
   /** Called when it takes its turn in a request. */
-  readonly onSend?: () => void
+  readonly onSend: () => void
 }
 
 /** Sends an errand, unless the client stays disconnected for `timeoutMs`. */
-export function runErrand(
-  lane: Lane,
-  { verb, place, question, onSend }: Errand,
-  timeoutMs: number,
-): Promise<void> {
+export function runErrand(lane: Lane, errand: Errand, timeoutMs: number): Promise<void> {
+  const { verb, place, limit, particulars, onSend } = errand
   const dueAt = performance.now() + timeoutMs
   return new Promise((resolve, reject) => {
-    const operation: Operation = {
-      get wanted() {
-        return performance.now() < dueAt
-      },
+    lane.push({
+      size: 1,
       periodTimes: undefined,
+      wanted: () => performance.now() < dueAt,
       write(request) {
-        request.begin(verb, place === undefined ? 0 : 1)
-        if (place !== undefined) request.add(place, question)
-        onSend?.()
+        request.begin(1)
+        request.add(verb, place, { limit, capacity: 0, cost: 0 }, particulars)
+        onSend()
       },
       read(reply) {
         reply.next()
         resolve()
       },
-      unreadable: (problem) => reject(unreadableError(place === undefined ? [] : [place], problem)),
+      unreadable: (problem) => reject(unreadableError([place], problem)),
       fail: reject,
-    }
-    lane.push(operation)
+    })
   })
 }

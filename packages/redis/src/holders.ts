@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto'
 import { ignore } from '@weirkit/core/internal'
-import type { Question } from './protocol.js'
+import type { Particulars } from './protocol.js'
 import type { Place } from './rule.js'
 
 const RENEWALS_PER_LEASE = 3
@@ -18,7 +18,7 @@ interface Hold {
 
 /** How holds reach Redis. */
 export interface HoldLine {
-  send(place: Place, question: Question, frees: boolean): Promise<void>
+  send(place: Place, particulars: Particulars, frees: boolean): Promise<void>
   stalled(place: Place): boolean
 }
 
@@ -70,7 +70,7 @@ export class Holders {
   }
 
   private async send(id: number, { place, amount, amounts }: Hold, frees: boolean): Promise<void> {
-    await this.line.send(place, { limit: 0, holder: this.nameOf(id), amount, earlierAmounts: amounts }, frees)
+    await this.line.send(place, { holder: this.nameOf(id), amount, earlierAmounts: amounts }, frees)
     if (amount === 0) this.holds.delete(id)
   }
 

@@ -22,26 +22,26 @@ export class Inquiry implements Operation {
     private readonly refusals: Refusals,
   ) {}
 
-  get wanted(): boolean {
+  get size(): number {
+    return this.places.length
+  }
+
+  wanted(): boolean {
     return this.call.waiting
   }
 
   write(request: Request): void {
+    const { verb, places, holders } = this
     const { checks } = this.call
-    request.begin(this.verb, checks.length)
+    request.begin(checks.length)
     for (let i = 0; i < checks.length; i++) {
       const check = checks[i]!
       if (check.counter.holdsSlots) {
-        const { limit, capacity, cost } = check
+        const id = holders.newId()
         this.holderIds ??= []
-        this.holderIds[i] = this.holders.newId()
-        request.add(this.places[i]!, {
-          limit,
-          capacity,
-          cost,
-          holder: this.holders.nameOf(this.holderIds[i]!),
-        })
-      } else request.addCheck(this.places[i]!, check)
+        this.holderIds[i] = id
+        request.add(verb, places[i]!, check, { holder: holders.nameOf(id) })
+      } else request.add(verb, places[i]!, check, undefined)
     }
   }
 

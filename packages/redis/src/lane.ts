@@ -1,17 +1,17 @@
-import { randomBytes, randomInt } from 'node:crypto'
-import { codedError, messageOf } from '@weirkit/core/internal'
-import type { Connection } from './client.js'
-import { SCRIPT, SCRIPT_SHA } from './lua/script.js'
-import { NEEDS_PERIOD, UNREADABLE } from './protocol.js'
-import { Reply } from './reply.js'
-import { Request } from './request.js'
+import { codedError, ignore } from '@weirkit/core/internal'
+import { type Channel, RETRY_MS } from './channel.js'
+import { MAX_STEPS, NEEDS_PERIOD, UNREADABLE } from './protocol.js'
+import type { Reply } from './reply.js'
+import type { Request } from './request.js'
 
 /** Something for the script to do. It ends in one call of `read`, `unreadable` or `fail`, or in none. */
 export interface Operation {
-  /** Whether there is still any point in sending it. */
-  readonly wanted: boolean
+  /** How many keys it names. */
+  readonly size: number
   /** The times for which the script has asked for a calendar's period. */
   periodTimes: number[] | undefined
+  /** Whether there is still any point in sending it. */
+  wanted(): boolean
   write(request: Request): void
   read(reply: Reply): void
   unreadable(problem: string): void
@@ -21,64 +21,67 @@ export interface Operation {
 /** Keeps a script short for Redis's other clients, and lets Redis work while the next batch is made. */
 const BATCH_SIZE = 32
 
-/** How often to look again at a client that is connecting, or a slot that is moving. */
-const RETRY_MS = 10
-
-const EPOCHS = 2 ** 30
-
 function unsent(why: string): Error {
   return codedError('WEIRKIT_STORE_NOT_READY', why)
 }
 
 /**
- * The operations bound for one place, a server or a slot of a Cluster, in order. Those of one turn of
- * the event loop travel together. Each request has a deadline on Redis's clock, and an id under which
- * Redis keeps its reply, so it does no harm when a client sends it late or twice.
+ * The operations bound for one channel, in order. Those of one turn of the event loop travel together.
+ * While the client connects they wait here, where they can be dropped, and not in the client's queue.
  */
 export class Lane {
   private queue: Operation[] = []
   private scheduled = false
-  /** Redis's clock less `performance.now`, once Redis has been heard from. */
-  private offsetMs: number | undefined = undefined
   private askedTimeAt = -Infinity
-  /** When the first request left that has gone out since the last reply. */
-  private silentSince = Infinity
-  private readonly receiptStem: string
-  private requests = 0
 
-  constructor(
-    private readonly connection: Connection,
-    receiptStem: string,
-    private readonly timeoutMs: number,
-  ) {
-    this.receiptStem = `${receiptStem}${randomBytes(9).toString('base64url')}.`
-  }
+  constructor(private readonly channel: Channel) {}
 
   /** Redis has stopped answering: more requests would only pile up in the client. */
   get stalled(): boolean {
-    return performance.now() - this.silentSince > this.timeoutMs
+    return performance.now() - this.channel.silentSince > this.channel.timeoutMs
   }
 
   push(operation: Operation): void {
-    const waiting = this.queue.push(operation)
-    if (waiting === BATCH_SIZE && this.offsetMs !== undefined && this.connection.state() === 'ready') {
-      this.send(this.take())
+    const { channel } = this
+    if (
+      this.queue.push(operation) === BATCH_SIZE &&
+      channel.knowsTime &&
+      channel.connection.state() === 'ready'
+    ) {
+      this.sendAll(this.take())
     } else if (!this.scheduled) {
       this.scheduled = true
       setImmediate(this.flush)
     }
   }
 
+  /** Resolves if Redis can write, as an empty request does its receipt. PING works on a full server too. */
+  probe(): Promise<void> {
+    const dueAt = performance.now() + this.channel.timeoutMs
+    return new Promise((resolve, reject) => {
+      this.push({
+        size: 0,
+        periodTimes: undefined,
+        wanted: () => performance.now() < dueAt,
+        write: (request) => request.begin(0),
+        read(reply) {
+          reply.next()
+          resolve()
+        },
+        unreadable: reject,
+        fail: reject,
+      })
+    })
+  }
+
   private readonly flush = (): void => {
     this.scheduled = false
     const operations = this.take()
     if (operations.length === 0) return
-    const state = this.connection.state()
-    if (state === 'closed') {
-      for (const operation of operations) operation.fail(unsent('The client is not open.'))
-    } else if (state === 'ready' && this.offsetMs !== undefined) {
-      for (let i = 0; i < operations.length; i += BATCH_SIZE) this.send(operations.slice(i, i + BATCH_SIZE))
-    } else {
+    const state = this.channel.connection.state()
+    if (state === 'closed') failAll(operations, unsent('The client is not open.'))
+    else if (state === 'ready' && this.channel.knowsTime) this.sendAll(operations)
+    else {
       this.queue = operations.concat(this.queue)
       this.scheduled = true
       setTimeout(this.flush, RETRY_MS).unref()
@@ -89,9 +92,9 @@ export class Lane {
   private take(): Operation[] {
     const { queue } = this
     this.queue = []
-    if (queue.every((operation) => operation.wanted)) return queue
+    if (queue.every((operation) => operation.wanted())) return queue
     return queue.filter((operation) => {
-      if (operation.wanted) return true
+      if (operation.wanted()) return true
       operation.fail(unsent('The client is not connected, or Redis has not answered yet.'))
       return false
     })
@@ -99,92 +102,61 @@ export class Lane {
 
   /** No deadline can be set before Redis's time is known. This also loads the script. */
   private askTime(): void {
-    const sentAt = performance.now()
+    const { channel, askedTimeAt } = this
+    const now = performance.now()
     // The wait grows with the silence, so unanswered requests don't pile up.
-    if (sentAt - this.askedTimeAt < Math.max(this.timeoutMs, this.askedTimeAt - this.silentSince)) return
-    this.askedTimeAt = sentAt
-    const request = new Request(this.receiptStem)
-    this.run(request.keys, request.argument(0, 0, []), sentAt).then(
-      (values) => {
-        this.hear(values, sentAt)
-        this.flush()
-      },
-      (error) => {
-        this.askedTimeAt = -Infinity
-        this.failAll(this.take(), error)
-      },
-    )
+    if (now - askedTimeAt < Math.max(channel.timeoutMs, askedTimeAt - channel.silentSince)) return
+    this.askedTimeAt = now
+    channel.run(ignore, []).then(this.flush, (error) => {
+      this.askedTimeAt = -Infinity
+      failAll(this.take(), error)
+    })
   }
 
-  private send(operations: Operation[]): void {
-    if (operations.length === 0) return
-    const sentAt = performance.now()
-    const now = Math.floor(sentAt + this.offsetMs!)
-    const times = [now]
-    const request = new Request(this.receiptStem + this.requests++)
-    for (const operation of operations) {
-      operation.write(request)
-      if (operation.periodTimes !== undefined) times.push(...operation.periodTimes)
-    }
-    this.run(request.keys, request.argument(now + this.timeoutMs, randomInt(EPOCHS), times), sentAt).then(
-      (values) => this.deliver(operations, this.hear(values, sentAt)),
-      (error) => this.failAll(operations, error),
-    )
-  }
-
-  private async run(keys: string[], argument: string, sentAt: number): Promise<unknown[]> {
-    const { connection } = this
-    if (sentAt < this.silentSince) this.silentSince = sentAt
-    for (let cached = true; ; ) {
-      try {
-        const values = await (cached
-          ? connection.runCached(SCRIPT_SHA, keys, argument)
-          : connection.run(SCRIPT, keys, argument))
-        if (Array.isArray(values)) return values
-        throw new TypeError('The client gave a reply that is not a list.')
-      } catch (error) {
-        const message = messageOf(error)
-        if (cached && message.startsWith('NOSCRIPT')) cached = false
-        else if (message.startsWith('TRYAGAIN') && performance.now() - sentAt < this.timeoutMs) {
-          await new Promise((resolve) => setTimeout(resolve, RETRY_MS).unref())
-        } else throw error
-      }
+  private sendAll(operations: Operation[]): void {
+    for (let from = 0, to = 0; from < operations.length; from = to) {
+      const end = Math.min(from + BATCH_SIZE, operations.length)
+      for (let steps = 0; to < end && steps + operations[to]!.size <= MAX_STEPS; to++)
+        steps += operations[to]!.size
+      this.send(to - from === operations.length ? operations : operations.slice(from, to))
     }
   }
 
-  /** Redis read its clock between the sending and now. The estimate moves only as far as it must. */
-  private hear(values: unknown[], sentAt: number): Reply {
-    const reply = new Reply(values, sentAt)
-    const least = reply.now - performance.now()
-    this.offsetMs = Math.min(Math.max(this.offsetMs ?? least, least), reply.now + 1 - sentAt)
-    this.silentSince = Infinity
-    return reply
+  private send(batch: Operation[]): void {
+    const times: number[] = []
+    for (const { periodTimes } of batch) if (periodTimes !== undefined) times.push(...periodTimes)
+    const fill = (request: Request) => {
+      for (const operation of batch) operation.write(request)
+    }
+    this.channel.run(fill, times).then(
+      (reply) => this.deliver(batch, reply),
+      (error) => failAll(batch, error),
+    )
   }
 
-  private deliver(operations: Operation[], reply: Reply): void {
+  private deliver(batch: Operation[], reply: Reply): void {
     if (reply.late) {
       // With time left, it was Redis's clock that jumped, and the estimate has now followed it.
-      if (performance.now() - reply.sentAt < this.timeoutMs) for (const each of operations) this.push(each)
-      else
-        this.failAll(operations, codedError('WEIRKIT_STORE_TIMEOUT', 'The request reached Redis too late.'))
+      if (performance.now() - reply.sentAt < this.channel.timeoutMs) for (const each of batch) this.push(each)
+      else failAll(batch, codedError('WEIRKIT_STORE_TIMEOUT', 'The request reached Redis too late.'))
       return
     }
-    for (const operation of operations) {
-      if (reply.peek() >= 0) {
+    for (const operation of batch) {
+      const outcome = reply.peek()
+      if (outcome !== UNREADABLE && outcome !== NEEDS_PERIOD) {
         operation.read(reply)
         continue
       }
-      const outcome = reply.next()
+      reply.next()
       if (outcome === UNREADABLE) operation.unreadable(reply.nextText())
-      else if (outcome === NEEDS_PERIOD) {
+      else {
         operation.periodTimes = [...(operation.periodTimes ?? []), reply.next()]
         this.push(operation)
       }
     }
   }
+}
 
-  private failAll(operations: Operation[], error: unknown): void {
-    this.silentSince = Infinity
-    for (const operation of operations) operation.fail(error)
-  }
+function failAll(operations: Operation[], error: unknown): void {
+  for (const operation of operations) operation.fail(error)
 }

@@ -1,12 +1,17 @@
 // The numbers that the script and its callers agree on. They are not stored, so they may change.
 //
-// KEYS is the request's receipt, then each key once. ARGV[1] is JSON:
-//   [deadline, first epoch, rules, questions, operations]
-// An operation is a verb and a count, then that many pairs of a key and a question, by position.
+// KEYS is the request's receipt, then each key once.
+// ARGV[1] is JSON: [deadline, id, how long to keep the receipt, ...questions]. A question is
+//   [verb, kind, window or lease in ms, limit, capacity, cost, particulars?].
+// ARGV[2] is the operations, one byte for each number: a count, then that many pairs of a key and a
+//   question, by position.
 //
-// The reply is Redis's time. Unless that is past the deadline, each operation's outcome follows:
-// UNREADABLE and why; NEEDS_PERIOD and for what time; DONE; or for each check of a decision
-//   reason (plus DETAILED), available, ms until reset, epoch (then: ms its key is ahead, delay in ms).
+// The reply is Redis's time. Unless the request is late, the outcomes follow, each one of:
+//   available, epoch                  a check that passed, and resets when the last one did
+//   ANSWER − reason, available, epoch, ms until reset, ms its key is ahead, delay in ms
+//   DONE
+//   UNREADABLE, why                   in place of the whole operation
+//   NEEDS_PERIOD, for what time       likewise
 import type { Reason } from '@weirkit/core/internal'
 
 export const CONSUME = 1
@@ -18,21 +23,25 @@ export const PEEK = 4
 export const ADJUST = 5
 export const BAN = 6
 export const RESET = 7
-/** On no key: the request only writes its receipt. */
-export const PROBE = 8
 
-export const DONE = 0
-export const UNREADABLE = -1
-export const NEEDS_PERIOD = -2
+export const HEADER_LENGTH = 3
+
+/** The most keys that the operations of a request may name, so that every position is an ASCII byte. */
+export const MAX_STEPS: number = 127 - HEADER_LENGTH
+
+export const DONE = -1
+export const UNREADABLE = -2
+export const NEEDS_PERIOD = -3
+export const ANSWER = -4
 
 export const REASONS: readonly (Reason | undefined)[] = [undefined, 'limit', 'too-costly', 'banned']
-export const DETAILED = 4
 
-/** What an operation says about one key, beside its rule. */
-export interface Question {
-  readonly limit?: number
-  readonly capacity?: number
-  readonly cost?: number
+/** What only some questions have to say. */
+export interface Particulars {
+  readonly shadow?: boolean
+  readonly ladderMs?: readonly number[]
+  /** A calendar's periods, as a flat list of starts and ends. */
+  readonly periods?: readonly number[]
   /** Who takes or holds slots. */
   readonly holder?: string
   /** The slots to hold from now on, and the amounts at which they may stand. */
@@ -42,4 +51,11 @@ export interface Question {
   readonly chargedAt?: number
   readonly epoch?: number
   readonly durationMs?: number
+}
+
+/** The numbers of a check. */
+export interface Amounts {
+  readonly limit: number
+  readonly capacity: number
+  readonly cost: number
 }

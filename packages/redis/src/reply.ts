@@ -1,11 +1,12 @@
 import type { Check } from '@weirkit/core/internal'
-import { DETAILED, REASONS } from './protocol.js'
+import { ANSWER, REASONS } from './protocol.js'
 
 /** Reads the script's reply from front to back. A client may be set to give numbers as strings. */
 export class Reply {
   /** Redis's time. */
   readonly now: number
   private position = 1
+  private lastResetAt = 0
 
   /** @param sentAt when the request left, by `performance.now` */
   constructor(
@@ -34,15 +35,17 @@ export class Reply {
 
   answer(check: Check): void {
     const { now } = this
-    const code = this.next()
-    const reason = REASONS[code % DETAILED]
+    const first = this.next()
+    const brief = first >= 0
+    const reason = brief ? undefined : REASONS[ANSWER - first]
     check.reason = reason
-    check.available = this.next()
-    check.decidedAt = now
-    check.resetAt = now + this.next()
-    check.retryAfterMs = reason === undefined ? 0 : reason === 'too-costly' ? Infinity : check.resetAt - now
+    check.available = brief ? first : this.next()
     check.epoch = this.next()
-    check.chargedAt = code < DETAILED ? now : now + this.next()
-    check.delayMs = code < DETAILED ? 0 : this.next()
+    if (!brief) this.lastResetAt = now + this.next()
+    check.chargedAt = brief ? now : now + this.next()
+    check.delayMs = brief ? 0 : this.next()
+    check.decidedAt = now
+    check.resetAt = this.lastResetAt
+    check.retryAfterMs = reason === undefined ? 0 : reason === 'too-costly' ? Infinity : check.resetAt - now
   }
 }

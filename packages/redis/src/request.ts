@@ -1,61 +1,74 @@
-import type { Check } from '@weirkit/core/internal'
-import type { Question } from './protocol.js'
+import { type Amounts, HEADER_LENGTH, type Particulars } from './protocol.js'
 import type { Place, StoredRule } from './rule.js'
+
+/** What a request holds so far for the rules of one id. */
+interface Section {
+  readonly id: string
+  /** By the tail of the key, which is much quicker to look up than all of it. */
+  readonly keyPositions: Map<string, number>
+  /** The last plain question, and its position. Most calls ask the same again. */
+  rule: StoredRule | undefined
+  verb: number
+  amounts: Amounts | undefined
+  position: number
+}
 
 /** Gathers operations into one call of the script, as `protocol.ts` describes. Lua counts from 1. */
 export class Request {
   readonly keys: string[]
-  private readonly keyPositions = new Map<string, number>()
-  private readonly rules: StoredRule[] = []
-  /** For each rule, its last check and the position of that question. Most calls ask the same. */
-  private readonly lastChecks: (Check | undefined)[] = []
-  private readonly lastPositions: number[] = []
-  private readonly questions: string[] = []
-  private operations = ''
+  private readonly sections: Section[] = []
+  private readonly steps: number[] = []
+  private questions = ''
+  private lastQuestion = HEADER_LENGTH
 
-  constructor(receiptKey: string) {
+  /** @param times where on Redis's clock calendars may be needed */
+  constructor(
+    receiptKey: string,
+    private readonly times: readonly number[],
+  ) {
     this.keys = [receiptKey]
   }
 
   /** Starts an operation on `count` keys. */
-  begin(verb: number, count: number): void {
-    this.operations += `,${verb},${count}`
+  begin(count: number): void {
+    this.steps.push(count)
   }
 
-  add(place: Place, question: Question): void {
-    const position = this.questions.push(JSON.stringify({ rule: this.indexOf(place.rule) + 1, ...question }))
-    this.pair(place.key, position)
-  }
-
-  addCheck(place: Place, check: Check): void {
-    const { limit, capacity, cost } = check
-    const index = this.indexOf(place.rule)
-    const last = this.lastChecks[index]
-    if (last === undefined || last.cost !== cost || last.limit !== limit || last.capacity !== capacity) {
-      const question = `{"rule":${index + 1},"limit":${limit},"capacity":${capacity},"cost":${cost}}`
-      this.lastChecks[index] = check
-      this.lastPositions[index] = this.questions.push(question)
+  add(verb: number, place: Place, amounts: Amounts, particulars: Particulars | undefined): void {
+    const { rule, tail } = place
+    const section = this.sectionOf(rule.spec.id)
+    let keyPosition = section.keyPositions.get(tail)
+    if (keyPosition === undefined) {
+      keyPosition = this.keys.push(place.key)
+      section.keyPositions.set(tail, keyPosition)
     }
-    this.pair(place.key, this.lastPositions[index]!)
-  }
-
-  /** @param times where on Redis's clock calendars may be needed */
-  argument(deadline: number, firstEpoch: number, times: readonly number[]): string {
-    const rules = this.rules.map((rule) => rule.describe(times)).join()
-    return `[${deadline},${firstEpoch},[${rules}],[${this.questions.join()}],[${this.operations.slice(1)}]]`
-  }
-
-  private indexOf(rule: StoredRule): number {
-    const index = this.rules.indexOf(rule)
-    return index < 0 ? this.rules.push(rule) - 1 : index
-  }
-
-  private pair(key: string, question: number): void {
-    let position = this.keyPositions.get(key)
-    if (position === undefined) {
-      position = this.keys.push(key)
-      this.keyPositions.set(key, position)
+    if (
+      particulars !== undefined ||
+      section.rule !== rule ||
+      section.verb !== verb ||
+      differ(section.amounts!, amounts)
+    ) {
+      this.questions += `,${rule.question(verb, amounts, particulars, this.times)}`
+      section.rule = particulars === undefined ? rule : undefined
+      section.verb = verb
+      section.amounts = amounts
+      section.position = ++this.lastQuestion
     }
-    this.operations += `,${position},${question}`
+    this.steps.push(keyPosition, section.position)
   }
+
+  arguments(deadline: number, id: number, receiptMs: number): string[] {
+    return [`[${deadline},${id},"${receiptMs}"${this.questions}]`, String.fromCharCode(...this.steps)]
+  }
+
+  private sectionOf(id: string): Section {
+    for (const section of this.sections) if (section.id === id) return section
+    const section = { id, keyPositions: new Map(), rule: undefined, verb: 0, amounts: undefined, position: 0 }
+    this.sections.push(section)
+    return section
+  }
+}
+
+function differ(a: Amounts, b: Amounts): boolean {
+  return a.cost !== b.cost || a.limit !== b.limit || a.capacity !== b.capacity
 }

@@ -1,8 +1,11 @@
 import { type CounterSpec, calendarPeriods } from '@weirkit/core/internal'
+import { kindOf } from './lua/kinds.js'
+import type { Amounts, Particulars } from './protocol.js'
 
 /** A rule as the script is told of it. */
 export class StoredRule {
-  private readonly json: string
+  private readonly counting: string
+  private readonly standing: Particulars | undefined
   private readonly calendar: ReturnType<typeof calendarPeriods> | undefined
 
   /** @param stems the start of its keys' names, for each shard */
@@ -11,27 +14,26 @@ export class StoredRule {
     readonly stems: readonly string[],
   ) {
     const { kind, windowMs, leaseMs, ladderMs, shadow } = spec
-    this.json = JSON.stringify({
-      kind,
-      ...(kind === 'concurrency' ? { leaseMs } : { windowMs }),
-      ...(ladderMs.length > 0 && { ladderMs }),
-      ...(shadow && { shadow }),
-    })
+    this.counting = `${kindOf(kind)},${kind === 'concurrency' ? leaseMs : windowMs}`
+    this.standing = shadow ? { shadow } : ladderMs.length > 0 ? { ladderMs } : undefined
     this.calendar = kind === 'calendar' ? calendarPeriods(spec.period, spec.timeZone) : undefined
   }
 
-  /** A calendar offers the periods around `times`. The script picks by its own clock, or asks for another. */
-  describe(times: readonly number[]): string {
-    const { calendar, json } = this
-    if (calendar === undefined) return json
-    const periods = times.flatMap((time) => [calendar.startOf(time), calendar.endOf(time)])
-    return `${json.slice(0, -1)},"periods":[${periods}]}`
+  /** @param times where on Redis's clock a calendar's periods may be needed */
+  question(verb: number, amounts: Amounts, own: Particulars | undefined, times: readonly number[]): string {
+    const { calendar, standing } = this
+    const numbers = `${verb},${this.counting},${amounts.limit},${amounts.capacity},${amounts.cost}`
+    if (own === undefined && standing === undefined && calendar === undefined) return `[${numbers}]`
+    const periods = calendar && times.flatMap((time) => [calendar.startOf(time), calendar.endOf(time)])
+    return `[${numbers},${JSON.stringify({ ...standing, ...own, periods })}]`
   }
 }
 
 /** Where one rule keeps one client. */
 export interface Place {
   readonly rule: StoredRule
+  /** The name of the Redis key, and the client's part of it. */
   readonly key: string
+  readonly tail: string
   readonly shard: number
 }

@@ -1,12 +1,10 @@
 /** The twin of core's `exact.ts`. Lua has only doubles, so a large product is built bit by bit. */
 export const exact: string = `
-local SAFE = 9007199254740991
-
 -- The quotient, rounded down, and the remainder of (a * b + c) / divisor, for a * b + c >= 0 and a
 -- divisor up to 2^52. A quotient past 2^53 is rounded, and callers only compare it or cap it.
 local function divide(a, b, c, divisor)
   local product = a * b
-  if product <= SAFE and product + c <= SAFE then
+  if product <= ${Number.MAX_SAFE_INTEGER} and product + c <= ${Number.MAX_SAFE_INTEGER} then
     local rest = (product + c) % divisor
     return (product + c - rest) / divisor, rest
   end

@@ -1,46 +1,59 @@
-/**
- * A key that is a sorted set of entries, for the algorithms that remember single charges. An entry is
- * `<label>:<amount>`, scored by the time at which it stops counting. `state.used` is the sum of those
- * scored after `state.at`. The older ones stay until the state is saved, so a peek writes nothing.
- */
-export const journal: string = `
-local function openJournal()
-  local journal = {}
+// A journal is a key that is a sorted set, for the algorithms that remember single charges. An entry
+// is `<label>:<amount>`, scored by the time at which it stops counting. `used` is the sum of those
+// scored after `at`. The older ones stay until the state is saved, so a peek writes nothing.
+import type { Twin } from './algorithms/twin.js'
 
-  function journal.amountOf(entry)
-    return tonumber(string.match(entry, ':(%d+)$')) or error('an entry has no amount', 0)
-  end
+export const openJournal: string = `
+journal = {}
 
-  function journal.entry(label, amount)
-    return label .. ':' .. digits(amount)
-  end
-
-  function journal.advance(state, time)
-    if state.used == 0 then return end
-    local gone = redis.call('ZRANGEBYSCORE', state.key, '(' .. digits(state.at), digits(time))
-    for _, entry in ipairs(gone) do state.used = math.max(state.used - journal.amountOf(entry), 0) end
-  end
-
-  function journal.spent(state)
-    return state.used
-  end
-
-  -- Call this before changing state.used: a count that starts from nothing drops what was left.
-  function journal.add(state, label, amount, endsAt)
-    if state.used == 0 then redis.call('DEL', state.key) end
-    redis.call('ZADD', state.key, digits(endsAt), journal.entry(label, amount))
-  end
-
-  -- Up to count entries that end after a time, each followed by its score.
-  function journal.after(state, time, count)
-    local page = redis.call('ZRANGEBYSCORE', state.key, '(' .. digits(time), '+inf', 'WITHSCORES', 'LIMIT', 0, count)
-    return page[1] and page or error('entries are missing', 0)
-  end
-
-  function journal.emptyAt(state)
-    return tonumber(redis.call('ZRANGE', state.key, -1, -1, 'WITHSCORES')[2])
-  end
-
-  return journal
+local function amountOf(entry)
+  return tonumber(string.match(entry, ':(%d+)$')) or error('an entry has no amount', 0)
 end
-`
+
+function journal.entry(label, amount)
+  return label .. ':' .. digits(amount)
+end
+
+-- A count that starts from nothing drops whatever was left of the last.
+function journal.add(key, used, label, amount, endsAt)
+  if used == 0 then call('DEL', key) end
+  call('ZADD', key, digits(endsAt), journal.entry(label, amount))
+end
+
+-- Removes the entry that ends at a time, and returns its amount.
+function journal.take(key, endsAt)
+  local entry = call('ZRANGEBYSCORE', key, digits(endsAt), digits(endsAt))[1]
+  if not entry then return 0 end
+  local amount = amountOf(entry)
+  call('ZREM', key, entry)
+  return amount
+end
+
+function journal.sumEnding(key, after, through)
+  local sum = 0
+  for _, entry in ipairs(call('ZRANGEBYSCORE', key, '(' .. digits(after), digits(through))) do
+    sum = sum + amountOf(entry)
+  end
+  return sum
+end
+
+-- The first time by which entries of at least this amount have ended.
+function journal.timeToShed(key, time, amount)
+  local count = 1
+  while true do
+    local page = call('ZRANGEBYSCORE', key, '(' .. digits(time), '+inf', 'WITHSCORES', 'LIMIT', '0', digits(count))
+    if not page[1] then error('entries are missing', 0) end
+    for i = 1, #page, 2 do
+      amount, time = amount - amountOf(page[i]), tonumber(page[i + 1])
+      if amount <= 0 then return time end
+    end
+    count = count * 4
+  end
+end`
+
+/** What the algorithms with a journal have in common. */
+export const journaled: Pick<Twin, 'advance' | 'spent' | 'emptyAt'> = {
+  advance: 'if used > 0 then used = math.max(used - journal.sumEnding(key, at, now), 0) end',
+  spent: 'spent = used',
+  emptyAt: "emptyAt = tonumber(call('ZRANGE', key, '-1', '-1', 'WITHSCORES')[2])",
+}

@@ -1,141 +1,117 @@
-import { judge as core, UNIT } from '@weirkit/core/internal'
-import { CONSUME_PART, DETAILED, PEEK, REASONS, REFUSE_PART } from '../protocol.js'
+// The twin of core's `judge.ts`, as blocks that work on the locals of one key's state.
+import { judge as core, MAX_AMOUNT, UNIT } from '@weirkit/core/internal'
+import { ANSWER, CONSUME_PART, PEEK, REASONS, REFUSE_PART } from '../protocol.js'
+import { hold } from './algorithms/concurrency.js'
+import { algorithm, kindOf } from './kinds.js'
 
-/**
- * The twin of core's `judge.ts`. Each state has its `check`, whose question may be shared with other
- * calls, so the answer is worked out in the state and goes straight into the reply.
- */
-export const judge: string = `
-local LIMIT, TOO_COSTLY, BANNED = ${REASONS.indexOf('limit')}, ${REASONS.indexOf('too-costly')}, ${REASONS.indexOf('banned')}
+const NONE = REASONS.indexOf(undefined)
+const LIMIT = REASONS.indexOf('limit')
+const TOO_COSTLY = REASONS.indexOf('too-costly')
+const BANNED = REASONS.indexOf('banned')
 
-local function clearCount(state)
-  state.used, state.carry, state.epoch = 0, 0, 0
+const clearCount = 'used, carry, epoch = 0, 0, 0'
+
+const banForgottenAt = `bannedUntil + (strikes > 0 and ${core.LADDER_MEMORY_MS} or 0)`
+
+const charge = `
+if epoch == 0 then
+  lastEpoch = lastEpoch + 1
+  epoch = lastEpoch
 end
+${algorithm('charge')}`
 
-local function banForgottenAt(state)
-  return state.bannedUntil + (state.strikes > 0 and ${core.LADDER_MEMORY_MS} or 0)
+/** Brings the state up to `now`, and sets `spent`. */
+export const catchUp: string = `
+local periodStart, periodEnd, spent
+${algorithm('prepare')}
+if now > at then
+  ${algorithm('advance')}
+  at = now
 end
+if bannedUntil ~= 0 and at >= ${banForgottenAt} then bannedUntil, strikes = 0, 0 end
+${algorithm('spent')}
+if spent == 0 then ${clearCount} end`
 
-local function catchUp(algorithm, state)
-  if now > state.at then
-    algorithm.advance(state, now)
-    state.at = now
+/** Sets `reason` and `available`, and notes what a refusal means for the whole call. */
+export const assess: string = `
+local reason, available = ${NONE}, capacity - spent
+if limit > 0 then rate = limit end
+if cost > capacity then reason = ${TOO_COSTLY}
+elseif at < bannedUntil then reason = ${BANNED}
+elseif cost > available and cost > 0 then reason = ${LIMIT} end
+if reason ~= ${NONE} and not particulars.shadow then
+  admitted = false
+  if reason == ${TOO_COSTLY} then hopeless = true end
+end`
+
+const pass = `
+if admitted and cost > 0 and verb ~= ${REFUSE_PART} then
+  if kind == ${kindOf('leaky-bucket')} or verb == ${CONSUME_PART} then
+    ${algorithm('resetAt')}
+    delayMs = resetAt - at
   end
-  if state.bannedUntil ~= 0 and state.at >= banForgottenAt(state) then
-    state.bannedUntil, state.strikes = 0, 0
-  end
-  local spent = algorithm.spent(state)
-  if spent == 0 then clearCount(state) end
-  return spent
-end
-
-local function charge(algorithm, state, amount, holder)
-  if amount == 0 then return end
-  if state.epoch == 0 then
-    lastEpoch = lastEpoch + 1
-    state.epoch = lastEpoch
-  end
-  algorithm.charge(state, amount, holder)
-end
-
-local function keep(rule, state)
-  local expiresAt = state.epoch == 0 and 0 or rule.algorithm.emptyAt(state)
-  if state.bannedUntil ~= 0 then expiresAt = math.max(expiresAt, banForgottenAt(state)) end
-  save(state, rule, expiresAt)
-end
-
--- Returns the reason, what is available, and resetAt.
-local function refuse(check, state, mayLockOut)
-  local rule, reason, available = check.rule, state.reason, state.available
-  local ladderMs = rule.ladderMs
-  if reason == LIMIT and mayLockOut and ladderMs and not rule.shadow then
-    state.strikes = math.min(state.strikes + 1, #ladderMs)
-    state.bannedUntil = state.at + ladderMs[state.strikes]
-    clearCount(state)
-    reason, available = BANNED, check.capacity
-  end
-
-  local resetAt = now
-  if reason == TOO_COSTLY then
-    if not rule.holdsSlots then resetAt = rule.algorithm.resetAt(state) end
-  else
-    if check.cost > available and check.cost > 0 then
-      resetAt = rule.algorithm.readyAt(state, check.capacity - check.cost)
-      if rule.holdsSlots then resetAt = resetAt - (state.at - now) end
-    end
-    if reason == BANNED then resetAt = math.max(resetAt, state.bannedUntil) end
-  end
-  return reason, state.at < state.bannedUntil and 0 or available, resetAt
-end
-
-local function decide(states, count, verb)
-  local peek = verb == ${PEEK}
-  local admitted = verb ~= ${REFUSE_PART}
-  local mayLockOut = admitted and not peek
-  for i = 1, count do
-    local state = states[i]
-    local check = state.check
-    local cost, reason = check.cost, 0
-    local available = check.capacity - catchUp(check.rule.algorithm, state)
-    if check.limit > 0 then state.limit = check.limit end
-    if cost > check.capacity then reason = TOO_COSTLY
-    elseif state.at < state.bannedUntil then reason = BANNED
-    elseif cost > available and cost > 0 then reason = LIMIT end
-    state.reason, state.available = reason, available
-    if reason ~= 0 and not check.rule.shadow then
-      admitted = false
-      if reason == TOO_COSTLY then mayLockOut = false end
-    end
-  end
-
-  for i = 1, count do
-    local state = states[i]
-    local check = state.check
-    local rule, cost = check.rule, check.cost
-    local reason, available, delayMs, resetAt = state.reason, state.available, 0, now
-    if reason ~= 0 then
-      reason, available, resetAt = refuse(check, state, mayLockOut)
-    else
-      local algorithm = rule.algorithm
-      if admitted and cost > 0 then
-        if rule.queues or verb == ${CONSUME_PART} then delayMs = algorithm.resetAt(state) - state.at end
-        if not peek then
-          charge(algorithm, state, cost, check.holder)
-          available = available - cost
-        end
-      end
-      if not rule.holdsSlots then resetAt = algorithm.resetAt(state) end
-    end
-    if not peek then keep(rule, state) end
-
-    local n = replied
-    reply[n + 1], reply[n + 2], reply[n + 3], reply[n + 4] = reason, available, resetAt - now, state.epoch
-    replied = n + 4
-    if delayMs ~= 0 or state.at ~= now then
-      reply[n + 1], reply[n + 5], reply[n + 6] = reason + ${DETAILED}, state.at - now, delayMs
-      replied = n + 6
-    end
+  if verb ~= ${PEEK} then
+    local amount = cost
+    ${charge}
+    available = available - cost
   end
 end
+${algorithm('resetAt')}`
 
-local function adjust(check, state)
-  local algorithm = check.rule.algorithm
-  catchUp(algorithm, state)
-  if state.epoch == 0 then state.limit = check.limit > 0 and check.limit or ${UNIT} end
-  if check.holder then
-    algorithm.hold(state, check.holder, check.amount, check.earlierAmounts)
-  elseif check.delta > 0 then
-    charge(algorithm, state, math.min(check.delta, MAX_AMOUNT - state.used))
-  elseif state.epoch ~= 0 and state.epoch == check.epoch then
-    algorithm.refund(state, -check.delta, check.chargedAt)
-  end
-  if algorithm.spent(state) == 0 then clearCount(state) end
-  keep(check.rule, state)
+const refuse = `
+local ladderMs = particulars.ladderMs
+if reason == ${LIMIT} and ladderMs and verb <= ${CONSUME_PART} and not hopeless and not particulars.shadow then
+  strikes = math.min(strikes + 1, #ladderMs)
+  bannedUntil = at + ladderMs[strikes]
+  ${clearCount}
+  reason, available = ${BANNED}, capacity
 end
+if reason == ${TOO_COSTLY} then
+  ${algorithm('resetAt')}
+else
+  local readyAt, amount = now, capacity - cost
+  if cost > available and cost > 0 then ${algorithm('readyAt')} end
+  resetAt = reason == ${BANNED} and math.max(readyAt, bannedUntil) or readyAt
+end
+if at < bannedUntil then available = 0 end`
 
-local function ban(check, state)
-  catchUp(check.rule.algorithm, state)
-  state.bannedUntil = math.max(state.bannedUntil, state.at + check.durationMs)
-  keep(check.rule, state)
+/** Finishes an assessed check, and adds its answer to the reply. */
+export const answer: string = `
+local resetAt, delayMs = 0, 0
+if reason == ${NONE} then ${pass}
+else ${refuse}
 end
-`
+if resetAt == lastResetAt and reason == ${NONE} and available >= 0 and at == now and delayMs == 0 then
+  reply[n + 1], reply[n + 2] = available, epoch
+  n = n + 2
+else
+  reply[n + 1] = ${ANSWER} - reason
+  reply[n + 2] = available
+  reply[n + 3] = epoch
+  reply[n + 4] = resetAt - now
+  reply[n + 5] = at - now
+  reply[n + 6] = delayMs
+  n, lastResetAt = n + 6, resetAt
+end`
+
+export const adjust: string = `
+if epoch == 0 then rate = limit > 0 and limit or ${UNIT} end
+if kind == ${kindOf('concurrency')} then
+  ${hold}
+elseif particulars.delta > 0 then
+  local amount = math.min(particulars.delta, ${MAX_AMOUNT} - used)
+  if amount > 0 then ${charge} end
+elseif epoch ~= 0 and epoch == particulars.epoch then
+  local amount, chargedAt = -particulars.delta, particulars.chargedAt
+  ${algorithm('refund')}
+end
+${algorithm('spent')}
+if spent == 0 then ${clearCount} end`
+
+export const ban: string = 'bannedUntil = math.max(bannedUntil, at + particulars.durationMs)'
+
+/** Sets `emptyAt`, which is 0 for a state that holds nothing. */
+export const markExpiry: string = `
+local emptyAt = 0
+if epoch ~= 0 then ${algorithm('emptyAt')} end
+if bannedUntil ~= 0 then emptyAt = math.max(emptyAt, ${banForgottenAt}) end`

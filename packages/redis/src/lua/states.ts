@@ -1,50 +1,43 @@
-/**
- * Loads and saves the state of a key: the numbers of core's `State`, as docs/redis-keys.md lays them
- * out. It is the value of a string, or the one member of a journal that is scored below 0.
- */
-export const states: string = `
-local LAYOUT, RECORD_BYTES, FORMAT = '<BdddddddB', 58, 1
-local pack, unpackRecord = struct.pack, struct.unpack
+// Loads and saves the state of the key at `index`: the numbers of core's `State`, in the record that
+// docs/redis-keys.md lays out. It is the value of a string, or the member of a journal scored −1.
+import { keepsJournal } from './kinds.js'
 
-local function load(state, index, rule)
-  local key, record = KEYS[index], strings[index]
-  if rule.keepsJournal then record = redis.call('ZRANGEBYSCORE', key, '-1', '-1')[1] end
-  state.index, state.key, state.record = index, key, record
-  if not record then
-    state.at, state.used, state.carry, state.limit, state.epoch = 0, 0, 0, 0, 0
-    state.expiresAt, state.bannedUntil, state.strikes = 0, 0, 0
-    return
-  end
+const FORMAT = 1
+const LAYOUT = "'<BdddddddB'"
+const RECORD_BYTES = 58
 
-  local format
-  if #record == RECORD_BYTES then
-    format, state.at, state.used, state.carry, state.limit, state.epoch, state.expiresAt, state.bannedUntil,
-      state.strikes = unpackRecord(LAYOUT, record)
+export const load: string = `
+local record = records[index]
+if ${keepsJournal} then record = call('ZRANGEBYSCORE', key, '-1', '-1')[1] end
+local format, at, used, carry, rate, epoch, expiresAt, bannedUntil, strikes
+if record then
+  if #record == ${RECORD_BYTES} then
+    format, at, used, carry, rate, epoch, expiresAt, bannedUntil, strikes = unpackRecord(${LAYOUT}, record)
   end
-  -- A NaN or an infinity anywhere fails the second test.
-  local sum = state.at + state.used + state.carry + state.limit + state.bannedUntil
-  if format ~= FORMAT or sum - sum ~= 0 then error('its value is not a state in format 1', 0) end
-end
+  -- A NaN or an infinity in any of these fails the second test.
+  if format ~= ${FORMAT} or (at + used + carry + rate + bannedUntil) * 0 ~= 0 then
+    error('its value is not a state in format ${FORMAT}', 0)
+  end
+else
+  at, used, carry, rate, epoch, expiresAt, bannedUntil, strikes = 0, 0, 0, 0, 0, 0, 0, 0
+end`
 
-local function save(state, rule, expiresAt)
-  local key = state.key
-  if expiresAt == 0 then
-    if state.record then redis.call('DEL', key) end
-    strings[state.index] = false
-    return
+/** Keeps the state until `emptyAt`, or drops it if that is 0. */
+export const save: string = `
+if emptyAt == 0 then
+  if record then call('DEL', key) end
+  records[index] = false
+else
+  record = packRecord(${LAYOUT}, ${FORMAT}, at, used, carry, rate, epoch, emptyAt, bannedUntil, strikes)
+  records[index] = record
+  if ${keepsJournal} then
+    call('ZREMRANGEBYSCORE', key, '-inf', epoch == 0 and '+inf' or digits(at))
+    call('ZADD', key, '-1', record)
+    call('PEXPIREAT', key, digits(emptyAt))
+  elseif emptyAt == expiresAt then
+    -- Writes in place and keeps the TTL, for much less than a SET.
+    call('SETRANGE', key, '0', record)
+  else
+    call('SET', key, record, 'PXAT', digits(emptyAt))
   end
-
-  local record = pack(LAYOUT, FORMAT, state.at, state.used, state.carry, state.limit, state.epoch, expiresAt,
-    state.bannedUntil, state.strikes)
-  if rule.keepsJournal then
-    redis.call('ZREMRANGEBYSCORE', key, '-inf', state.epoch == 0 and '+inf' or digits(state.at))
-    redis.call('ZADD', key, '-1', record)
-    redis.call('PEXPIREAT', key, digits(expiresAt))
-  elseif expiresAt ~= state.expiresAt then
-    redis.call('SET', key, record, 'PXAT', digits(expiresAt))
-  elseif record ~= state.record then
-    redis.call('SET', key, record, 'KEEPTTL')
-  end
-  strings[state.index] = record
-end
-`
+end`

@@ -1,41 +1,39 @@
-import { SLOT_RETRY_MS } from '@weirkit/core/internal'
+import { MAX_AMOUNT, SLOT_RETRY_MS } from '@weirkit/core/internal'
+import { journaled } from '../journal.js'
+import type { Twin } from './twin.js'
+
+const leaseEnd = 'at + spanMs --[[lease]]'
 
 /**
  * The twin of core's `algorithms/concurrency.ts`, with leases: an entry is labelled with its holder,
  * and stops counting unless it is renewed.
  */
-export const concurrency: string = `
-local function concurrency(leaseMs)
-  local slots = openJournal()
+export const concurrency: Twin = {
+  ...journaled,
 
-  function slots.charge(state, amount, holder)
-    slots.add(state, holder, amount, state.at + leaseMs)
-    state.used = state.used + amount
-  end
+  charge: `
+    journal.add(key, used, particulars.holder, amount, ${leaseEnd})
+    used = used + amount`,
 
-  -- Renews, changes or ends a hold, if it still counts. Doing it twice changes nothing more.
-  -- It may stand at any of the earlier amounts, because a change can be lost on the way.
-  function slots.hold(state, holder, amount, earlierAmounts)
-    for _, held in ipairs(earlierAmounts) do
-      local entry = slots.entry(holder, held)
-      local endsAt = redis.call('ZSCORE', state.key, entry)
-      if endsAt and tonumber(endsAt) > state.at and state.used > 0 then
-        redis.call('ZREM', state.key, entry)
-        if amount > 0 then slots.add(state, holder, amount, state.at + leaseMs) end
-        state.used = math.max(math.min(state.used + amount - held, MAX_AMOUNT), 0)
-        return
-      end
+  // The guess is from now, even when the key's time is ahead.
+  readyAt: `readyAt = now + ${SLOT_RETRY_MS}`,
+
+  resetAt: 'resetAt = now',
+}
+
+/**
+ * In place of a refund: renews, changes or ends a hold, if it still counts. Doing it twice changes
+ * nothing more. The hold may stand at any earlier amount, because a change can be lost on the way.
+ */
+export const hold: string = `
+  local holder, amount = particulars.holder, particulars.amount
+  for _, held in ipairs(particulars.earlierAmounts) do
+    local entry = journal.entry(holder, held)
+    local endsAt = used > 0 and call('ZSCORE', key, entry)
+    if endsAt and tonumber(endsAt) > at then
+      call('ZREM', key, entry)
+      if amount > 0 then journal.add(key, used, holder, amount, ${leaseEnd}) end
+      used = math.max(math.min(used + amount - held, ${MAX_AMOUNT}), 0)
+      break
     end
-  end
-
-  function slots.readyAt(state)
-    return state.at + ${SLOT_RETRY_MS}
-  end
-
-  function slots.resetAt(state)
-    return state.at
-  end
-
-  return slots
-end
-`
+  end`

@@ -1,31 +1,16 @@
-/** The twin of core's `algorithms/fixed-window.ts`. `around(time)` gives a period's start and end. */
-export const fixedWindow: string = `
-local function fixedWindow(around)
-  local function resetAt(state)
-    local _, endsAt = around(state.at)
-    return endsAt
-  end
+import { calendarPeriods, evenPeriods } from './periods.js'
+import type { Twin } from './twin.js'
 
-  return {
-    advance = function(state, time)
-      if state.at < around(time) then state.used = 0 end
-    end,
+/** The twin of core's `algorithms/fixed-window.ts`. */
+export const fixedWindow: Twin = {
+  prepare: evenPeriods,
+  advance: 'if at < periodStart then used = 0 end',
+  spent: 'spent = used',
+  charge: 'used = used + amount',
+  refund: 'if chargedAt >= periodStart then used = math.max(used - amount, 0) end',
+  readyAt: 'readyAt = periodEnd',
+  resetAt: 'resetAt = periodEnd',
+  emptyAt: 'emptyAt = periodEnd',
+}
 
-    spent = function(state)
-      return state.used
-    end,
-
-    charge = function(state, amount)
-      state.used = state.used + amount
-    end,
-
-    refund = function(state, amount, chargedAt)
-      if chargedAt >= around(state.at) then state.used = math.max(state.used - amount, 0) end
-    end,
-
-    readyAt = resetAt,
-    resetAt = resetAt,
-    emptyAt = resetAt,
-  }
-end
-`
+export const calendar: Twin = { ...fixedWindow, prepare: calendarPeriods }

@@ -1,12 +1,14 @@
-/** The twin of core's `algorithms/periods.ts`. Lua knows no time zones, so calendars come as lists. */
-export const periods: string = `
-local function periodsOf(rule)
-  local windowMs, listed = rule.windowMs, rule.periods
-  return function(time)
-    if not listed then return time - time % windowMs, time - time % windowMs + windowMs end
-    for i = 1, #listed, 2 do
-      if listed[i] <= time and time < listed[i + 1] then return listed[i], listed[i + 1] end
-    end
+/** The twin of core's `evenPeriods`. */
+export const evenPeriods: string = `
+  periodStart = now > at and now or at
+  periodStart = periodStart - periodStart % spanMs
+  periodEnd = periodStart + spanMs`
+
+/** Lua knows no time zones, so the client offers periods. If none fits, it is asked for another. */
+export const calendarPeriods: string = `
+  local time, periods = math.max(now, at), particulars.periods
+  periodStart = nil
+  for i = 1, #periods, 2 do
+    if periods[i] <= time and time < periods[i + 1] then periodStart, periodEnd = periods[i], periods[i + 1] end
   end
-end
-`
+  if not periodStart then return time end`

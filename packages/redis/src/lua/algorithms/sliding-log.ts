@@ -1,47 +1,22 @@
+import { journaled } from '../journal.js'
+import type { Twin } from './twin.js'
+
 /** The twin of core's `algorithms/sliding-log.ts`. An entry is labelled with its millisecond. */
-export const slidingLog: string = `
-local function slidingLog(windowMs)
-  local log = openJournal()
+export const slidingLog: Twin = {
+  ...journaled,
 
-  -- Removes the entry of one millisecond, and returns its amount.
-  local function takeEntry(state, time)
-    local endsAt = digits(time + windowMs)
-    local entry = redis.call('ZRANGEBYSCORE', state.key, endsAt, endsAt)[1]
-    if not entry then return 0 end
-    local amount = log.amountOf(entry)
-    redis.call('ZREM', state.key, entry)
-    return amount
-  end
+  charge: `
+    local before = used > 0 and journal.take(key, at + spanMs) or 0
+    journal.add(key, used, digits(at), before + amount, at + spanMs)
+    used = used + amount`,
 
-  function log.charge(state, amount)
-    local before = state.used > 0 and takeEntry(state, state.at) or 0
-    log.add(state, digits(state.at), before + amount, state.at + windowMs)
-    state.used = state.used + amount
-  end
+  refund: `
+    local endsAt = chargedAt + spanMs
+    local before = endsAt > at and journal.take(key, endsAt) or 0
+    if before > amount then journal.add(key, used, digits(chargedAt), before - amount, endsAt) end
+    used = used - math.min(amount, before)`,
 
-  function log.refund(state, amount, chargedAt)
-    if chargedAt + windowMs <= state.at then return end
-    local before = takeEntry(state, chargedAt)
-    if before > amount then log.add(state, digits(chargedAt), before - amount, chargedAt + windowMs) end
-    state.used = state.used - math.min(amount, before)
-  end
+  readyAt: 'readyAt = journal.timeToShed(key, at, used - amount)',
 
-  function log.readyAt(state, amount)
-    local left, time, count = state.used, state.at, 1
-    while true do
-      local page = log.after(state, time, count)
-      for i = 1, #page, 2 do
-        left, time = left - log.amountOf(page[i]), tonumber(page[i + 1])
-        if left <= amount then return time end
-      end
-      count = count * 4
-    end
-  end
-
-  function log.resetAt(state)
-    return state.used == 0 and state.at or tonumber(log.after(state, state.at, 1)[2])
-  end
-
-  return log
-end
-`
+  resetAt: 'resetAt = used == 0 and at or journal.timeToShed(key, at, 1)',
+}
