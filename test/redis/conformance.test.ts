@@ -1,23 +1,21 @@
-import { afterAll, beforeAll, describe } from 'vitest'
+import { describe } from 'vitest'
 import { modelSuite } from '../model/model-suite.ts'
 import { storeSuite } from '../stores/store-suite.ts'
 import { CLIENTS } from './clients.js'
 import { openOn } from './fake-time.ts'
 import { startCluster, startSingle } from './groups.ts'
+import { shared } from './rig.ts'
 import { describeWith, SERVERS } from './servers.ts'
 
 function conforms(server, title, start) {
   describeWith(server, title, (binary) => {
-    let group: Awaited<ReturnType<typeof start>>
-    beforeAll(async () => {
-      group = await start(binary)
-    })
-    afterAll(() => group.stop())
+    const group = shared(start, binary)
 
     describe.each(CLIENTS)('%s', (client) => {
-      const open = openOn(client, () => group)
+      const open = openOn(client, group)
       storeSuite('redisStore', open)
-      modelSuite('redisStore', open, { runs: 15 })
+      // The script is the same everywhere, so one pairing searches deeper for all.
+      modelSuite('redisStore', open, { runs: title === 'Redis' && client === 'ioredis' ? 120 : 15 })
     })
   })
 }

@@ -40,12 +40,12 @@ export function withClock(client, clock, onReply = () => {}) {
 
 let stores = 0
 
-/** The `open` of the store suite and the model, for one client of `group()`. Call it in a `describe`. */
+/** The `open` of the store suite and the model, for one client of `group`. Call it in a `describe`. */
 export function openOn(clientName, group) {
   let client: unknown
   let skippedMs = 0
   beforeAll(async () => {
-    client = await connect(clientName, group())
+    client = await connect(clientName, group)
     const realNow = performance.now.bind(performance)
     performance.now = () => realNow() + skippedMs
   })

@@ -2,7 +2,7 @@ import { randomBytes, randomInt } from 'node:crypto'
 import { messageOf } from '@weirkit/core/internal'
 import type { Connection } from './client.js'
 import { SCRIPT, SCRIPT_SHA } from './lua/script.js'
-import { MAX_STEPS } from './protocol.js'
+import { EPOCHS, MAX_STEPS } from './protocol.js'
 import { Reply } from './reply.js'
 import { Request } from './request.js'
 
@@ -11,9 +11,6 @@ export const RETRY_MS = 10
 
 /** How long after its deadline a request's reply is kept. */
 const RECEIPT_SLACK_MS = 1000
-
-/** A request's id is also where the epochs that it hands out begin. */
-const IDS = 2 ** 30
 
 /**
  * Runs requests on one server, or one slot of a Cluster. Each has a deadline on Redis's clock, and a
@@ -28,7 +25,7 @@ export class Channel {
   /** Receipts whose reply has come, so that nobody can ask for it again. */
   private readonly spareReceipts: string[] = []
   private receipts = 0
-  private lastId = randomInt(IDS)
+  private lastId = randomInt(EPOCHS)
 
   constructor(
     readonly connection: Connection,
@@ -51,7 +48,7 @@ export class Channel {
     const receipt = this.spareReceipts.pop() ?? this.receiptStem + this.receipts++
     const request = new Request(receipt, [now, ...moreTimes])
     fill(request)
-    this.lastId = (this.lastId + MAX_STEPS) % IDS
+    this.lastId += MAX_STEPS
     const { keys } = request
     const args = request.arguments(
       this.knowsTime ? now + timeoutMs : 0,

@@ -29,6 +29,9 @@ export const HEADER_LENGTH = 3
 /** The most keys that the operations of a request may name, so that every position is an ASCII byte. */
 export const MAX_STEPS: number = 127 - HEADER_LENGTH
 
+/** The epochs that a request hands out begin at its id, wrapped at this. Ids only rise. */
+export const EPOCHS: number = 2 ** 30
+
 export const DONE = -1
 export const UNREADABLE = -2
 export const NEEDS_PERIOD = -3

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { NEEDS_PERIOD, UNREADABLE } from '../protocol.js'
+import { EPOCHS, NEEDS_PERIOD, UNREADABLE } from '../protocol.js'
 import { carryOut } from './operations.js'
 
 const source = `
@@ -14,12 +14,14 @@ local records = call('MGET', unpack(keys))
 if records[1] then
   local offset, lastId = cmsgpack.unpack_one(records[1])
   if lastId == id then return (select(2, cmsgpack.unpack_one(records[1], offset))) end
+  -- The receipt has gone on to a later request, so this one has had its reply.
+  if lastId > id then return { now } end
 end
 -- A deadline further off than a receipt lasts was set by a clock that is wrong.
 if now > deadline or deadline > now + receiptMs then return { now } end
 
 local steps = { string.byte(ARGV[2], 1, -1) }
-local reply, replied, from, lastEpoch = { now, nil, nil, nil, nil, nil, nil, nil }, 1, 1, id
+local reply, replied, from, lastEpoch = { now, nil, nil, nil, nil, nil, nil, nil }, 1, 1, id % ${EPOCHS}
 ${carryOut}
 
 while true do
