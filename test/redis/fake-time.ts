@@ -67,7 +67,9 @@ export function openOn(clientName, group) {
     return {
       store: redisStore({ client: timed, prefix: `${stores++}:`, timeout: '1h' }),
       clock: () => now,
-      setTime(time) {
+      async setTime(time) {
+        // A Cluster's undoing of a refused call leaves at the end of the turn, and belongs to the old time.
+        if (group.kind === 'cluster') await new Promise(setImmediate)
         now = time
       },
     }
