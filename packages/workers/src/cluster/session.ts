@@ -1,4 +1,13 @@
-import { Check, Counter, type MemoryLedger, type MemoryStore, Warnings } from '@weirkit/core/internal'
+import {
+  Check,
+  Counter,
+  judge,
+  type Ledger,
+  type MemoryLedger,
+  type MemoryStore,
+  systemClock,
+  Warnings,
+} from '@weirkit/core/internal'
 import { uptimeMs } from '../uptime.js'
 import { HeldSlots } from './held-slots.js'
 import {
@@ -18,70 +27,80 @@ export type Outcome = Pick<Reply, 'error' | 'baseTime' | 'answers' | 'fullAt'>
 
 /** The primary's end of one worker's link: it carries the worker's calls out on the memory store. */
 export class Session {
-  private readonly ledger: MemoryLedger
+  private readonly systemLedger: MemoryLedger
+  /** For limiters with a clock of their own. Opened at need: a second clock slows the store's sweeping. */
+  private ownClockLedger: MemoryLedger | undefined = undefined
+  /** What that ledger's clock says: the time of the call in hand, or else of the last that was no peek. */
+  private ownClockTime = 0
   private readonly counters: Counter[] = []
   private readonly held = new HeldSlots()
-  /** The time of the call in hand. */
-  private callTime: number | undefined = undefined
-  /** The last time that a limiter with a clock of its own has charged at. Keys are swept no sooner. */
-  private ownClockTime = Infinity
   private full = false
 
   constructor(private readonly store: MemoryStore) {
-    this.ledger = store.openLedger({
-      clock: () => this.callTime ?? Math.min(this.ownClockTime, Date.now()),
-      whenDown: 'local',
-      // A memory store warns of nothing else. The worker tells its limiters.
-      warnings: new Warnings(() => {
-        this.full = true
-      }),
-    })
+    this.systemLedger = this.openLedger(systemClock)
   }
 
   serve({ rules, firstRule, calls, expiresAt }: Request): Outcome {
     rules.forEach((spec, index) => {
-      this.counters[firstRule + index] ??= new Counter(spec, this.ledger.open(spec))
+      this.counters[firstRule + index] ??= new Counter(spec, this.systemLedger.open(spec))
     })
     // The worker has decided these calls by itself, so they must not be charged now.
     const late = uptimeMs() > expiresAt
     const baseTime = Date.now()
     const answers: number[] = []
     const reader = new Reader(calls)
-    try {
-      while (!reader.done) this.carryOut(reader, late, baseTime, answers)
-    } finally {
-      this.callTime = undefined
-    }
+    while (!reader.done) this.carryOut(reader, late, baseTime, answers)
     if (late) return { error: 'The primary got to the call too late.' }
     return this.full ? { baseTime, answers, fullAt: this.store.maxKeys } : { baseTime, answers }
   }
 
   /** The worker is gone, or can no longer be heard. */
   end(): void {
-    this.ledger.adjust(this.held.surrender())
-    this.ledger.close()
+    const { systemLedger, ownClockLedger } = this
+    for (const { check, delta } of this.held.surrender()) {
+      // At time 0, so the key's own time stays as it is, whichever clock it is on.
+      systemLedger.edit(check.counter, check.key, (state) => judge.adjust(check, delta, state, 0))
+    }
+    systemLedger.close()
+    ownClockLedger?.close()
+  }
+
+  private openLedger(clock: () => number): MemoryLedger {
+    // A memory store warns of nothing else. The worker tells its limiters.
+    const warnings = new Warnings(() => {
+      this.full = true
+    })
+    return this.store.openLedger({ clock, whenDown: 'local', warnings })
+  }
+
+  private ledgerAt(time: number): MemoryLedger {
+    if (time === SYSTEM_TIME) return this.systemLedger
+    this.ownClockTime = time
+    this.ownClockLedger ??= this.openLedger(() => this.ownClockTime)
+    return this.ownClockLedger
   }
 
   private carryOut(reader: Reader, late: boolean, baseTime: number, answers: number[]): void {
     const verb = reader.number()
-    const time = reader.number()
-    this.callTime = time === SYSTEM_TIME ? baseTime : time
-    if (time !== SYSTEM_TIME && verb !== PEEK) this.ownClockTime = time
+    const { ownClockTime } = this
+    const ledger = this.ledgerAt(reader.number())
 
     if (verb === CONSUME || verb === PEEK) {
       const checks: Check[] = []
       for (let left = reader.number(); left > 0; left--) checks.push(this.readCheck(reader))
-      if (!late) this.decide(checks, verb === PEEK, baseTime, answers)
+      if (!late) this.decide(ledger, checks, verb === PEEK, baseTime, answers)
+      // A peek changes nothing, so it must not let keys be swept either.
+      if (verb === PEEK && ownClockTime !== 0) this.ownClockTime = ownClockTime
     } else if (verb === ADJUST) {
       // However late: nothing else would ever free a slot.
-      this.adjust(reader)
+      this.adjust(ledger, reader)
     } else {
       const counter = this.counters[reader.number()]!
       const key = reader.text()
       const durationMs = verb === BAN ? reader.number() : 0
       if (late) return
-      if (verb === RESET) this.ledger.reset(counter, key)
-      else this.ledger.ban(counter, key, durationMs)
+      if (verb === RESET) ledger.reset(counter, key)
+      else ledger.ban(counter, key, durationMs)
     }
   }
 
@@ -90,8 +109,14 @@ export class Session {
     return new Check(counter, reader.text(), reader.number(), reader.number(), reader.number())
   }
 
-  private decide(checks: readonly Check[], peek: boolean, baseTime: number, answers: number[]): void {
-    this.ledger.decide(checks, peek)
+  private decide(
+    ledger: Ledger,
+    checks: readonly Check[],
+    peek: boolean,
+    baseTime: number,
+    answers: number[],
+  ): void {
+    ledger.decide(checks, peek)
     for (const check of checks) {
       // Only a check that was charged has an epoch.
       if (check.counter.holdsSlots && check.epoch !== 0) this.held.change(check, check.cost)
@@ -99,13 +124,13 @@ export class Session {
     }
   }
 
-  private adjust(reader: Reader): void {
+  private adjust(ledger: Ledger, reader: Reader): void {
     const check = this.readCheck(reader)
     check.chargedAt = reader.number()
     check.epoch = reader.number()
     const asked = reader.number()
     // A worker's last messages can arrive after its exit, when its slots are already free.
     const delta = check.counter.holdsSlots ? this.held.change(check, asked) : asked
-    this.ledger.adjust([{ check, delta }])
+    ledger.adjust([{ check, delta }])
   }
 }
