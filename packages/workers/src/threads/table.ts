@@ -1,4 +1,4 @@
-import { digestOf, EXPIRED, hashKey } from '@weirkit/core/internal'
+import { digestOf, EXHAUSTED, EXPIRED, hashKey } from '@weirkit/core/internal'
 import { type Entry, NO_HOLDER, NO_SLOT } from './entry.js'
 import { EMPTY, Heads, HOLDING_TAG, PENDING, rowOf, TAG_MASK, tagOf } from './heads.js'
 import { type Layout, WAYS } from './layout.js'
@@ -27,6 +27,8 @@ export class Table {
   private readonly seed: Int32Array
   private readonly holders: Int32Array
   private readonly setsPerHash: number
+  /** The rank of the key that last made way for one of this thread's. */
+  private lastRank: number = EXPIRED
 
   constructor(layout: Layout) {
     this.slots = layout.sets * WAYS
@@ -60,11 +62,14 @@ export class Table {
    * ranks lowest. It passes over the slots of `others`. Returns the rank of the key that must go.
    */
   place(entry: Entry, now: number, others: readonly Entry[], count: number): number {
-    const { heads } = this
+    const { heads, lastRank } = this
+    // In a flood, a key as little used as the last victim will do: reading 64 rows takes microseconds.
+    const lowEnough =
+      lastRank !== EXPIRED && lastRank < EXHAUSTED && this.isFull(entry.set) ? lastRank : EXPIRED
     for (;;) {
       let best = Infinity
       entry.slot = NO_SLOT
-      for (let step = 0; step < WAYS && best !== EXPIRED; step++) {
+      for (let step = 0; step < WAYS && best > lowEnough; step++) {
         const slot = entry.set * WAYS + ((entry.hash + step) & WAY_MASK)
         const rank = this.rank(this.settledPointer(slot), now)
         if (rank >= best || holds(others, count, slot)) continue
@@ -72,6 +77,7 @@ export class Table {
         entry.slot = slot
       }
       if (entry.slot === NO_SLOT) return best
+      this.lastRank = best
       entry.version = heads.version(entry.slot)
       entry.pointer = heads.pointer(entry.slot)
       if ((entry.pointer & PENDING) === 0 && this.rank(entry.pointer, now) <= best) return best
@@ -85,6 +91,11 @@ export class Table {
       if ((pointer & PENDING) === 0) return pointer
       this.settle(slot)
     }
+  }
+
+  private isFull(set: number): boolean {
+    for (let way = 0; way < WAYS; way++) if (this.heads.pointer(set * WAYS + way) === EMPTY) return false
+    return true
   }
 
   private rank(pointer: number, now: number): number {
