@@ -1,5 +1,6 @@
+import { DAY_MS } from '@weirkit/core/internal'
 import type { Line } from './lines.js'
-import { parseTime } from './times.js'
+import { parseTime, TIME_RANGE_MS } from './times.js'
 
 /** The length of `10/Oct/2025:13:55:36 -0700`. */
 export const STAMP_BYTES = 26
@@ -37,7 +38,8 @@ export class CommonTime {
 
     const time = parseTime(bytes.toString('latin1', start, end))
     spellings.set([day, month, year, hours, minutes], at)
-    midnights[slot] = time - clockMs
+    // The last day in range is so only in part.
+    midnights[slot] = time + DAY_MS < TIME_RANGE_MS ? time - clockMs : Number.NaN
     return time
   }
 }

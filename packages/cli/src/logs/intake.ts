@@ -34,7 +34,7 @@ export interface SkippedLine {
 
 /** Reads logs into `traffic`, and keeps count of what they did and didn't say. */
 export class Intake implements LineListener {
-  readonly traffic: Traffic = new Traffic()
+  readonly traffic: Traffic
   skippedLines = 0
   /** The first few. */
   readonly skipped: SkippedLine[] = []
@@ -53,6 +53,8 @@ export class Intake implements LineListener {
 
   constructor(readonly reading: Reading) {
     const { keyField, proxies, needs } = reading
+    this.traffic = new Traffic(needs.ipv6Subnet)
+    if (needs.everything) this.traffic.joinLanes()
     const named = [...needs.headers].some((name) => /^(host|referer|user-agent|x-forwarded-for)$/.test(name))
     this.needsWholeLines = keyField !== undefined || proxies > 0 || needs.everything || named
   }
@@ -142,12 +144,16 @@ export class Intake implements LineListener {
   private detailsOf(entry: Entry): Details | undefined {
     const { keyField, needs } = this.reading
     const id = keyField === undefined ? undefined : textIn(fieldOf(entry.fields, keyField))
-    if (id !== undefined) this.sawKeyField = true
+    if (id !== undefined) {
+      this.sawKeyField = true
+      this.traffic.joinLanes()
+    }
     const logged = needs.everything || needs.headers.size > 0 ? entry.headers() : undefined
     let headers: Record<string, string> | undefined
     for (const name of needs.headers) {
       if (typeof logged![name] !== 'string') continue
       this.sawHeaders.add(name)
+      if (name === 'x-user-id' || needs.keyHeaders.includes(name)) this.traffic.joinLanes()
       headers = { ...headers, [name]: logged![name] }
     }
     if (needs.everything) return { id, headers: logged, fields: entry.fields }

@@ -1,8 +1,8 @@
 import { DAY_MS } from '@weirkit/core/internal'
 
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec']
-/** The end of the year 9999. */
-const LATEST_MS = 253_402_300_800_000
+/** Times are below this, which is in the year 3084. It leaves a double room for more. */
+export const TIME_RANGE_MS: number = 2 ** 45
 
 const CLOCK = String.raw`(\d\d):(\d\d):(\d\d)(?:[.,](\d+))? ?(?:Z|UTC|GMT)?(?:([+-])(\d\d):?(\d\d)?)?$`
 const YEAR_FIRST = new RegExp(String.raw`^(\d{4})[-/](\d\d)[-/](\d\d)[T ]${CLOCK}`, 'i')
@@ -14,7 +14,7 @@ const DAY_FIRST = new RegExp(String.raw`^(?:[a-z]{3}, )?(\d\d?)[/ ]([a-z]{3})[/ 
  */
 export function parseTime(value: unknown): number {
   const ms = typeof value === 'number' ? fromEpoch(value) : typeof value === 'string' ? fromText(value) : -1
-  return ms >= 0 && ms < LATEST_MS ? ms : Number.NaN
+  return ms >= 0 && ms < TIME_RANGE_MS ? ms : Number.NaN
 }
 
 function fromEpoch(count: number): number {

@@ -27,7 +27,7 @@ export function trafficSection({ timeline, report }: Findings): Markup {
     size: 'low',
   })
   return html`<section id="traffic"><h2>Traffic and refusals over time</h2>
-<p>Requests per ${step}, in UTC. <span class="key calm">Allowed</span> <span class="key hot">Refused</span></p>
+<p>Requests per ${step}, in UTC: <span class="legend"><span class="key calm">allowed</span> <span class="key hot">refused</span></span></p>
 ${traffic}${report.refused > 0 && html`<p>The refusals alone, on a scale of their own.</p>${refusals}`}</section>`
 }
 
@@ -80,8 +80,8 @@ export function peaksSection({ peaks, mainRule, report }: Findings): Markup | un
     logarithmic: true,
   })
   return html`<section id="peaks"><h2>Clients' peak rates against the limit</h2>
-<p>${finding} A peak is the most that a client asked for in any ${span}${report.rules.length > 1 && ` under ${name}`}.</p>
-${chart}<p class="axis">Peak per ${span}. Bars count clients, on a logarithmic scale.</p></section>`
+<p>${finding}</p>
+${chart}<p class="axis">Clients (logarithmic scale) by the most that each asked for within any ${span}${report.rules.length > 1 && ` under ${name}`}</p></section>`
 }
 
 /** The upper edges of bands that widen as they go, one of them at the limit. */

@@ -38,7 +38,8 @@ td { border-top: 1px solid var(--rule); vertical-align: baseline }
 tr > :first-child { padding-left: 0; text-align: left }
 .wide .name { overflow-wrap: normal }
 
-.key { margin-left: 10px; white-space: nowrap }
+.legend { white-space: nowrap }
+.key { margin-right: 8px }
 .key::before { content: ''; display: inline-block; width: 10px; height: 10px; margin-right: 5px;
   border-radius: 2px; background: var(--tone) }
 .calm { --tone: var(--calm) }

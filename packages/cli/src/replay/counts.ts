@@ -14,6 +14,10 @@ export class Counts implements Observer {
   longestDelayMs = 0
   readonly clients: Tally = new Tally()
 
+  onLaneEnd(): void {
+    this.clients.total()
+  }
+
   onRequest(_at: number, client: string, _request: LoggedRequest, _plan: unknown, ruling?: Ruling): void {
     const refused = ruling !== undefined && !ruling.allowed
     this.clients.add(client, refused)
@@ -39,7 +43,8 @@ export class DetailedCounts implements Observer {
   withoutAddress = 0
   withoutStatus = 0
   withoutLength = 0
-  readonly paths: Tally = new Tally()
+  // Copied, because a string that was cut from a long URL keeps all of it alive.
+  readonly paths: Tally = new Tally((path) => Buffer.from(path).toString())
   readonly rules: Map<CounterSpec, RuleCount> = new Map()
 
   /** @param peaks of the demand on `mainRule` */
@@ -74,6 +79,10 @@ export class DetailedCounts implements Observer {
       if (counter.spec === this.mainRule) this.peaks?.add(key, at, charged)
       if (reason !== undefined) this.countOf(counter.spec).refused++
     }
+  }
+
+  onLaneEnd(): void {
+    this.counts.onLaneEnd()
   }
 
   private countOf(rule: CounterSpec): RuleCount {

@@ -1,7 +1,6 @@
 import { type ParsedUrlQuery, parse } from 'node:querystring'
 import type { RawOptions } from '@weirkit/core/internal'
 import type { RawRequest, RequestReader } from '@weirkit/http'
-import { decode } from '../spool/run-reader.js'
 
 /** What a line says beyond its address, request and status. */
 export interface Details {
@@ -18,17 +17,26 @@ const NO_HEADERS = Object.freeze({})
 export class LoggedRequest {
   readonly headers: Readonly<Record<string, string | undefined>>
   private readonly details: Details
+  private line: string | undefined = undefined
 
-  /** `text` holds the request line from `start`, and the details from `detailsStart` to `end`. */
+  /**
+   * `bytes` holds the request line from `start`, and the details from `detailsStart` to `end`. Most
+   * requests are never asked for their line, so it is decoded on demand, while the bytes are still there.
+   */
   constructor(
     readonly ip: string,
     readonly loggedStatus: number,
-    private readonly text: string,
+    private readonly bytes: Buffer,
     private readonly start: number,
     private readonly detailsStart: number,
     end: number,
   ) {
-    this.details = end === detailsStart ? NO_DETAILS : JSON.parse(decode(text, detailsStart, end))
+    this.details = NO_DETAILS
+    if (end > detailsStart) {
+      this.details = JSON.parse(bytes.toString('utf8', detailsStart, end))
+      // The policy's functions may keep the request for longer.
+      this.requestLine()
+    }
     this.headers = this.details.headers ?? NO_HEADERS
   }
 
@@ -37,14 +45,15 @@ export class LoggedRequest {
   }
 
   get method(): string {
-    return this.text.slice(this.start, this.text.indexOf(' ', this.start))
+    const line = this.requestLine()
+    return line.slice(0, line.indexOf(' '))
   }
 
   get url(): string {
-    const { text, detailsStart } = this
-    const start = text.indexOf(' ', this.start) + 1
-    const space = text.indexOf(' ', start)
-    const url = decode(text, start, space < 0 || space > detailsStart ? detailsStart : space)
+    const line = this.requestLine()
+    const start = line.indexOf(' ') + 1
+    const end = line.indexOf(' ', start)
+    const url = line.slice(start, end < 0 ? line.length : end)
     // A request to a proxy names the origin too.
     return url[0] === '/' ? url : url.replace(/^https?:\/\/[^/?#]*\/?/i, '/')
   }
@@ -74,6 +83,11 @@ export class LoggedRequest {
 
   header(header: string): string | undefined {
     return this.get(header)
+  }
+
+  private requestLine(): string {
+    this.line ??= this.bytes.toString('utf8', this.start, this.detailsStart)
+    return this.line
   }
 }
 

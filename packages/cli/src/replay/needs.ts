@@ -2,6 +2,8 @@ import { isRecord, type RawOptions } from '@weirkit/core/internal'
 import { LoggedRequest } from './logged-request.js'
 import { declarationsIn } from './policy.js'
 
+const DEFAULT_SUBNET = 56
+
 /** What a policy can ask about a request, beyond its address, method and URL. */
 export interface Needs {
   /** It has functions, which may ask anything. */
@@ -10,6 +12,7 @@ export interface Needs {
   readonly headers: ReadonlySet<string>
   /** Those of `headers` that it names as keys. */
   readonly keyHeaders: readonly string[]
+  readonly ipv6Subnet: number
 }
 
 export function needsOf(policy: RawOptions): Needs {
@@ -26,5 +29,6 @@ export function needsOf(policy: RawOptions): Needs {
     status: declarations.some(({ count = 'all' }) => count !== 'all'),
     headers,
     keyHeaders: [...new Set(keyHeaders)],
+    ipv6Subnet: Number(policy.ipv6Subnet ?? DEFAULT_SUBNET),
   }
 }

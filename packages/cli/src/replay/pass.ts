@@ -1,10 +1,10 @@
-import { memoryStore } from '@weirkit/core'
 import {
   Arbiter,
   type CodedError,
   codedError,
   isId,
   isPromise,
+  MemoryStore,
   messageOf,
   type OpenRule,
   optionalFunction,
@@ -13,9 +13,12 @@ import {
 } from '@weirkit/core/internal'
 import { ClientKeys, type KeySource, type Plan, Rulebook, settleOutcome, type Visit } from '@weirkit/http'
 import { NO_STATUS } from '../logs/entry.js'
+import { TIME_RANGE_MS } from '../logs/times.js'
+import type { Merge } from '../spool/merge.js'
 import { LOG_READER, type LoggedRequest } from './logged-request.js'
+import { Peers } from './peers.js'
 import { clientKeyOf } from './policy.js'
-import { requestOf, type Traffic } from './traffic.js'
+import { peerOf, requestOf, type Traffic } from './traffic.js'
 
 /** nginx's status for a client that left before its answer. */
 const CLIENT_LEFT = 499
@@ -25,6 +28,8 @@ type LogVisit = Visit<LoggedRequest>
 type LogPlan = Plan<LoggedRequest>
 
 export interface Observer {
+  /** None of the clients so far will come again. */
+  onLaneEnd(): void
   /** @param ruling `undefined` for a request that is exempt or skipped */
   onRequest(
     at: number,
@@ -41,7 +46,10 @@ export class Pass {
   /** Whether the store ever had to forget a key to make room. */
   filled = false
   private now = 0
-  private readonly store: { readonly size: number }
+  private laneAt = 0
+  private done = 0
+  private readonly peers = new Peers()
+  private readonly store: MemoryStore
   private readonly arbiter: Arbiter<LogVisit>
   private readonly rulebook: Rulebook<LoggedRequest>
   private readonly clients: KeySource<LoggedRequest>
@@ -53,7 +61,7 @@ export class Pass {
     policy: RawOptions,
     private readonly maxKeys: number,
   ) {
-    this.store = memoryStore({ maxKeys })
+    this.store = new MemoryStore(maxKeys)
     const onWarning = (warning: CodedError) => void this.warnings.push(warning)
     const options = { name: policy.name, store: this.store, clock: () => this.now, onWarning }
     this.arbiter = Arbiter.build(options, (arbiter: Arbiter<LogVisit>) => arbiter)
@@ -72,20 +80,14 @@ export class Pass {
 
   async run(traffic: Traffic, observer: Observer, onProgress: (requests: number) => void): Promise<void> {
     const records = traffic.read()
-    let request: LoggedRequest | undefined
-    let done = 0
     try {
-      for (let record = records.next(); record !== undefined; record = records.next()) {
-        this.now = record.key
-        request = requestOf(record)
-        const pending = this.admit(this.rulebook.visit(request), observer)
-        if (pending !== undefined) await pending
-        if (done++ % REQUESTS_PER_REPORT === 0) onProgress(done)
+      while (this.done < traffic.count) {
+        onProgress(this.done)
+        const until = Math.min(this.done + REQUESTS_PER_REPORT, traffic.count)
+        while (this.done < until) await this.admitMany(records, until, observer)
       }
     } catch (error) {
-      throw (error as CodedError | undefined)?.code === 'WEIRKIT_TEMP_FILE'
-        ? error
-        : this.blame(error, request!)
+      throw (error as CodedError | undefined)?.code === 'WEIRKIT_TEMP_FILE' ? error : this.blame(error)
     } finally {
       await this.close()
     }
@@ -93,6 +95,30 @@ export class Pass {
 
   close(): Promise<void> {
     return this.arbiter.close()
+  }
+
+  /** Stops early at a request that must be waited for. */
+  private admitMany(records: Merge, until: number, observer: Observer): Promise<void> | undefined {
+    while (this.done < until) {
+      const record = records.next()!
+      if (record.key >= this.laneAt + TIME_RANGE_MS) this.changeLane(record.key, observer)
+      this.done++
+      this.now = record.key - this.laneAt
+      const peer = peerOf(record, this.peers)
+      const visit = this.rulebook.visit(requestOf(record, peer))
+      visit.addressKey = peer.key
+      const pending = this.admit(visit, observer)
+      peer.key = visit.addressKey
+      if (pending !== undefined) return pending
+    }
+    return undefined
+  }
+
+  private changeLane(key: number, observer: Observer): void {
+    const { table } = this.store
+    this.laneAt = key - (key % TIME_RANGE_MS)
+    observer.onLaneEnd()
+    while (table.size > 0) table.remove(table.size - 1)
   }
 
   // Each step waits for the one before only if a function of the policy is async.
@@ -153,11 +179,10 @@ export class Pass {
     observer.onRequest(this.now, client, request, plan, ruling)
   }
 
-  private blame(error: unknown, request: LoggedRequest): Error {
-    const where = `${request.method} ${request.path.slice(0, 100)} at ${new Date(this.now).toISOString()}`
+  private blame(error: unknown): Error {
     return codedError(
       'WEIRKIT_POLICY_FAILED',
-      `A function of the policy failed on ${where}: ${messageOf(error)}\nIn a replay a request has only ip, method, url, originalUrl, path, query, headers, get(), header() and logged, the fields of its line. To key by one of those fields, give --key.`,
+      `A function of the policy failed on the request of ${new Date(this.now).toISOString()}: ${messageOf(error)}\nIn a replay a request has only ip, method, url, originalUrl, path, query, headers, get(), header() and logged, the fields of its line. To key by one of those fields, give --key.`,
       error,
     )
   }

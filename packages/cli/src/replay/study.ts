@@ -48,9 +48,9 @@ export class Study {
     const { traffic } = intake
     const { rules, counts, warnings } = await this.replayAsGiven()
     const mainRule = rules[brief.mainRule]!
-    const clients = counts.counts.clients.finish()
+    const clients = counts.counts.clients.total()
     const result = this.resultOf(counts.counts, clients)
-    const paths = counts.paths.finish()
+    const paths = counts.paths.total()
     const peaks = counts.peaks?.finish() ?? []
     const compare = brief.comparedPolicy && (await this.compare(brief.comparedPolicy))
     const suggestion =
@@ -125,7 +125,7 @@ export class Study {
   private async tryOut(policy: RawOptions, doing: string): Promise<Result> {
     const counts = new Counts()
     await this.replay(new Pass(policy, this.brief.maxKeys), counts, doing)
-    return this.resultOf(counts, counts.clients.finish())
+    return this.resultOf(counts, counts.clients.total())
   }
 
   private resultOf({ refused, delayed, longestDelayMs }: Counts, clients: Totals): Result {

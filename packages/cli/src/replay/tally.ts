@@ -20,8 +20,12 @@ export interface Totals {
 /** Exact counts by name, in bounded memory: names that come after the first many are counted on disk. */
 export class Tally {
   private readonly rows = new Map<string, Row>()
+  private readonly totals = { names: 0, namesRefused: 0, leaders: [] as Row[] }
   private characters = 0
   private overflow: Journal | undefined = undefined
+
+  /** @param keep gives the string to hold on to for a name */
+  constructor(private readonly keep: (name: string) => string = (name) => name) {}
 
   add(name: string, refused: boolean): void {
     const row = this.rows.get(name) ?? this.open(name)
@@ -33,8 +37,9 @@ export class Tally {
     if (refused) row.refused++
   }
 
-  finish(): Totals {
-    const totals = { names: 0, namesRefused: 0, leaders: [] as Row[] }
+  /** Adds up the names so far and forgets them, so none of them may come again. */
+  total(): Totals {
+    const { totals } = this
     const count = (row: Row) => {
       totals.names++
       if (row.refused === 0) return
@@ -55,6 +60,8 @@ export class Tally {
         finish: () => count(row),
       }
     })
+    this.overflow = undefined
+    this.characters = 0
     return totals
   }
 
@@ -63,10 +70,7 @@ export class Tally {
       this.overflow ??= new Journal()
       return undefined
     }
-    // A copy, because a string that was cut from a block of the log keeps all of it alive.
-    const row = { name: Buffer.from(name).toString(), requests: 0, refused: 0 }
-    const known = this.rows.get(row.name)
-    if (known !== undefined) return known
+    const row = { name: this.keep(name), requests: 0, refused: 0 }
     this.characters += name.length
     this.rows.set(row.name, row)
     return row

@@ -1,5 +1,4 @@
 import { randomInt } from 'node:crypto'
-import { decode } from './run-reader.js'
 import { Spool } from './spool.js'
 
 const SECOND_AT = 8
@@ -48,7 +47,7 @@ export class Journal {
         hash = record.key
       }
       const { view, start } = record
-      const name = decode(record.text, start + NAME_AT, record.end)
+      const name = record.bytes.toString('utf8', start + NAME_AT, record.end)
       let index = names.indexOf(name)
       if (index < 0) {
         index = names.push(name) - 1

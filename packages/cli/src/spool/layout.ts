@@ -2,9 +2,9 @@
 export const LENGTH_AT = 8
 export const HEADER_BYTES = 12
 
-/** Records are padded to whole doubles, so they can be moved eight bytes at a time. */
+/** Records are padded to whole words, so they can be moved four bytes at a time. */
 export function recordBytes(payloadBytes: number): number {
-  return (HEADER_BYTES + payloadBytes + 7) & ~7
+  return (HEADER_BYTES + payloadBytes + 3) & ~3
 }
 
 export function viewOf(bytes: Uint8Array): DataView {

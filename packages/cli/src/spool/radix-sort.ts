@@ -1,35 +1,45 @@
-const RADIX = 2048
+const DIGIT_BITS = 11
+const RADIX = 1 << DIGIT_BITS
+/** Keys are split in two, as bitwise operators take only 32 bits. */
+const LOW_RANGE = 2 ** (2 * DIGIT_BITS)
 
-/** The indexes of `keys` in the order of their values, which are whole numbers. Equal keys keep their order. */
+/** The indexes of `keys`, whole numbers below 2^53, in the order of their values. Equal keys keep their order. */
 export function orderOf(keys: Float64Array): Uint32Array {
   const { length } = keys
   let order = new Uint32Array(length)
-  let least = Infinity
-  let most = -Infinity
-  let sorted = true
-  for (let i = 0; i < length; i++) {
-    const key = keys[i]!
-    order[i] = i
-    if (key < least) least = key
-    if (key < most) sorted = false
-    else most = key
-  }
-  if (sorted) return order
-
   let spare = new Uint32Array(length)
-  const digits = new Uint16Array(length)
-  for (let unit = 1; unit <= most - least; unit *= RADIX) {
-    const scale = 1 / unit
-    for (let i = 0; i < length; i++) digits[i] = ((keys[i]! - least) * scale) & (RADIX - 1)
-    distribute(digits, order, spare)
-    ;[order, spare] = [spare, order]
+  const low = new Int32Array(length)
+  const high = new Int32Array(length)
+  for (let i = 0; i < length; i++) {
+    const upper = Math.floor(keys[i]! / LOW_RANGE)
+    order[i] = i
+    high[i] = upper
+    low[i] = keys[i]! - upper * LOW_RANGE
+  }
+  for (const part of [low, high]) {
+    // The times of one run have most of their digits in common.
+    for (
+      let varying = varyingBits(part), shift = 0;
+      varying !== 0;
+      varying >>>= DIGIT_BITS, shift += DIGIT_BITS
+    ) {
+      if (varying % RADIX === 0) continue
+      distribute(part, shift, order, spare)
+      ;[order, spare] = [spare, order]
+    }
   }
   return order
 }
 
-function distribute(digits: Uint16Array, from: Uint32Array, to: Uint32Array): void {
+function varyingBits(values: Int32Array): number {
+  let bits = 0
+  for (let i = 1; i < values.length; i++) bits |= values[i]! ^ values[0]!
+  return bits
+}
+
+function distribute(values: Int32Array, shift: number, from: Uint32Array, to: Uint32Array): void {
   const starts = new Uint32Array(RADIX + 1)
-  for (let i = 0; i < digits.length; i++) starts[digits[i]! + 1]!++
+  for (let i = 0; i < values.length; i++) starts[((values[i]! >> shift) & (RADIX - 1)) + 1]!++
   for (let digit = 1; digit < RADIX; digit++) starts[digit]! += starts[digit - 1]!
-  for (let i = 0; i < from.length; i++) to[starts[digits[from[i]!]!]!++] = from[i]!
+  for (let i = 0; i < from.length; i++) to[starts[(values[from[i]!]! >> shift) & (RADIX - 1)]!++] = from[i]!
 }

@@ -10,15 +10,14 @@ export interface Run {
   read(into: Buffer, length: number, position: number): void
 }
 
-/** Stands on one record of a run. Its payload is from `start` to `end`, in both `view` and `text`. */
+/** Stands on one record of a run. Its payload is from `start` to `end`, in both `view` and `bytes`. */
 export class RunReader {
   key = 0
   start = 0
   end = 0
   view: DataView = NO_VIEW
-  /** One character for each byte. Cutting a string from this is far quicker than decoding one. */
-  text = ''
-  private bytes = NO_BYTES
+  bytes: Buffer = NO_BYTES
+  private filled = 0
   private blockAt = 0
   private nextAt = 0
 
@@ -37,13 +36,13 @@ export class RunReader {
 
   /** Moves to the next record, if there is one. */
   advance(): boolean {
-    if (this.nextAt + HEADER_BYTES > this.text.length) {
+    if (this.nextAt + HEADER_BYTES > this.filled) {
       if (this.blockAt + this.nextAt === this.run.size) return false
       this.load(BLOCK_BYTES)
     }
     const length = this.view.getUint32(this.nextAt + LENGTH_AT, true)
     const size = recordBytes(length)
-    if (this.nextAt + size > this.text.length) this.load(Math.max(size, BLOCK_BYTES))
+    if (this.nextAt + size > this.filled) this.load(Math.max(size, BLOCK_BYTES))
     this.key = this.view.getFloat64(this.nextAt, true)
     this.start = this.nextAt + HEADER_BYTES
     this.end = this.start + length
@@ -58,17 +57,10 @@ export class RunReader {
       this.bytes = Buffer.allocUnsafeSlow(blockBytes)
       this.view = viewOf(this.bytes)
     }
-    const length = Math.min(blockBytes, this.run.size - this.blockAt)
-    this.run.read(this.bytes, length, this.blockAt)
-    this.text = this.bytes.toString('latin1', 0, length)
+    this.filled = Math.min(blockBytes, this.run.size - this.blockAt)
+    this.run.read(this.bytes, this.filled, this.blockAt)
   }
 }
 
 const NO_BYTES: Buffer = Buffer.alloc(0)
 const NO_VIEW: DataView = viewOf(NO_BYTES)
-
-/** The UTF-8 text in a part of a reader's `text`. */
-export function decode(text: string, start: number, end: number): string {
-  const part = text.slice(start, end)
-  return /[\x80-\xff]/.test(part) ? Buffer.from(part, 'latin1').toString() : part
-}

@@ -77,18 +77,24 @@ export class Spool {
   private sort(): Omit<Run, 'read'> {
     const order = orderOf(this.keys.subarray(0, this.count))
     const size = this.used
-    const words = (bytes: Buffer) => new BigInt64Array(bytes.buffer, 0, size >> 3)
-    gather(words(this.bytes), this.offsets, order, words(this.sorted))
+    const words = (bytes: Buffer) => new Int32Array(bytes.buffer, 0, size >> 2)
+    rearrange(words(this.bytes), this.offsets, order, words(this.sorted))
     this.count = 0
     this.used = 0
     return { size, firstKey: this.keys[order[0]!]! }
   }
 }
 
-function gather(from: BigInt64Array, offsets: Uint32Array, order: Uint32Array, to: BigInt64Array): void {
-  let at = 0
-  for (let i = 0; i < order.length; i++) {
-    const end = offsets[order[i]! + 1]! >> 3
-    for (let word = offsets[order[i]!]! >> 3; word < end; word++) to[at++] = from[word]!
+/** Reads in sequence and writes out of it, because a write that misses the cache holds nothing up. */
+function rearrange(from: Int32Array, offsets: Uint32Array, order: Uint32Array, to: Int32Array): void {
+  const places = new Int32Array(order.length)
+  for (let i = 0, at = 0; i < order.length; i++) {
+    const record = order[i]!
+    places[record] = at
+    at += (offsets[record + 1]! - offsets[record]!) >> 2
+  }
+  for (let record = 0, word = 0; record < order.length; record++) {
+    const end = offsets[record + 1]! >> 2
+    for (let at = places[record]!; word < end; word++) to[at++] = from[word]!
   }
 }
