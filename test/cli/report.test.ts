@@ -1,0 +1,100 @@
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import type { Browser, Page } from 'playwright-core'
+import { afterAll, beforeAll, expect, it } from 'vitest'
+import { describeInBrowser, launchBrowser } from '../browser.js'
+import { file, folder, replay } from './run.js'
+import { combined, hit, times } from './samples.js'
+
+const HOSTILE = "/</td><script>alert(1)</script><img/src='x'/onerror=alert(1)>&amp;"
+
+describeInBrowser('the HTML report', () => {
+  const path = join(folder, 'report.html')
+  const fetched = []
+  let browser: Browser
+  let page: Page
+
+  beforeAll(async () => {
+    const hits = [
+      // Across a window's edge: a peak of 16, though each fixed window has 8.
+      ...times(16, (i) => hit(52 + i, '203.0.113.1')),
+      ...times(14, () => hit(0, '203.0.113.2', { url: `${HOSTILE}\u202e` })),
+      ...times(11, () => hit(119, '203.0.113.3', { url: `/${'long'.repeat(100)}` })),
+      ...times(5, (i) => hit(30, `198.51.100.${i}`)),
+    ]
+    const log = file([...hits.map(combined), '<h1>junk</h1>'])
+    await replay([
+      log,
+      '--limit',
+      10,
+      '--algorithm',
+      'fixed-window',
+      '--compare',
+      '--suggest',
+      100,
+      '--html',
+      path,
+    ])
+    browser = await launchBrowser()
+    page = await browser.newPage({ offline: true })
+    page.on('request', (request) => fetched.push(request.url()))
+    await page.goto(pathToFileURL(path).href)
+  })
+  afterAll(() => browser?.close())
+
+  /** The hint and the drawn height of each bar that has any. */
+  const barsOf = (chart) =>
+    chart
+      .locator('.bar')
+      .evaluateAll((bars) =>
+        bars
+          .map((bar) => [bar.parentElement.title, bar.getBoundingClientRect().height])
+          .filter(([, height]) => height > 0),
+      )
+
+  it('is one file, with the totals and the advice', async () => {
+    expect(fetched).toEqual([pathToFileURL(path).href])
+    expect(await page.locator('h1').allInnerTexts()).toEqual([
+      'This policy would have refused 5 requests from 2 clients',
+    ])
+    expect(await page.locator('#suggestion').innerText()).toContain('14 per 1m is the smallest limit')
+    expect(
+      await page.locator('section', { hasText: 'Algorithms compared' }).locator('tbody tr').count(),
+    ).toBe(5)
+  })
+
+  it('draws traffic and refusals over time, to scale', async () => {
+    expect(await barsOf(page.locator('#traffic .chart').first())).toHaveLength(19)
+    const [first, last, ...others] = await barsOf(page.locator('#traffic .chart').last())
+    expect([first[0], last[0], others]).toEqual([
+      '2025-10-10 12:00:00 UTC: 14 requests, 4 refused',
+      '2025-10-10 12:01:59 UTC: 11 requests, 1 refused',
+      [],
+    ])
+    expect(first[1] / last[1]).toBeCloseTo(4, 1)
+  })
+
+  it('draws the peaks on either side of the limit', async () => {
+    const hints = (await barsOf(page.locator('#peaks'))).map(([hint]) => hint)
+    expect(hints).toEqual(['Peak of 1: 5 clients', 'Peak of 11 to 20: 3 clients'])
+    expect(await page.locator('#peaks').innerText()).toContain('the highest peak is 16')
+    const [calm, line, hot] = await Promise.all(
+      ['.bar.calm', '.line', '.bar.hot'].map((selector) =>
+        page.locator(`#peaks ${selector}`).last().boundingBox(),
+      ),
+    )
+    expect(calm.x + calm.width).toBeLessThan(line.x)
+    expect(line.x).toBeLessThan(hot.x)
+  })
+
+  it('shows text from the log as text', async () => {
+    expect(await page.locator('script, img').count()).toBe(0)
+    expect(await page.locator('td.name').allInnerTexts()).toContain(`${HOSTILE}\\u202e`)
+    expect(await page.locator('#skipped code').innerText()).toBe('<h1>junk</h1>')
+  })
+
+  it.each([1280, 360])('fits a screen %d wide', async (width) => {
+    await page.setViewportSize({ width, height: 800 })
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width)
+  })
+})
