@@ -1,14 +1,12 @@
 import { evictionRank } from '../eviction.js'
 import { State } from '../state.js'
-import { hashText, mixTable, randomSeed } from './hash.js'
+import { hashKey, randomSeed } from './hash.js'
 import { PAGE_BITS, PAGE_ROWS, Page } from './page.js'
 
 export const NO_SLOT = -1
 
 const ROW_MASK = PAGE_ROWS - 1
 const LEAST_CHAINS = 256
-/** Beyond this many keys a `Map` no longer fits the CPU's cache, and hashing anew is quicker. */
-const MEMO_KEYS = 32_768
 
 /** A state on loan from a table, which knows the way back. */
 export class Entry extends State {
@@ -29,16 +27,11 @@ export class Table {
   private readonly seed = randomSeed()
   /** The first slot of each hash chain. */
   private chains = new Int32Array(LEAST_CHAINS).fill(NO_SLOT)
-  /** V8 hashes a string several times faster than JavaScript can, and only once. */
-  private readonly memo = new Map<string, number>()
   private readonly moving = new State()
 
   /** Fills `entry` with the state of a key, or with a blank one. */
   load(table: number, key: string, entry: Entry): void {
-    const hash = mixTable(
-      this.size > MEMO_KEYS ? hashText(this.seed, key) : (this.memo.get(key) ?? this.memorise(key)),
-      table,
-    )
+    const hash = hashKey(this.seed, table, key)
     let slot = this.chains[hash & (this.chains.length - 1)]!
     while (slot !== NO_SLOT) {
       const page = this.pageOf(slot)
@@ -111,13 +104,6 @@ export class Table {
     return evictionRank(page.pressure(row), page.expiresAt(row), page.bannedUntil(row), now)
   }
 
-  private memorise(key: string): number {
-    const hash = hashText(this.seed, key)
-    if (this.memo.size === MEMO_KEYS) this.memo.clear()
-    this.memo.set(key, hash)
-    return hash
-  }
-
   private pageOf(slot: number): Page {
     return this.pages[slot >> PAGE_BITS]!
   }
@@ -154,7 +140,6 @@ export class Table {
   }
 
   private rechain(length: number): void {
-    this.memo.clear()
     this.chains = new Int32Array(length).fill(NO_SLOT)
     for (let slot = 0; slot < this.size; slot++) this.link(slot)
   }
