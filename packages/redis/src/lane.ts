@@ -32,6 +32,8 @@ function unsent(why: string): Error {
 export class Lane {
   private queue: Operation[] = []
   private scheduled = false
+  private endOfTurn: NodeJS.Immediate | undefined = undefined
+  private sentEarly = false
   private askedTimeAt = -Infinity
 
   constructor(private readonly channel: Channel) {}
@@ -43,16 +45,17 @@ export class Lane {
 
   push(operation: Operation): void {
     const { channel } = this
-    if (
-      this.queue.push(operation) === BATCH_SIZE &&
-      channel.knowsTime &&
-      channel.connection.state() === 'ready'
-    ) {
+    const full = this.queue.push(operation) === BATCH_SIZE
+    if (full && !this.sentEarly && channel.knowsTime && channel.connection.state() === 'ready') {
+      // The first batch of a turn leaves ahead of the rest, so that Redis and this process take turns
+      // on different batches, and neither waits. node-redis writes at the end of the turn, so the rest
+      // must be sent after that.
+      this.sentEarly = true
       this.sendAll(this.take())
-    } else if (!this.scheduled) {
-      this.scheduled = true
-      setImmediate(this.flush)
-    }
+      clearImmediate(this.endOfTurn)
+      this.endOfTurn = setImmediate(this.flush)
+    } else if (!this.scheduled) this.endOfTurn = setImmediate(this.flush)
+    this.scheduled = true
   }
 
   /** Resolves if Redis can write, as an empty request does its receipt. PING works on a full server too. */
@@ -76,6 +79,7 @@ export class Lane {
 
   private readonly flush = (): void => {
     this.scheduled = false
+    this.sentEarly = false
     const operations = this.take()
     if (operations.length === 0) return
     const state = this.channel.connection.state()
