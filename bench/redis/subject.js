@@ -68,8 +68,8 @@ async function drive({ decide, allowed }, { inFlight, keys, expected }, duration
   return { calls, seconds: (performance.now() - startedAt) / 1000 }
 }
 
-async function measure(limiter, load) {
-  await drive(limiter, load, warmUpMs)
+async function measure(limiter, load, settleMs) {
+  await drive(limiter, load, settleMs)
   const cpuBefore = await redisCpuSeconds()
   const { calls, seconds } = await drive(limiter, load, measureMs)
   return { rate: calls / seconds, cpuMicros: ((await redisCpuSeconds()) - cpuBefore) * (1e6 / calls) }
@@ -78,8 +78,10 @@ async function measure(limiter, load) {
 /** The percentage of a refused client's calls that Redis has to decide. */
 async function floodShare() {
   const limiter = await SUBJECTS[subject](1)
+  const flood = { inFlight: 64, keys: ['flood'], expected: false }
   await limiter.decide('flood')
-  // A script call of weirkit's carries many decisions, so they are counted from its argument.
+  await drive(limiter, flood, warmUpMs / 6)
+  // A script call of weirkit's carries many decisions, in three bytes each of its last argument.
   let reached = 0
   const count = (argument) => (subject === 'weirkit' ? argument.length / 3 : 1)
   const monitor = await new Redis({ host, port }).monitor()
@@ -89,7 +91,7 @@ async function floodShare() {
       else if (/^echo$/i.test(command)) resolve()
     })
   })
-  const { calls } = await drive(limiter, { inFlight: 64, keys: ['flood'], expected: false }, measureMs / 2)
+  const { calls } = await drive(limiter, flood, measureMs / 2)
   await send('ECHO', 'the end')
   await ended
   return (100 * reached) / calls
@@ -97,6 +99,7 @@ async function floodShare() {
 
 await send('FLUSHALL')
 const roomy = await SUBJECTS[subject](1e9)
-const busy = await measure(roomy, { inFlight: 64, keys: KEYS, expected: true })
-const alone = await measure(roomy, { inFlight: 1, keys: KEYS, expected: true })
+const busy = await measure(roomy, { inFlight: 64, keys: KEYS, expected: true }, warmUpMs)
+// By now most of the code is compiled.
+const alone = await measure(roomy, { inFlight: 1, keys: KEYS, expected: true }, warmUpMs / 6)
 report({ busyRate: busy.rate, busyCpu: busy.cpuMicros, aloneRate: alone.rate, flood: await floodShare() })

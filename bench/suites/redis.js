@@ -5,7 +5,7 @@ export const title = 'Redis'
 
 const SUBJECT = new URL('../redis/subject.js', import.meta.url)
 const PEERS = ['rate-limiter-flexible', 'rate-limit-redis']
-const TIMING = { warmUpMs: 400, measureMs: 800 }
+const TIMING = { warmUpMs: 1200, measureMs: 700 }
 
 /** Our rate over that of the faster peer. */
 function againstFaster(rates) {

@@ -1,0 +1,21 @@
+import { execFile } from 'node:child_process'
+import { promisify } from 'node:util'
+import { expect, test } from 'vitest'
+
+// A store that never answers, and has no socket to keep the process alive.
+const SCRIPT = `
+  import { createLimiter } from '@weirkit/core'
+  import { remoteStore } from '@weirkit/core/internal'
+  const backend = { open() {}, decide() {}, probe: () => new Promise(() => {}) }
+  const store = remoteStore('silent', backend, { timeoutMs: 20, replicas: 1 })
+  const limiter = createLimiter({ store, onWarning: (warning) => console.log(warning.code) })
+  for (let i = 0; i < 4; i++) console.log((await limiter.consume('k')).remaining)
+`
+
+test('a process stays alive for the answer to a call, but not for the probe', async () => {
+  const run = promisify(execFile)(process.execPath, ['--input-type=module', '-e', SCRIPT], {
+    cwd: import.meta.dirname,
+    timeout: 25_000,
+  })
+  expect((await run).stdout.split('\n')).toEqual(['99', '98', 'WEIRKIT_STORE_DOWN', '97', '96', ''])
+})
