@@ -76,7 +76,8 @@ export async function underLoad(group, timeout = undefined) {
 
     recovers: () =>
       each(async (load) => {
-        await until(() => isReady(load.client))
+        // node-redis's Sentinel client says it is ready all through a failover, so it has to show it.
+        await until(() => isReady(load.client) && load.client.set('ready', 'yes'))
         const readyAt = performance.now()
         await load.sees(1, { degraded: false })
         expect(performance.now() - readyAt, load.name).toBeLessThan(RECOVERY_MS)
