@@ -28,6 +28,8 @@ describe.concurrent('logs as people have them', () => {
       Buffer.concat([lines.slice(0, 9), lines.slice(9)].map((part) => gzipSync(`${part.join('\n')}\n`))),
     ],
     ['blank lines and indents', `\n\n${lines.join(' \n \n\t')}`],
+    ['colours from grep', clean.replaceAll('203.0.113.1', '\x1b[01;31m\x1b[K$&\x1b[m\x1b[K')],
+    ['no-break spaces', clean.replaceAll(' ', '\u00a0')],
     ['the zeros that truncation leaves', '\0'.repeat(2_000_000) + clean],
     ['other offsets', hits.map((each, i) => combined({ ...each, offsetMinutes: [0, -780, 345][i % 3] }))],
     ['a last line cut after its request', clean.slice(0, -24)],

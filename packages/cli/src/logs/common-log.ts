@@ -2,6 +2,7 @@ import { CommonTime, STAMP_BYTES } from './common-time.js'
 import { type Entry, type Flaw, NO_STATUS, textIn } from './entry.js'
 import type { Line } from './lines.js'
 
+const ESCAPE = 0x1b
 const SPACE = 0x20
 const QUOTE = 0x22
 const COMMA = 0x2c
@@ -88,6 +89,7 @@ export class CommonLine {
       if (at + 2 >= end) return false
       const byte = bytes[at]!
       if (byte > COMMA) continue
+      if (byte === ESCAPE) return false
       if (byte === COMMA) this.plain = false
       if (byte !== SPACE) continue
       const next = bytes[at + 1]

@@ -22,6 +22,7 @@ export interface Entry {
 export const FLAWS = {
   format: 'not a known format',
   json: 'not valid JSON',
+  array: 'a JSON array, not JSON lines',
   time: 'no readable time',
   address: 'no client address',
   cut: 'cut short',

@@ -9,6 +9,7 @@ import { Exchanges } from './exchanges.js'
 import { type FieldNames, readJsonLine } from './json-log.js'
 import { type Line, type LineListener, LineSplitter } from './lines.js'
 import { nameOf, sizeOf, textOf } from './source.js'
+import { tidied } from './tidy.js'
 
 const BRACE = 0x7b
 const SHOWN_LINES = 5
@@ -77,24 +78,11 @@ export class Intake implements LineListener {
   }
 
   onLine(line: Line): void {
-    if (line.bytes[line.start] === BRACE) {
-      this.onJson(line, line.start)
-      return
-    }
-    const { common } = this
-    const flaw = common.scan(line)
-    if (flaw !== undefined) {
-      // Containers and system logs put a name in front.
-      const brace = line.bytes.subarray(line.start, line.end).indexOf(' {"')
-      if (brace >= 0 && flaw !== 'request') this.onJson(line, line.start + brace + 1)
-      else this.skip(line.number, flaw, line)
-    } else if (++this.requestsInFile > SAMPLED_REQUESTS && common.plain && !this.needsWholeLines) {
-      this.traffic.addInPlace(line, common)
-    } else {
-      const entry = common.entry(line)
-      const { forwarded } = this.reading.names
-      this.keep(forwarded ? { ...entry, forwarded: textIn(fieldOf(entry.fields, forwarded)) } : entry)
-    }
+    let flaw = this.take(line)
+    if (flaw === undefined) return
+    const tidy = tidied(line)
+    if (tidy !== undefined) flaw = this.take(tidy)
+    if (flaw !== undefined) this.skip(line.number, flaw, line)
   }
 
   onLongLine(number: number): void {
@@ -118,19 +106,40 @@ export class Intake implements LineListener {
     throw noRequests(`${this.file} has no readable line.\nLine ${first.line}, ${first.reason}${text}`)
   }
 
-  private onJson(line: Line, start: number): void {
-    const read = readJsonLine(line.bytes.toString('utf8', start, line.end), this.reading.names)
-    if (typeof read === 'string') {
-      this.skip(line.number, read, line)
-    } else if (read.kind === 'request') {
+  private take(line: Line): Flaw | undefined {
+    if (line.bytes[line.start] === BRACE) return this.takeJson(line, line.start)
+    const { common } = this
+    const flaw = common.scan(line)
+    if (flaw !== undefined) {
+      if (/^\[(\{|$)/.test(line.bytes.toString('latin1', line.start, Math.min(line.start + 2, line.end))))
+        return 'array'
+      // Containers and system logs put a name in front.
+      const brace = line.bytes.subarray(line.start, line.end).indexOf(' {"')
+      return brace >= 0 && flaw !== 'request' ? this.takeJson(line, line.start + brace + 1) : flaw
+    }
+    if (++this.requestsInFile > SAMPLED_REQUESTS && common.plain && !this.needsWholeLines) {
+      this.traffic.addInPlace(line, common)
+    } else {
+      const entry = common.entry(line)
+      const { forwarded } = this.reading.names
+      this.keep(forwarded ? { ...entry, forwarded: textIn(fieldOf(entry.fields, forwarded)) } : entry)
+    }
+    return undefined
+  }
+
+  private takeJson(line: Line, start: number): Flaw | undefined {
+    const { names, needs } = this.reading
+    const read = readJsonLine(line.bytes.toString('utf8', start, line.end), names)
+    if (typeof read === 'string') return read
+    if (read.kind === 'request') {
       this.requestsInFile++
-      if (read.exchange === undefined || !this.reading.needs.status) this.keep(read.entry)
+      if (read.exchange === undefined || !needs.status) this.keep(read.entry)
       else this.exchanges.addRequest(read.exchange, read.entry)
     } else {
       this.otherLines++
-      if (read.kind === 'response' && this.reading.needs.status)
-        this.exchanges.addResponse(read.exchange, read)
+      if (read.kind === 'response' && needs.status) this.exchanges.addResponse(read.exchange, read)
     }
+    return undefined
   }
 
   private keep(entry: Entry): void {

@@ -4,6 +4,7 @@ export const MAX_LINE_BYTES: number = 1024 * 1024
 
 const LF = 0x0a
 const CR = 0x0d
+const ESCAPE = 0x1b
 const SPACE = 0x20
 
 /** A line without the blanks around it: `start` to `end` in both `bytes` and `view`. */
@@ -88,7 +89,7 @@ export class LineSplitter implements Line {
     let end = to
     // Files that were joined have a byte order mark wherever one of them began.
     if (bytes[start] === 0xef && bytes[start + 1] === 0xbb && bytes[start + 2] === 0xbf) start += 3
-    while (start < end && bytes[start]! <= SPACE) start++
+    while (start < end && bytes[start]! <= SPACE && bytes[start] !== ESCAPE) start++
     while (end > start && bytes[end - 1]! <= SPACE) end--
     if (start >= end) return
     this.start = start
