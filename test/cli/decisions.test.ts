@@ -69,15 +69,30 @@ describe('decisions', () => {
     expect(report).toMatchObject({ clients: 1, ...decided(shared, { limit: 200 }) })
   })
 
-  it('gives the same counts when an id turns up only at the end of the log', async () => {
-    const last = hit(0, '10.9.9.9', { user: 'ann' })
-    const report = await replay([file([...hits, last].map(common)), '--key', 'user', '--limit', 6])
-    expect(report).toMatchObject({ clients: clients + 1, ...decided(hits, { limit: 6 }) })
+  it('charges a user and its address together, though users turn up only late in the log', async () => {
+    const users = times(40, (i) => hit(1000, `10.9.9.${i % 2}`, { user: `user${i % 5}` }))
+    const rules = [
+      { name: 'user', limit: 1000 },
+      { name: 'address', key: 'ip', limit: 6 },
+    ]
+    const report = await replay([
+      file([...hits, ...users].map(common)),
+      '--key',
+      'user',
+      ...config({ rules }),
+    ])
+    expect(report).toMatchObject({ clients: clients + 5, refused: decided(hits, { limit: 6 }).refused + 28 })
+  })
+
+  it('follows a user from one address to another', async () => {
+    const users = hits.map((each, i) => ({ ...each, user: `user${i % 30}`, client: `user${i % 30}` }))
+    const report = await replay([file(users.map(common)), '--key', 'user', '--limit', 15])
+    expect(report).toMatchObject({ clients: 30, ...decided(users, { limit: 15 }) })
   })
 
   it('says so when the store fills up', async () => {
     const users = file(times(200, (i) => common(hit(0, undefined, { user: `user${i % 100}` }))))
-    const flags = [users, '--key', 'user', '--limit', 1]
+    const flags = [users, ...config('{ limit: 1, key: (request) => request.logged.user }')]
     expect(await replay(flags)).toMatchObject({ refused: 100, warnings: [] })
     expect(await replay([...flags, '--max-keys', 10])).toMatchObject({
       warnings: [{ code: 'WEIRKIT_STORE_FULL' }],

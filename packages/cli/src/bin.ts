@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8'
 import type { CodedError } from '@weirkit/core/internal'
 import { runCommand } from './command.js'
 import { printable } from './output/printable.js'
@@ -17,6 +18,9 @@ function finish(stream: NodeJS.WriteStream, text: string, exitCode: number): voi
 }
 
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
+
+// Where memory is plentiful, V8 would let garbage reach three times what is live.
+setFlagsFromString('--heap-growing-percent=40')
 
 const progress = new Progress(process.stderr)
 try {

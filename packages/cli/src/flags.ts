@@ -74,7 +74,7 @@ export function parseFlags(args: string[]): Flags {
     suggestPercent: parsePercent(values.get('suggest')),
     json: values.has('json'),
     html: values.get('html'),
-    maxKeys: number('max-keys', 1, 1e9) ?? 1_000_000,
+    maxKeys: number('max-keys', 1, 1e9) ?? 500_000,
   }
 }
 

@@ -31,7 +31,7 @@ Results
                          clients never refused
   --json                 print the result as JSON
   --html FILE            also write a report with charts, as one offline file
-  --max-keys N           the most keys counted at once (default 1000000)
+  --max-keys N           the most keys counted at once (default 500000)
 
   -h, --help    -v, --version
 

@@ -1,5 +1,5 @@
 import { CommonTime, STAMP_BYTES } from './common-time.js'
-import { type Entry, type Flaw, NO_STATUS, textIn } from './entry.js'
+import { type Flaw, NO_STATUS } from './entry.js'
 import type { Line } from './lines.js'
 
 const ESCAPE = 0x1b
@@ -11,8 +11,6 @@ const OPEN = 0x5b
 const BACKSLASH = 0x5c
 const CLOSE = 0x5d
 const MAX_STAMP_BYTES = 40
-
-const QUOTED = /"((?:[^"\\]|\\.)*)"/g
 
 /**
  * Finds the parts of a common or combined line, in place, and stands on them until the next:
@@ -26,12 +24,12 @@ export class CommonLine {
   status: number = NO_STATUS
   addressStart = 0
   addressEnd = 0
+  stampStart = 0
   /** The request line: method, URL and protocol. */
   requestStart = 0
   requestEnd = 0
   /** Whether the address is one address, and the request has no escapes. */
   plain = true
-  private stampStart = 0
   private readonly time = new CommonTime()
 
   scan(line: Line): Flaw | undefined {
@@ -57,25 +55,6 @@ export class CommonLine {
     this.requestEnd = at
     this.status = at + 5 <= end ? statusAt(bytes, at + 2) : NO_STATUS
     return startsWithMethod(bytes, this.requestStart) ? undefined : 'request'
-  }
-
-  /** The line that was just scanned, with all that it says. */
-  entry({ bytes, start, end }: Line): Entry {
-    const text = (from: number, to: number) => bytes.toString('utf8', from, to)
-    const { at, status } = this
-    const address = text(this.addressStart, this.addressEnd)
-    const [method = '', url = ''] = unescaped(text(this.requestStart, this.requestEnd)).split(' ')
-    const [referer, agent, forwarded] = Array.from(text(this.requestEnd + 1, end).matchAll(QUOTED), (match) =>
-      textIn(unescaped(match[1]!)),
-    )
-    const host = textIn(text(start, this.addressStart).trim().split(' ').at(-1))
-    const user = textIn(text(this.addressEnd, this.stampStart - 1).replace(/^ +\S+ +| +$|""/g, ''))
-    const fields = { host, address, user, method, url, status, referer, agent, forwarded }
-    const headers = () => {
-      const all = Object.entries({ host, referer, 'user-agent': agent, 'x-forwarded-for': forwarded })
-      return Object.fromEntries(all.filter((header): header is [string, string] => header[1] !== undefined))
-    }
-    return { at, address, forwarded, method, url, status, fields, headers }
   }
 
   /** Anything may come before the address, and a user may have spaces, but ident is nearly always a dash. */
@@ -155,9 +134,4 @@ function startsWithMethod(bytes: Buffer, start: number): boolean {
   let at = start
   while ((bytes[at]! >= 0x41 && bytes[at]! <= 0x5a) || bytes[at] === DASH) at++
   return at - start >= 3 && bytes[at] === SPACE
-}
-
-/** Undoes the escapes of printable characters. The others stay as the server spelt them. */
-function unescaped(text: string): string {
-  return text.replace(/\\(["\\])|\\x(22|5c)/gi, (_, plain, hex) => plain ?? (hex === '22' ? '"' : '\\'))
 }

@@ -3,6 +3,7 @@ import type { Progress } from '../progress.js'
 import type { Details } from '../replay/logged-request.js'
 import type { Needs } from '../replay/needs.js'
 import { Traffic } from '../replay/traffic.js'
+import { CommonEntry } from './common-entry.js'
 import { CommonLine } from './common-log.js'
 import { clientAddress, type Entry, FLAWS, type Flaw, fieldOf, textIn } from './entry.js'
 import { Exchanges } from './exchanges.js'
@@ -120,9 +121,10 @@ export class Intake implements LineListener {
     if (++this.requestsInFile > SAMPLED_REQUESTS && common.plain && !this.needsWholeLines) {
       this.traffic.addInPlace(line, common)
     } else {
-      const entry = common.entry(line)
+      const entry = new CommonEntry(line, common)
       const { forwarded } = this.reading.names
-      this.keep(forwarded ? { ...entry, forwarded: textIn(fieldOf(entry.fields, forwarded)) } : entry)
+      if (forwarded) entry.forwarded = textIn(fieldOf(entry.fields, forwarded))
+      this.keep(entry)
     }
     return undefined
   }
@@ -143,7 +145,11 @@ export class Intake implements LineListener {
   }
 
   private keep(entry: Entry): void {
-    if (entry.forwarded !== undefined && /^[\da-f[:][\da-f:.]*[.:]\w+[.:]/i.test(entry.forwarded)) {
+    if (
+      !this.sawForwarded &&
+      entry.forwarded !== undefined &&
+      /^[\da-f[:][\da-f:.]*[.:]\w+[.:]/i.test(entry.forwarded)
+    ) {
       this.sawForwarded = true
     }
     this.traffic.add(entry, clientAddress(entry, this.reading.proxies), this.detailsOf(entry))
@@ -155,7 +161,7 @@ export class Intake implements LineListener {
     const id = keyField === undefined ? undefined : textIn(fieldOf(entry.fields, keyField))
     if (id !== undefined) {
       this.sawKeyField = true
-      this.traffic.joinLanes()
+      if (needs.severalKeys) this.traffic.joinLanes()
     }
     const logged = needs.everything || needs.headers.size > 0 ? entry.headers() : undefined
     let headers: Record<string, string> | undefined

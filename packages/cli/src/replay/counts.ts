@@ -12,16 +12,9 @@ export class Counts implements Observer {
   refused = 0
   delayed = 0
   longestDelayMs = 0
-  readonly clients: Tally = new Tally()
 
-  onLaneEnd(): void {
-    this.clients.total()
-  }
-
-  onRequest(_at: number, client: string, _request: LoggedRequest, _plan: unknown, ruling?: Ruling): void {
-    const refused = ruling !== undefined && !ruling.allowed
-    this.clients.add(client, refused)
-    if (refused) this.refused++
+  onRequest(_at: number, _client: string, _request: LoggedRequest, _plan: unknown, ruling?: Ruling): void {
+    if (ruling?.allowed === false) this.refused++
     else if (ruling !== undefined && ruling.delayMs > 0) {
       this.delayed++
       this.longestDelayMs = Math.max(this.longestDelayMs, ruling.delayMs)
@@ -79,10 +72,6 @@ export class DetailedCounts implements Observer {
       if (counter.spec === this.mainRule) this.peaks?.add(key, at, charged)
       if (reason !== undefined) this.countOf(counter.spec).refused++
     }
-  }
-
-  onLaneEnd(): void {
-    this.counts.onLaneEnd()
   }
 
   private countOf(rule: CounterSpec): RuleCount {

@@ -12,6 +12,8 @@ export interface Needs {
   readonly headers: ReadonlySet<string>
   /** Those of `headers` that it names as keys. */
   readonly keyHeaders: readonly string[]
+  /** Some rule or route has a `key` of its own. */
+  readonly severalKeys: boolean
   readonly ipv6Subnet: number
 }
 
@@ -29,6 +31,7 @@ export function needsOf(policy: RawOptions): Needs {
     status: declarations.some(({ count = 'all' }) => count !== 'all'),
     headers,
     keyHeaders: [...new Set(keyHeaders)],
+    severalKeys: declarations.some(({ key }) => key !== undefined && key !== policy.key),
     ipv6Subnet: Number(policy.ipv6Subnet ?? DEFAULT_SUBNET),
   }
 }

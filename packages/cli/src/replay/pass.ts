@@ -16,8 +16,9 @@ import { NO_STATUS } from '../logs/entry.js'
 import { TIME_RANGE_MS } from '../logs/times.js'
 import type { Merge } from '../spool/merge.js'
 import { LOG_READER, type LoggedRequest } from './logged-request.js'
-import { Peers } from './peers.js'
+import { Peers, unpacked } from './peers.js'
 import { clientKeyOf } from './policy.js'
+import { Tally } from './tally.js'
 import { peerOf, requestOf, type Traffic } from './traffic.js'
 
 /** nginx's status for a client that left before its answer. */
@@ -28,8 +29,6 @@ type LogVisit = Visit<LoggedRequest>
 type LogPlan = Plan<LoggedRequest>
 
 export interface Observer {
-  /** None of the clients so far will come again. */
-  onLaneEnd(): void
   /** @param ruling `undefined` for a request that is exempt or skipped */
   onRequest(
     at: number,
@@ -45,10 +44,14 @@ export class Pass {
   readonly warnings: CodedError[] = []
   /** Whether the store ever had to forget a key to make room. */
   filled = false
+  /** Requests and refusals by client. */
+  readonly tally: Tally = new Tally()
   private now = 0
   private laneAt = 0
   private done = 0
   private readonly peers = new Peers()
+  /** That of the request in hand. */
+  private peer = unpacked('')
   private readonly store: MemoryStore
   private readonly arbiter: Arbiter<LogVisit>
   private readonly rulebook: Rulebook<LoggedRequest>
@@ -101,23 +104,24 @@ export class Pass {
   private admitMany(records: Merge, until: number, observer: Observer): Promise<void> | undefined {
     while (this.done < until) {
       const record = records.next()!
-      if (record.key >= this.laneAt + TIME_RANGE_MS) this.changeLane(record.key, observer)
+      if (record.key >= this.laneAt + TIME_RANGE_MS) this.changeLane(record.key)
       this.done++
       this.now = record.key - this.laneAt
       const peer = peerOf(record, this.peers)
       const visit = this.rulebook.visit(requestOf(record, peer))
       visit.addressKey = peer.key
+      this.peer = peer
       const pending = this.admit(visit, observer)
-      peer.key = visit.addressKey
       if (pending !== undefined) return pending
     }
     return undefined
   }
 
-  private changeLane(key: number, observer: Observer): void {
+  /** None of the clients so far will come again. */
+  private changeLane(key: number): void {
     const { table } = this.store
     this.laneAt = key - (key % TIME_RANGE_MS)
-    observer.onLaneEnd()
+    this.tally.total()
     while (table.size > 0) table.remove(table.size - 1)
   }
 
@@ -168,6 +172,7 @@ export class Pass {
     key: unknown,
   ) {
     const { request } = visit
+    const { peer, tally } = this
     if (this.store.size >= this.maxKeys) this.filled = true
     if (plan.hasOutcome && ruling?.allowed) {
       const logged = request.loggedStatus
@@ -176,6 +181,10 @@ export class Pass {
       settleOutcome(ruling, plan, visit, outcome, this.arbiter.warnings)
     }
     const client = (isId(key) ? key : this.addresses.find(visit)) as string
+    const refused = ruling?.allowed === false
+    peer.key = visit.addressKey
+    if (client === peer.key) peer.row = tally.add(client, refused, peer.row)
+    else tally.add(client, refused)
     observer.onRequest(this.now, client, request, plan, ruling)
   }
 

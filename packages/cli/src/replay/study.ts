@@ -46,9 +46,8 @@ export class Study {
   async run(): Promise<Findings> {
     const { brief, intake } = this
     const { traffic } = intake
-    const { rules, counts, warnings } = await this.replayAsGiven()
+    const { rules, counts, clients, warnings } = await this.replayAsGiven()
     const mainRule = rules[brief.mainRule]!
-    const clients = counts.counts.clients.total()
     const result = this.resultOf(counts.counts, clients)
     const paths = counts.paths.total()
     const peaks = counts.peaks?.finish() ?? []
@@ -94,6 +93,7 @@ export class Study {
   private async replayAsGiven(): Promise<{
     rules: RuleSummary[]
     counts: DetailedCounts
+    clients: Totals
     warnings: Warning[]
   }> {
     const { brief } = this
@@ -103,7 +103,7 @@ export class Study {
     const { windowMs } = rules[brief.mainRule]!
     const peaks = brief.withPeaks && windowMs > 0 ? new Peaks(windowMs) : undefined
     const counts = new DetailedCounts(new Timeline(firstAt, lastAt), pass.rules[brief.mainRule]!.spec, peaks)
-    await this.replay(pass, counts, 'Replaying')
+    const clients = await this.replay(pass, counts, 'Replaying')
     // The first has its own wording here, and the second is about the order of an app's middleware.
     const warnings = pass.warnings
       .filter(({ code }) => code !== 'WEIRKIT_STORE_FULL' && code !== 'WEIRKIT_KEY_FALLBACK')
@@ -113,19 +113,19 @@ export class Study {
         'A `key` function returned nothing for some requests, so they were keyed by address. If it reads what a log lacks, such as `request.user`, give --key.'
       warnings.push({ code: 'WEIRKIT_KEY_FALLBACK', message })
     }
-    return { rules, counts, warnings }
+    return { rules, counts, clients, warnings }
   }
 
-  private async replay(pass: Pass, observer: Observer, doing: string): Promise<void> {
+  private async replay(pass: Pass, observer: Observer, doing: string): Promise<Totals> {
     const { traffic } = this.intake
     await pass.run(traffic, observer, (done) => this.progress.show(doing, done, done / traffic.count))
     this.filled ||= pass.filled
+    return pass.tally.total()
   }
 
   private async tryOut(policy: RawOptions, doing: string): Promise<Result> {
     const counts = new Counts()
-    await this.replay(new Pass(policy, this.brief.maxKeys), counts, doing)
-    return this.resultOf(counts, counts.clients.total())
+    return this.resultOf(counts, await this.replay(new Pass(policy, this.brief.maxKeys), counts, doing))
   }
 
   private resultOf({ refused, delayed, longestDelayMs }: Counts, clients: Totals): Result {

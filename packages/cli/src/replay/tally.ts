@@ -1,7 +1,7 @@
 import { Journal } from '../spool/journal.js'
 
-const MAX_NAMES = 250_000
-const MAX_CHARACTERS = 16_000_000
+const MAX_NAMES = 100_000
+const MAX_CHARACTERS = 8_000_000
 const LEADERS = 10
 
 export interface Row {
@@ -27,14 +27,16 @@ export class Tally {
   /** @param keep gives the string to hold on to for a name */
   constructor(private readonly keep: (name: string) => string = (name) => name) {}
 
-  add(name: string, refused: boolean): void {
-    const row = this.rows.get(name) ?? this.open(name)
+  /** Returns the name's row if it is in memory. Until `total`, passing it back saves looking it up. */
+  add(name: string, refused: boolean, known?: Row): Row | undefined {
+    const row = known ?? this.rows.get(name) ?? this.open(name)
     if (row === undefined) {
       this.overflow!.add(name, 1, refused ? 1 : 0)
-      return
+      return undefined
     }
     row.requests++
     if (refused) row.refused++
+    return row
   }
 
   /** Adds up the names so far and forgets them, so none of them may come again. */

@@ -27,8 +27,8 @@ const LANE_BITS = 8
 /**
  * Every request of the logs, to be replayed as often as needed: lane by lane, each in time order.
  *
- * Requests that could affect one another are always in the same lane. While all are keyed by address,
- * addresses are spread over many lanes. That gives the same decisions as one lane would, with a store
+ * Requests that could affect one another are always in the same lane. While each has a single key, its
+ * id or else its address, keys are spread over many lanes. That gives the same decisions as one lane would, with a store
  * that stays in the processor's cache and doesn't fill up.
  */
 export class Traffic {
@@ -49,7 +49,11 @@ export class Traffic {
     const isAscii = textBytes === text.length
     const addressBytes = isAscii ? address.length : Buffer.byteLength(address)
     const requestBytes = isAscii ? request.length : Buffer.byteLength(request)
-    const start = this.open(at, packed || this.hashOf(address), textBytes)
+    const start = this.open(
+      at,
+      details?.id === undefined ? packed || this.hashOf(address) : hashText(details.id),
+      textBytes,
+    )
     describe(this.spool.view, start, packed, status, addressBytes, requestBytes)
     this.spool.bytes.write(text, start + TEXT_AT)
   }
@@ -69,7 +73,7 @@ export class Traffic {
     copy(view, requestStart, this.spool.view, start + TEXT_AT + addressBytes, requestBytes)
   }
 
-  /** Call this before adding a request that may be keyed by anything but its address. */
+  /** Call this before adding a request that may have any other key. */
   joinLanes(): void {
     if (!this.inLanes) return
     this.inLanes = false
@@ -96,9 +100,7 @@ export class Traffic {
   /** The same for all addresses that an adapter takes for one client. */
   private hashOf(address: string): number {
     const client = (this.inLanes && normaliseAddress(address, this.ipv6Subnet)) || ''
-    let hash = 0
-    for (let i = 0; i < client.length; i++) hash = Math.imul(hash ^ client.charCodeAt(i), 0x01000193)
-    return packText(client) || hash
+    return packText(client) || hashText(client)
   }
 
   private open(at: number, hash: number, textBytes: number): number {
@@ -129,6 +131,12 @@ export function requestOf({ view, bytes, start, end }: RunReader, { address }: P
     requestEnd,
     end,
   )
+}
+
+function hashText(text: string): number {
+  let hash = 0
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193)
+  return hash
 }
 
 function describe(

@@ -10,12 +10,7 @@ export function orderOf(keys: Float64Array): Uint32Array {
   let spare = new Uint32Array(length)
   const low = new Int32Array(length)
   const high = new Int32Array(length)
-  for (let i = 0; i < length; i++) {
-    const upper = Math.floor(keys[i]! / LOW_RANGE)
-    order[i] = i
-    high[i] = upper
-    low[i] = keys[i]! - upper * LOW_RANGE
-  }
+  split(keys, low, high, order)
   for (const part of [low, high]) {
     // The times of one run have most of their digits in common.
     for (
@@ -29,6 +24,16 @@ export function orderOf(keys: Float64Array): Uint32Array {
     }
   }
   return order
+}
+
+// Inside `orderOf`, V8 would compile this loop and throw it away again for every run.
+function split(keys: Float64Array, low: Int32Array, high: Int32Array, order: Uint32Array): void {
+  for (let i = 0; i < keys.length; i++) {
+    const upper = Math.floor(keys[i]! / LOW_RANGE)
+    order[i] = i
+    high[i] = upper
+    low[i] = keys[i]! - upper * LOW_RANGE
+  }
 }
 
 function varyingBits(values: Int32Array): number {
