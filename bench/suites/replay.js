@@ -11,6 +11,7 @@ export const title = 'Log replay'
 
 const BIN = fileURLToPath(new URL('../../dist/esm/cli/bin.js', import.meta.url))
 const SPLIT = fileURLToPath(new URL('../replay/split.js', import.meta.url))
+const READLINE = fileURLToPath(new URL('../replay/readline.js', import.meta.url))
 const PEAK_MEMORY = new URL('../replay/peak-memory.js', import.meta.url).href
 
 const REPLAY = 'weirkit replay'
@@ -20,7 +21,7 @@ const LOGS = [
   {
     name: '10,000,000 combined lines from 100,000 clients',
     log: { shape: 'ordinary', format: 'combined', lines: 10_000_000 },
-    mostRounds: 3,
+    mostRounds: 2,
     rateTarget: true,
   },
   {
@@ -50,6 +51,7 @@ async function figuresOf({ name, log, mostRounds, rateTarget }, path, rounds) {
   const { rate, megabytes } = await interleave(
     {
       [YARDSTICK]: () => measure([SPLIT, path], log.lines),
+      ...(rateTarget && { 'node:readline': () => measure([READLINE, path], log.lines) }),
       [REPLAY]: () => measure([BIN, 'replay', path, '--limit', '100', '--json'], log.lines),
     },
     Math.min(rounds, mostRounds),
