@@ -22,7 +22,7 @@ const LOGS = [
     name: '10,000,000 combined lines from 100,000 clients',
     log: { shape: 'ordinary', format: 'combined', lines: 10_000_000 },
     mostRounds: 2,
-    rateTarget: true,
+    withReadline: true,
   },
   {
     name: '10,000,000 shuffled lines, 5,000,000 clients and as many refused paths',
@@ -46,12 +46,12 @@ async function measure(args, lines) {
   return { rate: lines / seconds, megabytes: Number(stderr) / 1e6 }
 }
 
-async function figuresOf({ name, log, mostRounds, rateTarget }, path, rounds) {
+async function figuresOf({ name, log, mostRounds, withReadline }, path, rounds) {
   writeLog(path, log)
   const { rate, megabytes } = await interleave(
     {
       [YARDSTICK]: () => measure([SPLIT, path], log.lines),
-      ...(rateTarget && { 'node:readline': () => measure([READLINE, path], log.lines) }),
+      ...(withReadline && { 'node:readline': () => measure([READLINE, path], log.lines) }),
       [REPLAY]: () => measure([BIN, 'replay', path, '--limit', '100', '--json'], log.lines),
     },
     Math.min(rounds, mostRounds),
@@ -63,14 +63,14 @@ async function figuresOf({ name, log, mostRounds, rateTarget }, path, rounds) {
       unit: 'lines/s',
       better: 'higher',
       samples: rate,
-      target: rateTarget && { text: 'times as long as reading and splitting', value: slowdown, atMost: 3 },
+      targets: [{ text: 'Times as long as reading and splitting', value: slowdown, atMost: 3 }],
     },
     {
       title: `${name}: peak memory`,
       unit: 'MB',
       better: 'lower',
       samples: megabytes,
-      target: { text: 'MB at the peak', value: Math.max(...megabytes[REPLAY]), atMost: 500 },
+      targets: [{ text: 'MB at the peak', value: Math.max(...megabytes[REPLAY]), atMost: 500 }],
     },
   ]
 }

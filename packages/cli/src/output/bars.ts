@@ -28,7 +28,7 @@ export interface Chart {
   readonly logarithmic?: boolean
 }
 
-const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumFractionDigits: 1 })
+const compact = new Intl.NumberFormat('en-US', { notation: 'compact' })
 
 export function brief(value: number): string {
   return compact.format(value)

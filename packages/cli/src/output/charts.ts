@@ -81,7 +81,7 @@ export function peaksSection({ peaks, mainRule, report }: Findings): Markup | un
   })
   return html`<section id="peaks"><h2>Clients' peak rates against the limit</h2>
 <p>${finding}</p>
-${chart}<p class="axis">Clients (logarithmic scale) by the most that each asked for within any ${span}${report.rules.length > 1 && ` under ${name}`}</p></section>`
+${chart}<p class="axis">Clients (logarithmic scale) by the most that each asked for within any ${span}${report.rules.length > 1 && ` under rule ${name}`}</p></section>`
 }
 
 /** The upper edges of bands that widen as they go, one of them at the limit. */
