@@ -56,14 +56,20 @@ async function figuresOf({ name, log, mostRounds, withReadline }, path, rounds) 
     },
     Math.min(rounds, mostRounds),
   )
-  const slowdown = median(rate[YARDSTICK]) / median(rate[REPLAY])
+  const slowdowns = Object.keys(rate)
+    .filter((subject) => subject !== REPLAY)
+    .map((subject) => ({
+      text: `Times as long as ${subject}`,
+      value: median(rate[subject]) / median(rate[REPLAY]),
+      atMost: 3,
+    }))
   return [
     {
       title: `${name}: rate`,
       unit: 'lines/s',
       better: 'higher',
       samples: rate,
-      targets: [{ text: 'Times as long as reading and splitting', value: slowdown, atMost: 3 }],
+      targets: slowdowns,
     },
     {
       title: `${name}: peak memory`,
