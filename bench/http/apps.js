@@ -5,11 +5,15 @@ const LIMIT = 1e9
 
 export const PEER_OF = { express: 'express-rate-limit', fastify: '@fastify/rate-limit', koa: 'koa-ratelimit' }
 
+const NAMES = ['X-RateLimit-Limit', 'X-RateLimit-Remaining', 'X-RateLimit-Reset']
+// Fastify is quicker with names that it needn't lower.
+const LOWER_CASE_NAMES = NAMES.map((name) => name.toLowerCase())
+
 let remaining = LIMIT
-function setHeaders(set) {
-  set('X-RateLimit-Limit', String(LIMIT))
-  set('X-RateLimit-Remaining', String(--remaining))
-  set('X-RateLimit-Reset', String(Math.ceil(Date.now() / 60_000) * 60))
+function setHeaders(set, names = NAMES) {
+  set(names[0], String(LIMIT))
+  set(names[1], String(--remaining))
+  set(names[2], String(Math.ceil(Date.now() / 60_000) * 60))
 }
 
 function ourOptions(patterns) {
@@ -40,7 +44,7 @@ export const apps = {
     const app = (await import('fastify')).default({ trustProxy: proxied })
     if (subject === 'headers') {
       app.addHook('onRequest', (_request, reply, done) => {
-        setHeaders((name, value) => reply.header(name, value))
+        setHeaders((name, value) => reply.header(name, value), LOWER_CASE_NAMES)
         done()
       })
     } else if (subject === 'peer')

@@ -9,30 +9,37 @@ export function isPromise(value: unknown): value is PromiseLike<unknown> {
 
 export function ignore(): void {}
 
+interface Known {
+  readonly question: unknown
+  answer: unknown
+  readonly earlier: Known | undefined
+}
+
 /**
  * What the user's functions say about one subject. Each is asked once, however many rules share it,
  * and the async ones run side by side.
  */
 export class Answers<S> {
-  /** Each function asked so far, followed by its answer. */
-  private readonly known: unknown[] = []
+  /** A chain, not an array: it is usually one link long. */
+  private latest: Known | undefined = undefined
   private waiting: Promise<void>[] | undefined = undefined
 
   constructor(private readonly subject: S) {}
 
   /** The function's answer, unchecked, or `PENDING`. */
   ask(question: (subject: S) => unknown): unknown {
-    const { known } = this
-    for (let i = 0; i < known.length; i += 2) if (known[i] === question) return known[i + 1]
-
-    const answer = question(this.subject)
-    if (!isPromise(answer)) {
-      known.push(question, answer)
-      return answer
+    for (let known = this.latest; known !== undefined; known = known.earlier) {
+      if (known.question === question) return known.answer
     }
-    const index = known.push(question, PENDING) - 1
+    const answer = question(this.subject)
+    this.latest = { question, answer, earlier: this.latest }
+    return isPromise(answer) ? this.wait(answer, this.latest) : answer
+  }
+
+  private wait(answer: PromiseLike<unknown>, known: Known): typeof PENDING {
+    known.answer = PENDING
     const arrival = Promise.resolve(answer).then((value) => {
-      known[index] = value
+      known.answer = value
     })
     // If another function throws first, nobody will wait for this one.
     arrival.catch(ignore)

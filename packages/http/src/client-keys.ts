@@ -22,6 +22,7 @@ export const NO_ADDRESS: string = `${ADDRESS}unknown`
 
 const DEFAULT_HEADER = 'x-user-id'
 const DEFAULT_CEILING = 10
+const RECENT_PEERS = 2048
 
 /** One way of finding a request's key. */
 export interface KeySource<Request> {
@@ -34,6 +35,7 @@ export interface KeySource<Request> {
 /** Reads the `key` option, and finds the keys that it describes. */
 export class ClientKeys<Request> {
   private readonly subnetBits: number
+  private readonly recentPeers = new Map<string | undefined, string>()
   private readonly byFunction = new Map<unknown, KeySource<Request>>()
   private readonly byAddress: KeySource<Request> = {
     find: (visit) => this.addressOf(visit),
@@ -86,11 +88,32 @@ export class ClientKeys<Request> {
   }
 
   private addressOf(visit: Visit<Request>): string {
-    if (visit.addressKey !== undefined) return visit.addressKey
-    if (visit.raw.headers['x-forwarded-for'] !== undefined) this.checkProxy(visit.request)
-    const address = normaliseAddress(visit.address, this.subnetBits)
-    visit.addressKey = address === undefined ? NO_ADDRESS : ADDRESS + address
+    visit.addressKey ??=
+      visit.headers['x-forwarded-for'] === undefined
+        ? this.keyOfPeer(visit.address)
+        : this.keyOfForwarded(visit)
     return visit.addressKey
+  }
+
+  private keyOfAddress(text: string | undefined): string {
+    const address = normaliseAddress(text, this.subnetBits)
+    return address === undefined ? NO_ADDRESS : ADDRESS + address
+  }
+
+  /** A socket gives the same string for each of its requests, so looking it up beats parsing it again. */
+  private keyOfPeer(address: string | undefined): string {
+    let key = this.recentPeers.get(address)
+    if (key === undefined) {
+      if (this.recentPeers.size === RECENT_PEERS) this.recentPeers.clear()
+      key = this.keyOfAddress(address)
+      this.recentPeers.set(address, key)
+    }
+    return key
+  }
+
+  private keyOfForwarded(visit: Visit<Request>): string {
+    this.checkProxy(visit.request)
+    return this.keyOfAddress(visit.address)
   }
 
   private checkProxy(request: Request): void {
@@ -103,7 +126,7 @@ export class ClientKeys<Request> {
 
   private byHeader(name: string, factor: number | false, isDefault: boolean): KeySource<Request> {
     const find = (visit: Visit<Request>) => {
-      const id = visit.raw.headers[name]
+      const id = visit.headers[name]
       if (!id) return this.addressOf(visit)
       if (isDefault) {
         this.warnings.once(
@@ -114,7 +137,7 @@ export class ClientKeys<Request> {
       return ID + id
     }
     if (factor === false) return { find, origin: name }
-    const ceiling = (visit: Visit<Request>) => (visit.raw.headers[name] ? this.addressOf(visit) : false)
+    const ceiling = (visit: Visit<Request>) => (visit.headers[name] ? this.addressOf(visit) : false)
     return { find, origin: name, ceiling: { factor, find: ceiling } }
   }
 

@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2'
 import type { Decision } from '@weirkit/core'
+import type { HeaderSink } from './headers.js'
 
 export type RawRequest = IncomingMessage | Http2ServerRequest
 export type RawResponse = ServerResponse | Http2ServerResponse
@@ -20,11 +21,10 @@ export interface RequestReader<Request> {
 }
 
 /** All that an adapter tells `Gate` about its framework. */
-export interface Framework<Request, Response> extends RequestReader<Request> {
+export interface Framework<Request, Response> extends RequestReader<Request>, HeaderSink<Response> {
   /** Matches a stack trace taken inside one of its request handlers. */
   readonly handlerFrame?: RegExp
   rawResponse(response: Response): RawResponse
-  setHeader(response: Response, name: string, value: string): void
   /** Puts the decision where handlers look for it. */
   expose(request: Request, decision: Decision): void
 }

@@ -266,7 +266,7 @@ export class Gate<Request extends object, Response, Handler extends unknown[]> {
     // An outage says nothing about the client's budget.
     if (lead.reason !== 'unavailable')
       this.headers.write(response, Ruling.checksOf(ruling), lead, lead.resetAt + jitterMs)
-    if (waits) this.framework.setHeader(response, 'Retry-After', String(retryAfter))
+    if (retryAfter !== null) this.headers.writeRetryAfter(response, retryAfter)
     return this.responder.refuse(ruling, lead, retryAfter)
   }
 

@@ -11,16 +11,31 @@ import type { Dialect } from './options.js'
 
 const DIALECTS: readonly Dialect[] = ['draft-6', 'draft-7', 'draft-8', 'legacy']
 
+const NAMES = {
+  limit: 'RateLimit-Limit',
+  remaining: 'RateLimit-Remaining',
+  reset: 'RateLimit-Reset',
+  legacyLimit: 'X-RateLimit-Limit',
+  legacyRemaining: 'X-RateLimit-Remaining',
+  legacyReset: 'X-RateLimit-Reset',
+  combined: 'RateLimit',
+  policy: 'RateLimit-Policy',
+  retryAfter: 'Retry-After',
+}
+
+const LOWER_CASE_NAMES = Object.fromEntries(
+  Object.entries(NAMES).map(([field, name]) => [field, name.toLowerCase()]),
+) as typeof NAMES
+
 /** Every header that weirkit may set. */
-export const HEADER_NAMES: readonly string[] = [
-  ...['Limit', 'Remaining', 'Reset'].flatMap((field) => [`RateLimit-${field}`, `X-RateLimit-${field}`]),
-  ...['RateLimit', 'RateLimit-Policy', 'Retry-After'],
-]
+export const HEADER_NAMES: readonly string[] = Object.values(NAMES)
 
 /** The largest integer of a structured field. */
 const MAX_INTEGER = 999_999_999_999_999
 
 export interface HeaderSink<Response> {
+  /** Whether it sends names in lower case anyway. Giving them so spares it a new string for each. */
+  readonly lowersHeaderNames?: boolean
   setHeader(response: Response, name: string, value: string): void
 }
 
@@ -30,6 +45,7 @@ export function wholeSeconds(ms: number): number {
 
 /** Writes a decision in the dialects that the `headers` option names. */
 export class HeaderWriter<Response> {
+  private readonly names: typeof NAMES
   private readonly draft6: boolean
   private readonly draft7: boolean
   private readonly draft8: boolean
@@ -44,6 +60,7 @@ export class HeaderWriter<Response> {
       throw invalidOption('headers', option, "false, or a list like ['draft-8', 'legacy']")
     }
     const dialects = (option || []).map((each, index) => oneOf(each, DIALECTS, `headers[${index}]`))
+    this.names = sink.lowersHeaderNames ? LOWER_CASE_NAMES : NAMES
     this.draft6 = dialects.includes('draft-6')
     this.draft7 = dialects.includes('draft-7')
     this.draft8 = dialects.includes('draft-8')
@@ -58,25 +75,29 @@ export class HeaderWriter<Response> {
 
   /** @param resetAt the lead's, with any jitter */
   write(response: Response, checks: readonly RuleCheck[], lead: RuleCheck, resetAt: number): void {
-    const { sink } = this
+    const { sink, names } = this
     const limit = String(lead.capacity / UNIT)
     const remaining = String(unitsOf(lead.available))
     const reset = wholeSeconds(resetAt - lead.decidedAt)
     if (this.draft6) {
-      sink.setHeader(response, 'RateLimit-Limit', limit)
-      sink.setHeader(response, 'RateLimit-Remaining', remaining)
-      sink.setHeader(response, 'RateLimit-Reset', String(reset))
+      sink.setHeader(response, names.limit, limit)
+      sink.setHeader(response, names.remaining, remaining)
+      sink.setHeader(response, names.reset, String(reset))
     }
     if (this.legacy) {
-      sink.setHeader(response, 'X-RateLimit-Limit', limit)
-      sink.setHeader(response, 'X-RateLimit-Remaining', remaining)
-      sink.setHeader(response, 'X-RateLimit-Reset', String(wholeSeconds(resetAt)))
+      sink.setHeader(response, names.legacyLimit, limit)
+      sink.setHeader(response, names.legacyRemaining, remaining)
+      sink.setHeader(response, names.legacyReset, String(wholeSeconds(resetAt)))
     }
     if (this.draft7) {
-      sink.setHeader(response, 'RateLimit', `limit=${limit}, remaining=${remaining}, reset=${reset}`)
-      sink.setHeader(response, 'RateLimit-Policy', limit + windowParameter(lead))
+      sink.setHeader(response, names.combined, `limit=${limit}, remaining=${remaining}, reset=${reset}`)
+      sink.setHeader(response, names.policy, limit + windowParameter(lead))
     }
     if (this.draft8) this.writeEveryRule(response, checks, lead, reset)
+  }
+
+  writeRetryAfter(response: Response, seconds: number): void {
+    this.sink.setHeader(response, this.names.retryAfter, String(seconds))
   }
 
   private writeEveryRule(
@@ -97,8 +118,8 @@ export class HeaderWriter<Response> {
       const unit = holdsSlots ? ';qu="concurrent-requests"' : ''
       policies.push(`${quote(name)};q=${check.capacity / UNIT}${unit}${windowParameter(check)}`)
     }
-    this.sink.setHeader(response, 'RateLimit', states.join(', '))
-    this.sink.setHeader(response, 'RateLimit-Policy', policies.join(', '))
+    this.sink.setHeader(response, this.names.combined, states.join(', '))
+    this.sink.setHeader(response, this.names.policy, policies.join(', '))
   }
 }
 

@@ -60,6 +60,7 @@ interface FastifyReply {
 
 export const fastifyPlatform: Platform<FastifyRequest, FastifyReply> = {
   hasHooks: true,
+  lowersHeaderNames: true,
   proxyAdvice: "set Fastify's `trustProxy` to the addresses of your proxies",
   rawRequest: (request) => request.raw,
   rawResponse: (reply) => reply.raw,

@@ -6,13 +6,17 @@ export class Visit<Request> {
   addressKey: string | undefined = undefined
   /** The highest of its prices that don't depend on the body, where it has several. */
   leastCost = 0
+  /** Read once: Express gives each request a shape of its own, so every read of one is slow. */
+  readonly headers: RawRequest['headers']
 
   /** @param address read at once, because it is gone when the socket is */
   constructor(
     readonly request: Request,
     readonly raw: RawRequest,
     readonly address: string | undefined,
-  ) {}
+  ) {
+    this.headers = raw.headers
+  }
 }
 
 const lifted = new WeakMap<object, unknown>()
