@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http'
 import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2'
 import type { Decision } from '@weirkit/core'
 import type { HeaderSink } from './headers.js'
+import type { Passages } from './passage.js'
 
 export type RawRequest = IncomingMessage | Http2ServerRequest
 export type RawResponse = ServerResponse | Http2ServerResponse
@@ -24,6 +25,7 @@ export interface RequestReader<Request> {
 export interface Framework<Request, Response> extends RequestReader<Request>, HeaderSink<Response> {
   /** Matches a stack trace taken inside one of its request handlers. */
   readonly handlerFrame?: RegExp
+  readonly passages: Passages
   rawResponse(response: Response): RawResponse
   /** Puts the decision where handlers look for it. */
   expose(request: Request, decision: Decision): void

@@ -20,6 +20,7 @@ import type { Framework } from './framework.js'
 import { HeaderWriter, wholeSeconds } from './headers.js'
 import type { Controls } from './options.js'
 import { settleOutcome } from './outcome.js'
+import { Passage } from './passage.js'
 import type { Plan } from './plan.js'
 import { parsePrice } from './price.js'
 import { NO_ANSWER, type Refusal, Responder } from './refusal.js'
@@ -33,31 +34,9 @@ export const HTTP_OPTIONS: readonly string[] = [
   ...['routes', 'skip', 'ipv6Subnet', 'headers', 'retryJitter', 'respond'],
 ]
 
-/** Where a request keeps its passage through the last limiter that saw it. */
-export const PASSAGE: unique symbol = Symbol('weirkit.passage')
-
-type Carrier<Request, Response> = { [PASSAGE]?: Passage<Request, Response> | null }
-
 /** `undefined` lets the request through. */
 export type Verdict<Handler extends unknown[]> = Refusal<Handler> | undefined
 type Eventually<T> = T | Promise<T>
-
-/** One request's way through one limiter. */
-export class Passage<Request, Response> {
-  skipped = false
-  ruling: Ruling | undefined = undefined
-  /** The check that this limiter's headers describe. */
-  lead: RuleCheck | undefined = undefined
-
-  /** @param earlier its passage through another limiter */
-  constructor(
-    readonly headers: HeaderWriter<Response>,
-    readonly visit: Visit<Request>,
-    readonly response: Response,
-    public plan: Plan<Request>,
-    readonly earlier: Passage<Request, Response> | undefined,
-  ) {}
-}
 
 /** A cost that is named on the route itself, as by `limiter.cost(n)`. */
 export type Repricer<Request> = (plan: Plan<Request>) => Plan<Request>
@@ -137,7 +116,7 @@ export class Gate<Request extends object, Response, Handler extends unknown[]> {
 
   /** The request's passage through this limiter, if it has started one. */
   passageOf(request: Request): Passage<Request, Response> | undefined {
-    let passage = (request as Carrier<Request, Response>)[PASSAGE] ?? undefined
+    let passage = this.latestPassage(request)
     while (passage !== undefined && passage.headers !== this.headers) passage = passage.earlier
     return passage
   }
@@ -145,11 +124,10 @@ export class Gate<Request extends object, Response, Handler extends unknown[]> {
   /** Starts a passage, under the route's own plan if it has one. `admit` finishes it, now or later. */
   enter(request: Request, response: Response, declared?: Plan<Request>): Passage<Request, Response> {
     if (this.site.running) this.site.report()
-    const carrier: Carrier<Request, Response> = request
     const visit = this.rulebook.visit(request)
     const plan = declared ?? this.rulebook.planFor(visit)
-    const passage = new Passage(this.headers, visit, response, plan, carrier[PASSAGE] ?? undefined)
-    carrier[PASSAGE] = passage
+    const passage = new Passage(this.headers, visit, response, plan, this.latestPassage(request))
+    this.framework.passages.set(request, passage)
     if (plan.pricesBody && declaredLength(visit.raw) === undefined) meterBody(visit.raw)
     return passage
   }
@@ -168,6 +146,10 @@ export class Gate<Request extends object, Response, Handler extends unknown[]> {
     const skip =
       this.skip === undefined || passage.ruling !== undefined ? false : this.skip(passage.visit.request)
     return isPromise(skip) ? this.after(skip, this.resolve, passage) : this.resolve(skip, passage)
+  }
+
+  private latestPassage(request: Request): Passage<Request, Response> | undefined {
+    return this.framework.passages.get(request) as Passage<Request, Response> | undefined
   }
 
   // A request goes through `resolve`, `charge` and `conclude`. Each waits for the one before only if it must.
@@ -232,7 +214,7 @@ export class Gate<Request extends object, Response, Handler extends unknown[]> {
 
   private describeTightest({ visit, response }: Passage<Request, Response>): void {
     let tightest: Passage<Request, Response> | undefined
-    for (let each = (visit.request as Carrier<Request, Response>)[PASSAGE]; each; each = each.earlier) {
+    for (let each = this.latestPassage(visit.request); each; each = each.earlier) {
       if (each.lead && (!tightest || shareLeft(each.lead) < shareLeft(tightest.lead!))) tightest = each
     }
     tightest?.headers.write(

@@ -3,6 +3,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import type { Decision } from '@weirkit/core'
 import type { Framework, RawRequest, RawResponse } from './framework.js'
+import { ON_REQUEST } from './passage.js'
 import type { Refusal } from './refusal.js'
 import { fillRoute } from './route-table.js'
 
@@ -22,6 +23,8 @@ interface ExpressRequest extends IncomingMessage {
 export const expressPlatform: Platform<ExpressRequest, ServerResponse> = {
   proxyAdvice: "set Express's 'trust proxy' to the number of proxies in front of it",
   handlerFrame: /at Layer\.handle/,
+  // Express gives each request a shape of its own, so one more property costs microseconds.
+  passages: new WeakMap(),
   rawRequest: (request) => request,
   rawResponse: (response) => response,
   address: (request) => request.ip,
@@ -60,6 +63,7 @@ interface FastifyReply {
 
 export const fastifyPlatform: Platform<FastifyRequest, FastifyReply> = {
   hasHooks: true,
+  passages: ON_REQUEST,
   lowersHeaderNames: true,
   proxyAdvice: "set Fastify's `trustProxy` to the addresses of your proxies",
   rawRequest: (request) => request.raw,

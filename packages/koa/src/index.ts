@@ -8,6 +8,7 @@ import {
   Gate,
   HEADER_NAMES,
   type HttpOptions,
+  ON_REQUEST,
   type Repricer,
   type Verdict,
 } from '@weirkit/http'
@@ -34,6 +35,7 @@ export interface RateLimitMiddleware extends Middleware, Controls<Context> {
 const koa: Framework<Context, Response> = {
   proxyAdvice: 'set `app.proxy = true`, and `app.maxIpsCount` to the number of proxies in front of it',
   handlerFrame: /at dispatch .*koa-compose/,
+  passages: ON_REQUEST,
   rawRequest: (ctx) => ctx.req,
   rawResponse: (response) => response.res,
   address: (ctx) => ctx.ip,

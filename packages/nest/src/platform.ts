@@ -7,6 +7,7 @@ import {
   type Framework,
   fastifyPlatform,
   meterBody,
+  type Passages,
   type Platform,
   type RawRequest,
   type RawResponse,
@@ -64,6 +65,10 @@ export class NestPlatform implements Framework<object, object> {
   responseTo(request: unknown): object | undefined {
     const carrier = request as { res?: object; [REPLY]?: object | null } | null | undefined
     return (this.current === expressPlatform ? carrier?.res : carrier?.[REPLY]) ?? undefined
+  }
+
+  get passages(): Passages {
+    return this.current.passages
   }
 
   get proxyAdvice(): string {
