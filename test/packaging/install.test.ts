@@ -107,7 +107,13 @@ describe.each([
       ...Object.fromEntries(
         ['express', 'fastify', 'koa'].map((name) => [prefix + name, ['default', 'rateLimit']]),
       ),
-      [`${prefix}nest`]: ['RateLimit', 'RateLimitGuard', 'RateLimitModule', 'RateLimiter'],
+      [`${prefix}nest`]: [
+        'RateLimit',
+        'RateLimitException',
+        'RateLimitGuard',
+        'RateLimitModule',
+        'RateLimiter',
+      ],
       [`${prefix}otel`]: ['recordDecisions'],
       [`${prefix}redis`]: ['redisStore'],
       [`${prefix}workers`]: ['clusterStore', 'serveClusterStore', 'threadStore'],
