@@ -90,7 +90,7 @@ describeWith('Redis', 'on one server', (binary) => {
     })
 
     test('a user with just the documented commands will do', async () => {
-      const commands = `evalsha eval time mget psetex set setrange del pexpireat
+      const commands = `evalsha eval time get mget psetex set setrange del pexpireat
         zadd zrem zscore zrange zrangebyscore zremrangebyscore info`.split(/\s+/)
       await group.server.call(
         'ACL',

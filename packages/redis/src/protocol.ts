@@ -7,7 +7,7 @@
 //   question, by position.
 //
 // The reply is Redis's time. Unless the request is late, the outcomes follow, each one of:
-//   available, epoch                  a check that passed, and resets when the last one did
+//   spent × BRIEF_EPOCHS + epoch      a check that passed, and resets when the last one did
 //   ANSWER − reason, available, epoch, ms until reset, ms its key is ahead, delay in ms
 //   DONE
 //   UNREADABLE, why                   in place of the whole operation
@@ -30,7 +30,11 @@ export const HEADER_LENGTH = 3
 export const MAX_STEPS: number = 127 - HEADER_LENGTH
 
 /** The epochs that a request hands out begin at its id, wrapped at this. Ids only rise. */
-export const EPOCHS: number = 2 ** 30
+export const EPOCHS: number = 2 ** 24
+
+/** An answer fits in one number while its epoch and what is spent are below these. */
+export const BRIEF_EPOCHS: number = 2 * EPOCHS
+export const BRIEF_AMOUNTS: number = 2 ** 52 / BRIEF_EPOCHS
 
 export const DONE = -1
 export const UNREADABLE = -2

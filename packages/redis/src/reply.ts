@@ -1,5 +1,5 @@
 import type { Check } from '@weirkit/core/internal'
-import { ANSWER, REASONS } from './protocol.js'
+import { ANSWER, BRIEF_EPOCHS, REASONS } from './protocol.js'
 
 /** Reads the script's reply from front to back. A client may be set to give numbers as strings. */
 export class Reply {
@@ -39,8 +39,9 @@ export class Reply {
     const brief = first >= 0
     const reason = brief ? undefined : REASONS[ANSWER - first]
     check.reason = reason
-    check.available = brief ? first : this.next()
-    check.epoch = this.next()
+    const spent = Math.floor(first / BRIEF_EPOCHS)
+    check.available = brief ? check.capacity - spent : this.next()
+    check.epoch = brief ? (first - spent * BRIEF_EPOCHS) | 0 : this.next()
     if (!brief) this.lastResetAt = now + this.next()
     check.chargedAt = brief ? now : now + this.next()
     check.delayMs = brief ? 0 : this.next()

@@ -1,6 +1,6 @@
 // The twin of core's `judge.ts`, as blocks that work on the locals of one key's state.
 import { judge as core, MAX_AMOUNT, UNIT } from '@weirkit/core/internal'
-import { ANSWER, CONSUME_PART, PEEK, REASONS, REFUSE_PART } from '../protocol.js'
+import { ANSWER, BRIEF_AMOUNTS, BRIEF_EPOCHS, CONSUME_PART, PEEK, REASONS, REFUSE_PART } from '../protocol.js'
 import { hold } from './algorithms/concurrency.js'
 import { algorithm, kindOf } from './kinds.js'
 
@@ -81,9 +81,10 @@ local resetAt, delayMs = 0, 0
 if reason == ${NONE} then ${pass}
 else ${refuse}
 end
-if resetAt == lastResetAt and reason == ${NONE} and available >= 0 and at == now and delayMs == 0 then
-  reply[n + 1], reply[n + 2] = available, epoch
-  n = n + 2
+if resetAt == lastResetAt and reason == ${NONE} and at == now and delayMs == 0
+  and capacity - available < ${BRIEF_AMOUNTS} and epoch < ${BRIEF_EPOCHS} then
+  n = n + 1
+  reply[n] = (capacity - available) * ${BRIEF_EPOCHS} + epoch
 else
   reply[n + 1] = ${ANSWER} - reason
   reply[n + 2] = available
