@@ -20,7 +20,7 @@ export class Passage<Request, Response> {
   ) {}
 }
 
-/** Where each request's latest passage is kept. A `WeakMap` is one. */
+/** Where each request's latest passage is kept. Not in a `WeakMap`, whose entries outlive minor collections. */
 export interface Passages {
   get(request: object): unknown
   set(request: object, passage: unknown): unknown
@@ -28,7 +28,6 @@ export interface Passages {
 
 export const PASSAGE: unique symbol = Symbol('weirkit.passage')
 
-/** Keeps it in a property of the request, which is quickest where requests share one shape. */
 export const ON_REQUEST: Passages = {
   get: (request: { [PASSAGE]?: unknown }) => request[PASSAGE] ?? undefined,
   set(request: { [PASSAGE]?: unknown }, passage) {

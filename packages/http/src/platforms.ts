@@ -3,7 +3,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import type { Decision } from '@weirkit/core'
 import type { Framework, RawRequest, RawResponse } from './framework.js'
-import { ON_REQUEST } from './passage.js'
+import { ON_REQUEST, PASSAGE, type Passages } from './passage.js'
 import type { Refusal } from './refusal.js'
 import { fillRoute } from './route-table.js'
 
@@ -20,11 +20,26 @@ interface ExpressRequest extends IncomingMessage {
   rateLimit: Decision
 }
 
+const SCRATCH = Symbol('weirkit.scratch')
+
+/**
+ * Express swaps each request's prototype. From then on V8 builds a new hidden class for every property
+ * added to it, and every cached access to it misses again, in all later middleware too. Deleting a
+ * property that isn't the last turns the request into a plain dictionary, which has neither cost.
+ */
+const ON_EXPRESS_REQUEST: Passages = {
+  get: (request) => Reflect.get(request, PASSAGE),
+  set(request: { [PASSAGE]?: unknown; [SCRATCH]?: true }, passage) {
+    request[SCRATCH] = true
+    request[PASSAGE] = passage
+    delete request[SCRATCH]
+  },
+}
+
 export const expressPlatform: Platform<ExpressRequest, ServerResponse> = {
   proxyAdvice: "set Express's 'trust proxy' to the number of proxies in front of it",
   handlerFrame: /at Layer\.handle/,
-  // Express gives each request a shape of its own, so one more property costs microseconds.
-  passages: new WeakMap(),
+  passages: ON_EXPRESS_REQUEST,
   rawRequest: (request) => request,
   rawResponse: (response) => response,
   address: (request) => request.ip,

@@ -6,7 +6,6 @@ export class Visit<Request> {
   addressKey: string | undefined = undefined
   /** The highest of its prices that don't depend on the body, where it has several. */
   leastCost = 0
-  /** Read once: Express gives each request a shape of its own, so every read of one is slow. */
   readonly headers: RawRequest['headers']
 
   /** @param address read at once, because it is gone when the socket is */
