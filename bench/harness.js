@@ -1,9 +1,9 @@
 // What every suite shares. A suite is a file in `suites/` that exports `title` and `run({ rounds })`,
 // which resolves to a list of figures:
 //
-//   { title, unit, better: 'higher' | 'lower', samples: { [subject]: number[] }, target? }
+//   { title, unit, better: 'higher' | 'lower', samples: { [subject]: number[] }, targets? }
 //
-// Subjects whose name starts with "weirkit" are ours. A target is `{ text, value, atLeast }` or
+// Subjects whose name starts with "weirkit" are ours. Each target is `{ text, value, atLeast }` or
 // `{ text, value, atMost }`, where `value` was computed from this run's samples.
 import { fork } from 'node:child_process'
 import { once } from 'node:events'

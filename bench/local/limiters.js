@@ -3,7 +3,10 @@ export const SYNC = 'weirkit consumeSync'
 export const AWAITED = 'weirkit consume'
 export const PEERS = ['express-rate-limit', 'rate-limiter-flexible']
 
-export async function buildLimiter(subject, { limit = 1e9, windowMs = 60_000, options = {}, maxKeys } = {}) {
+export async function buildLimiter(
+  subject,
+  { limit = 100_000, windowMs = 60_000, options = {}, maxKeys } = {},
+) {
   if (subject === 'express-rate-limit') {
     const store = new (await import('express-rate-limit')).MemoryStore()
     store.init({ windowMs })

@@ -31,9 +31,9 @@ export async function run({ rounds }) {
   const ours = (input) => ({ subject: SYNC, keys: 10_000, ...input })
   const spent = { keys: 10_000, limit: 1, windowMs: 86_400_000, refused: true }
   const rules = [
-    { name: 'second', limit: 1e9, window: '1s' },
-    { name: 'minute', limit: 1e9, algorithm: 'token-bucket' },
-    { name: 'day', limit: 1e9, algorithm: 'calendar' },
+    { name: 'second', limit: 100_000, window: '1s' },
+    { name: 'minute', limit: 100_000, algorithm: 'token-bucket' },
+    { name: 'day', limit: 100_000, algorithm: 'calendar' },
   ]
 
   return [
@@ -59,10 +59,7 @@ export async function run({ rounds }) {
     ),
     await figure('Each algorithm, consumeSync over 10,000 keys', {
       ...Object.fromEntries(
-        ALGORITHMS.map((algorithm) => [
-          `weirkit ${algorithm}`,
-          ours({ limit: 100_000, options: { algorithm } }),
-        ]),
+        ALGORITHMS.map((algorithm) => [`weirkit ${algorithm}`, ours({ options: { algorithm } })]),
       ),
       'weirkit, three rules at once': ours({ options: { rules } }),
     }),

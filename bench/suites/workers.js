@@ -16,17 +16,17 @@ const subject = (file, input) => () =>
 const onThreads = (shared, threads) => subject('thread-subject.js', { shared, threads })
 const inCluster = (library, inFlight) => subject('cluster-subject.js', { library, inFlight })
 
-function figure(title, samples, names, target) {
+function figure(title, samples, names, ...targets) {
   return {
     title,
     unit: 'decisions/s',
     better: 'higher',
     samples: Object.fromEntries(names.map((name) => [name, samples[name]])),
-    target: target && {
-      text: target.text,
-      value: median(samples[target.of]) / median(samples[target.to]),
-      atLeast: target.atLeast,
-    },
+    targets: targets.map(({ text, of, to, atLeast }) => ({
+      text,
+      value: median(samples[of]) / median(samples[to]),
+      atLeast,
+    })),
   }
 }
 
@@ -50,19 +50,19 @@ export async function run({ rounds }) {
 
   return [
     figure('One thread, 10,000 keys', threads, [THREAD, MEMORY], {
-      text: "threadStore makes at least a third of the memory store's decisions",
+      text: 'threadStore ÷ memoryStore',
       of: THREAD,
       to: MEMORY,
       atLeast: 1 / 3,
     }),
     figure('Two threads, 10,000 keys each', threads, [TWO_THREADS, THREAD, TWO_MEMORIES, MEMORY], {
-      text: 'Two threads on different keys make at least 1.6 times the decisions of one',
+      text: 'two threads ÷ one',
       of: TWO_THREADS,
       to: THREAD,
       atLeast: 1.6,
     }),
     figure('One cluster worker, 64 calls in flight', await clusterRates(64), [CLUSTER, PEER], {
-      text: "clusterStore makes at least 3 times the decisions of rate-limiter-flexible's cluster limiter",
+      text: 'clusterStore ÷ rate-limiter-flexible',
       of: CLUSTER,
       to: PEER,
       atLeast: 3,
