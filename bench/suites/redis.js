@@ -21,28 +21,30 @@ function figuresOf({ busyRate, busyCpu, aloneRate, flood }, setting) {
       unit: 'decisions/s',
       better: 'higher',
       samples: busyRate,
-      target: { text: 'times the faster peer', value: againstFaster(busyRate), atLeast: 2.5 },
+      targets: [{ text: 'weirkit ÷ the faster peer', value: againstFaster(busyRate), atLeast: 2.5 }],
     },
     {
       title: `Redis CPU with 64 calls in flight (${setting})`,
       unit: 'µs/decision',
       better: 'lower',
       samples: busyCpu,
-      target: { text: 'times the leaner peer', value: median(busyCpu.weirkit) / leanestCpu, atMost: 0.5 },
+      targets: [
+        { text: 'weirkit ÷ the leaner peer', value: median(busyCpu.weirkit) / leanestCpu, atMost: 0.5 },
+      ],
     },
     {
       title: `One call in flight (${setting})`,
       unit: 'decisions/s',
       better: 'higher',
       samples: aloneRate,
-      target: { text: 'times the faster peer', value: againstFaster(aloneRate), atLeast: 0.85 },
+      targets: [{ text: 'weirkit ÷ the faster peer', value: againstFaster(aloneRate), atLeast: 0.85 }],
     },
     {
       title: `Calls that reach Redis in a flood from one refused key (${setting})`,
       unit: '%',
       better: 'lower',
       samples: flood,
-      target: { text: '% of calls', value: median(flood.weirkit), atMost: 1 },
+      targets: [{ text: 'weirkit, in %', value: median(flood.weirkit), atMost: 1 }],
     },
   ]
 }
