@@ -1,6 +1,6 @@
 import { ignore, isPromise } from './answers.js'
 import { counterId, escapeName } from './counter.js'
-import { type Decision, Ruling } from './decision.js'
+import { type Decision, leadingCheck, Ruling, unlimited } from './decision.js'
 import { DAY_MS, parseDuration } from './duration.js'
 import { codedError, messageOf, show } from './errors.js'
 import { memoryStore } from './memory/store.js'
@@ -132,7 +132,7 @@ export class Arbiter<S> {
 
   /** The decision for a call that no rule is asked about. */
   unlimited(): Ruling {
-    return new Ruling([], undefined, this.clock)
+    return new Ruling(unlimited(this.clock()), [], undefined)
   }
 
   async reset(rules: readonly OpenRule<S>[], key: string): Promise<void> {
@@ -160,7 +160,8 @@ export class Arbiter<S> {
   }
 
   private announce(checks: RuleCheck<S>[], policy: Policy<S>, subject: S, peek: boolean): Ruling {
-    const ruling = new Ruling(checks, peek ? undefined : policy, this.clock)
+    const lead = leadingCheck(checks) ?? unlimited(this.clock())
+    const ruling = new Ruling(lead, checks, peek ? undefined : policy)
     if (this.onDecision !== undefined && !peek) this.report(ruling, subject)
     return ruling
   }

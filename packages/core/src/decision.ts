@@ -71,6 +71,36 @@ function outranks(check: RuleCheck, lead: RuleCheck): boolean {
   return lead.reason === undefined && shareLeft(check) < shareLeft(lead)
 }
 
+/** What a decision reads from the check that speaks for it. */
+type Lead = Pick<RuleCheck, 'reason' | 'capacity' | 'available' | 'resetAt' | 'retryAfterMs'> & {
+  readonly counter: { readonly name: string }
+}
+
+/** Speaks for a call that no rule enforces. */
+export function unlimited(now: number): Lead {
+  return {
+    reason: undefined,
+    counter: { name: '' },
+    capacity: Infinity,
+    available: Infinity,
+    resetAt: now,
+    retryAfterMs: 0,
+  }
+}
+
+function longestDelay(checks: readonly RuleCheck[]): number {
+  let delayMs = 0
+  for (const check of checks) {
+    if (!check.counter.shadow && check.counter.parent === undefined)
+      delayMs = Math.max(delayMs, check.delayMs)
+  }
+  return delayMs
+}
+
+function isDegraded(check: RuleCheck): boolean {
+  return check.degraded
+}
+
 /** @internal The `Decision` that limiters hand out. */
 export class Ruling implements Decision {
   readonly allowed: boolean
@@ -86,24 +116,17 @@ export class Ruling implements Decision {
   /** Absent for a peek, which has nothing to settle. */
   readonly #policy: Policy | undefined
 
-  constructor(checks: readonly RuleCheck[], policy: Policy | undefined, clock: () => number) {
-    const lead = leadingCheck(checks)
-    let delayMs = 0
-    let degraded = false
-    for (let i = 0; i < checks.length; i++) {
-      const check = checks[i]!
-      if (check.degraded) degraded = true
-      if (check.delayMs > delayMs && !check.counter.shadow && !check.counter.parent) delayMs = check.delayMs
-    }
-    this.allowed = lead?.reason === undefined
-    this.reason = lead?.reason
-    this.rule = lead === undefined ? '' : lead.counter.name
-    this.limit = lead === undefined ? Infinity : lead.capacity / UNIT
-    this.remaining = lead === undefined ? Infinity : unitsOf(lead.available)
-    this.resetAt = lead === undefined ? clock() : lead.resetAt
-    this.retryAfterMs = lead === undefined ? 0 : lead.retryAfterMs
-    this.delayMs = delayMs
-    this.degraded = degraded
+  /** @param lead see `leadingCheck`, or `unlimited` if there is none */
+  constructor(lead: Lead, checks: readonly RuleCheck[], policy: Policy | undefined) {
+    this.allowed = lead.reason === undefined
+    this.reason = lead.reason
+    this.rule = lead.counter.name
+    this.limit = lead.capacity / UNIT
+    this.remaining = unitsOf(lead.available)
+    this.resetAt = lead.resetAt
+    this.retryAfterMs = lead.retryAfterMs
+    this.delayMs = policy === undefined || policy.queues ? longestDelay(checks) : 0
+    this.degraded = (policy === undefined || policy.ledger.remote) && checks.some(isDegraded)
     this.#checks = checks
     this.#policy = policy
   }

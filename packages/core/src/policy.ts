@@ -40,6 +40,8 @@ export class OpenRule<S = never> extends Counter {
 export class Policy<S = never> {
   /** Whether anything in it is a function of the subject. */
   readonly dynamic: boolean
+  /** Whether any rule may delay a call. */
+  readonly queues: boolean
 
   constructor(
     readonly ledger: Ledger,
@@ -47,6 +49,7 @@ export class Policy<S = never> {
     readonly cost: Dynamic<S, number>,
   ) {
     const values = rules.flatMap((rule) => [rule.key, rule.limit, rule.burst, rule.cost])
+    this.queues = rules.some((rule) => rule.queues)
     this.dynamic = [cost, ...values].some((value) => typeof value === 'function')
   }
 }

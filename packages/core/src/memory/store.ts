@@ -69,9 +69,10 @@ export class MemoryLedger implements Ledger {
 
   decide(checks: readonly Check[], peek: boolean): void {
     const { table, entries } = this
-    const now = this.clock()
     while (entries.length < checks.length) entries.push(new Entry())
     for (let i = 0; i < checks.length; i++) table.load(checks[i]!.counter.table, checks[i]!.key, entries[i]!)
+    // Read now, it overlaps with the cache misses of the loads.
+    const now = this.clock()
     decide(checks, entries, now, peek)
     if (!peek) this.save(checks.length, now)
   }
