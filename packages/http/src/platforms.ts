@@ -23,9 +23,9 @@ interface ExpressRequest extends IncomingMessage {
 const SCRATCH = Symbol('weirkit.scratch')
 
 /**
- * Express swaps each request's prototype. From then on V8 builds a new hidden class for every property
- * added to it, and every cached access to it misses again, in all later middleware too. Deleting a
- * property that isn't the last turns the request into a plain dictionary, which has neither cost.
+ * Express swaps each request's prototype. From then on, before Node 24, V8 builds a new hidden class
+ * for every property added to it, and every cached access misses again, in later middleware too.
+ * Deleting a property that isn't the last makes the request a dictionary, which has neither cost.
  */
 const ON_EXPRESS_REQUEST: Passages = {
   get: (request) => Reflect.get(request, PASSAGE),
@@ -39,7 +39,7 @@ const ON_EXPRESS_REQUEST: Passages = {
 export const expressPlatform: Platform<ExpressRequest, ServerResponse> = {
   proxyAdvice: "set Express's 'trust proxy' to the number of proxies in front of it",
   handlerFrame: /at Layer\.handle/,
-  passages: ON_EXPRESS_REQUEST,
+  passages: Number.parseInt(process.versions.v8, 10) < 13 ? ON_EXPRESS_REQUEST : ON_REQUEST,
   rawRequest: (request) => request,
   rawResponse: (response) => response,
   address: (request) => request.ip,
