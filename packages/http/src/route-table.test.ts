@@ -39,6 +39,10 @@ test.each([
   ['GET /a/B', '/a/:x', ['GET /a/b', '/a/b']],
   ['PUT /a/%62/', '/a/*', ['/a/b', '/a/:x']],
   ['GET /a/../h', undefined, ['GET /h', '/a/*']],
+  ['GET /a%2Fz%2Fy', undefined, ['/a/*']],
+  ['GET /a/..%2Fh', undefined, ['GET /h', '/a/:x', '/a/*']],
+  ['GET /a/x%2Fy', '/a/:x', []],
+  ['GET /a/.well-known', '/a/:x', []],
   ['GET /z', undefined, []],
 ])('%s', (line, exact, loose) => {
   for (const order of [patterns, patterns.toReversed()]) {

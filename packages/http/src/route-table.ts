@@ -4,6 +4,9 @@ import { optionError, show } from '@weirkit/core/internal'
 const PARAMETER = ':'
 const REST = '*'
 
+/** A segment that starts with a dot, or a separator that isn't a plain slash. */
+const UNSURE = /\/\.|\\|%(2e|2f|5c)/i
+
 interface Pattern<T> {
   readonly text: string
   /** `''` for any. */
@@ -65,10 +68,16 @@ export class RouteTable<T> {
     for (const segment of spelt) if (segment !== '') segments.push(loosely(segment))
 
     const search = new Search<T>(method, spelt)
-    if (segments.includes('..') || segments.includes('.')) {
-      // Routers take dots as they come, but a file server resolves them, so neither reading is sure.
-      search.spelt = []
-      search.descend(this.root, withoutDots(segments), 0)
+    if (UNSURE.test(path)) {
+      // A router takes dots and encoded slashes as they come, but a file server resolves them.
+      const parts = segments.flatMap((segment) => segment.split(/[/\\]/))
+      const resolved = withoutDots(parts)
+      // Dots can lead out of the entry that the path seems to be under, so then no match is exact.
+      if (parts.includes('..')) search.spelt = []
+      if (resolved.length !== segments.length || parts.length !== segments.length) {
+        search.descend(this.root, resolved, 0)
+        search.exact = undefined
+      }
     }
     search.descend(this.root, segments, 0)
     return search
@@ -137,7 +146,7 @@ function withoutDots(segments: readonly string[]): string[] {
   const resolved: string[] = []
   for (const segment of segments) {
     if (segment === '..') resolved.pop()
-    else if (segment !== '.') resolved.push(segment)
+    else if (segment !== '.' && segment !== '') resolved.push(segment)
   }
   return resolved
 }

@@ -39,13 +39,6 @@ interface Inherited<Request> {
   readonly counts: Counts<Request> | undefined
 }
 
-/** One declaration for a route. */
-interface Entry<Request> {
-  readonly plan: Plan<Request>
-  /** Its own rules, apart from the app-wide ones. */
-  readonly terms: readonly Term<Request>[]
-}
-
 /** An adapter's rules and routes: it says what applies to a request, and knows nothing of responses. */
 export class Rulebook<Request> {
   private readonly keys: ClientKeys<Request>
@@ -53,7 +46,7 @@ export class Rulebook<Request> {
   /** Every rule so far: the app's, and those of each route. */
   private readonly terms: Term<Request>[] = []
   private readonly appWide: Plan<Request>
-  private readonly table: RouteTable<Entry<Request>> | undefined
+  private readonly table: RouteTable<Plan<Request>> | undefined
   readonly exempt: Plan<Request>
 
   constructor(
@@ -75,7 +68,7 @@ export class Rulebook<Request> {
     }
     for (const [pattern, route] of Object.entries(routes ?? {})) {
       this.table ??= new RouteTable()
-      this.table.add(pattern, this.parseRoute(route, pattern, `routes[${show(pattern)}]`))
+      this.table.add(pattern, this.declare(route, pattern, `routes[${show(pattern)}]`))
     }
   }
 
@@ -83,17 +76,12 @@ export class Rulebook<Request> {
     return new Visit(request, this.reader.rawRequest(request), this.reader.address(request))
   }
 
-  /** The plan of a route that is declared outside the table. `path` is the option's name, for errors. */
-  declare(route: unknown, name: string, path: string): Plan<Request> {
-    return this.parseRoute(route, name, path).plan
-  }
-
   /** The plan that the route table gives a request. */
   planFor(visit: Visit<Request>): Plan<Request> {
     if (this.table === undefined) return this.appWide
     const { exact, loose } = this.table.match(visit.raw.method ?? 'GET', this.reader.path(visit.request))
-    let plan = exact?.plan ?? this.appWide
-    for (const entry of loose) if (!entry.plan.exempt) plan = this.tighten(plan, entry)
+    let plan = exact ?? this.appWide
+    for (const entry of loose) if (!entry.exempt) plan = this.tighten(plan, entry)
     return plan
   }
 
@@ -124,25 +112,21 @@ export class Rulebook<Request> {
   }
 
   /** Adds an entry that matches only loosely: its rules apply, and it can only raise the price. */
-  private tighten(plan: Plan<Request>, entry: Entry<Request>): Plan<Request> {
-    if (plan.exempt) return entry.plan
+  private tighten(plan: Plan<Request>, entry: Plan<Request>): Plan<Request> {
+    if (plan.exempt) return entry
     const added = entry.terms.filter(
       ({ rule }) => !plan.terms.some((term) => term.rule.spec.id === rule.spec.id),
     )
     // The later hook, as the entry's functions may need the body or the user.
-    const hook = HOOKS[Math.max(HOOKS.indexOf(plan.hook), HOOKS.indexOf(entry.plan.hook))]!
-    return new Plan(
-      this.arbiter.ledger,
-      [...plan.terms, ...added],
-      dearerOf(plan.price, entry.plan.price),
-      hook,
-    )
+    const hook = HOOKS[Math.max(HOOKS.indexOf(plan.hook), HOOKS.indexOf(entry.hook))]!
+    return new Plan(this.arbiter.ledger, [...plan.terms, ...added], dearerOf(plan.price, entry.price), hook)
   }
 
-  private parseRoute(route: unknown, defaultName: string, path: string): Entry<Request> {
-    if (route === false) return { plan: this.exempt, terms: [] }
+  /** The plan of a route, in the table or outside it. `path` is the option's name, for errors. */
+  declare(route: unknown, defaultName: string, path: string): Plan<Request> {
+    if (route === false) return this.exempt
     if (typeof route === 'number' || typeof route === 'function') {
-      return { plan: this.reprice(this.appWide, parsePrice(route, path)), terms: [] }
+      return this.reprice(this.appWide, parsePrice(route, path))
     }
     if (!isRecord(route))
       throw invalidOption(path, route, 'false, a cost, or an object like { cost: 5 } or { limit: 10 }')
@@ -159,7 +143,7 @@ export class Rulebook<Request> {
     const hook = oneOf(options.hook ?? this.appWide.hook, HOOKS, at('hook'))
     const terms = this.openRouteTerms(options, optionalName(options.name, at('name')) ?? defaultName, path)
     const all = replace ? terms : [...this.appWide.terms, ...terms]
-    return { plan: new Plan(this.arbiter.ledger, all, price, hook), terms }
+    return new Plan(this.arbiter.ledger, all, price, hook)
   }
 
   private openRouteTerms(options: RawOptions, name: string, path: string): Term<Request>[] {
@@ -172,6 +156,11 @@ export class Rulebook<Request> {
     }
     const inherited = this.inherit(options, path, this.inherited)
     return declaredRules(options, path, name, HTTP_RULE_OPTIONS).map((declared) => {
+      if (declared.options.limit === undefined) {
+        throw optionError(
+          `\`${declared.path}\` has no \`limit\`. Add one: a route inherits only \`key\` and \`count\`.`,
+        )
+      }
       if (!options.replace && this.appWide.terms.some(({ rule }) => rule.name === declared.name)) {
         throw optionError(
           `\`${declared.path}\` has the name of an app-wide rule, ${show(declared.name)}. Give it another, or add \`replace: true\`.`,

@@ -74,6 +74,7 @@ export function faultCases({ start }) {
     [{ routes: { export: 5 } }, /'export' is not a pattern/],
     [{ routes: { '/a': true } }, /routes\['\/a'\]/],
     [{ routes: { '/a': { window: '1s' } } }, /routes\['\/a'\].window.*no `limit`/],
+    [{ routes: { '/a': { rules: [{ window: '1h' }] } } }, /rules\[0\]` has no `limit`/],
     [{ routes: { '/a': { max: 1 } } }, /Write `limit`/],
     [{ routes: { '/a': { name: 'default', limit: 1 } } }, /name of an app-wide rule/],
   ])('the mistake in %j throws when the limiter is built', async (options, message) => {

@@ -63,6 +63,12 @@ export function routeCases({ start, has }) {
     await app.get('/x/Own').expect(429)
   })
 
+  test('a loose spelling of a priced route does not escape into a roomier budget', async () => {
+    const routes = { '/api/*': { limit: 10_000, replace: true }, 'GET /api/export': 50 }
+    const app = await start({ routes }, everyOf('GET /api/:name'))
+    expect(await app.statuses(3, '/api/EXPORT')).toEqual([200, 200, 429])
+  })
+
   test("a route's limit is one budget, charged with the app's in one decision", async () => {
     const app = await start(
       { limit: 5, routes: { 'GET /items/:id': { limit: 2 } } },
