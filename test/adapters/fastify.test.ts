@@ -104,3 +104,29 @@ test('a respond function may send the reply itself', async () => {
   const client = await clientOf(Fastify().register(rateLimit, { limit: 0, respond }).get('/', decision))
   await client.get('/').expect(418, 'later')
 })
+
+test('routes that differ only by a constraint have a budget each', async () => {
+  const app = Fastify()
+  await app.register(rateLimit)
+  for (const version of ['1.0.0', '2.0.0'])
+    app.get('/', { constraints: { version }, ...limited({ limit: 1 }) }, decision)
+  const client = await clientOf(app)
+  const status = async (version) => (await client.get('/').set('Accept-Version', version)).status
+  expect([await status('1.0.0'), await status('2.0.0'), await status('2.0.0')]).toEqual([200, 200, 429])
+})
+
+test("a route's config is for the innermost limiter, and lifts no outer limit", async () => {
+  const app = Fastify()
+  await app.register(rateLimit, { limit: 2 })
+  app.register(async (scope) => {
+    await scope.register(rateLimit, { limit: 1 })
+    scope.get('/', limited({ limit: 1000, replace: true }), decision)
+  })
+  const client = await clientOf(app)
+  for (const status of [200, 200, 429]) await client.get('/').expect(status)
+})
+
+test('a respond function that throws gives a 500', async () => {
+  const app = Fastify().register(rateLimit, { limit: 0, respond: () => JSON.parse('') })
+  await (await clientOf(app.get('/', decision))).get('/').expect(500)
+})

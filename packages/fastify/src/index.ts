@@ -8,6 +8,7 @@ import {
   type HttpOptions,
   PASSAGE,
   type Passage,
+  type Plan,
   type Route,
   type Verdict,
 } from '@weirkit/http'
@@ -58,6 +59,8 @@ async function follow(
       if (payload !== undefined && !reply.sent) reply.send(payload)
     }
   } catch (error) {
+    // Fastify would keep the 429 that a `respond` function was given.
+    reply.code(500)
     done(asError(error))
   }
 }
@@ -67,7 +70,14 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
   const { prefix: _, logLevel: __, logSerializers: ___, ...own } = options as Record<string, unknown>
   const gate = Gate.build<FastifyRequest, FastifyReply, Handler>(own, fastifyPlatform)
   const routes = new RoutePlans(gate.rulebook)
-  const planOf = (request: FastifyRequest) => routes.planOf(request.routeOptions.config)
+  const controls = gate.controls(planOf)
+
+  /** A route's config belongs to the innermost limiter around it, so it can't lift an outer one's limit. */
+  function planOf(request: FastifyRequest): Plan<FastifyRequest> | undefined {
+    const { config } = request.routeOptions
+    if (config?.rateLimit === undefined || request.server.rateLimit !== controls) return undefined
+    return routes.planOf(config)
+  }
 
   function admit(passage: Passage<FastifyRequest, FastifyReply>, done: Done): void {
     let verdict: ReturnType<typeof gate.admit>
@@ -81,7 +91,7 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
     else follow(verdict, [passage.visit.request, passage.response], done)
   }
 
-  if (!Object.hasOwn(app, 'rateLimit')) app.decorate('rateLimit', gate.controls(planOf))
+  if (!Object.hasOwn(app, 'rateLimit')) app.decorate('rateLimit', controls)
   for (const property of ['rateLimit', PASSAGE]) {
     if (!app.hasRequestDecorator(property)) app.decorateRequest(property, null)
   }
@@ -100,7 +110,7 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
   }
   app.addHook('preValidation', later('preValidation'))
   app.addHook('preHandler', later('preHandler'))
-  app.addHook('onClose', gate.controls().close)
+  app.addHook('onClose', controls.close)
 }
 
 /**

@@ -16,8 +16,7 @@ export class RoutePlans {
 
   constructor(private readonly rulebook: Rulebook<FastifyRequest>) {}
 
-  planOf(config: RouteConfig | undefined): Plan<FastifyRequest> | undefined {
-    if (config?.rateLimit === undefined) return undefined
+  planOf(config: RouteConfig): Plan<FastifyRequest> | undefined {
     // A 404 handler may have a config too, with no method or URL.
     if (!this.byConfig.has(config))
       this.byConfig.set(config, this.find(config.method ?? [], config.url ?? '*', config.rateLimit))
@@ -39,7 +38,10 @@ export class RoutePlans {
     const twin = this.seen.find(isTwin)
     if (twin) return twin.plan
 
-    const plan = this.rulebook.declare(declared, name, `${name}: config.rateLimit`)
+    // Routes may differ only by a version or host constraint.
+    const namesakes = this.seen.filter((other) => other.name === name).length
+    const unique = namesakes === 0 ? name : `${name} (${namesakes + 1})`
+    const plan = this.rulebook.declare(declared, unique, `${name}: config.rateLimit`)
     this.seen.push({ name, url: path, declared, plan })
     return plan
   }
