@@ -1,7 +1,7 @@
 import express5 from 'express'
 import express4 from 'express4'
 import supertest from 'supertest'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { rateLimit } from 'weirkit/express'
 import { adapterSuite } from './adapter-suite.ts'
 import { expressDriver } from './drivers/express.ts'
@@ -47,6 +47,31 @@ describe.each([
     )
     await client.get('/').expect(500)
     await client.get('/').expect(429)
+  })
+
+  test('limiter.cost waits its own turn in a leaky bucket', async () => {
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
+    onTestFinished(() => vi.useRealTimers())
+    const limiter = rateLimit({
+      algorithm: 'leaky-bucket',
+      limit: 1,
+      window: '1s',
+      burst: 100,
+      clock: () => 0,
+    })
+    let handled = 0
+    const app = express().use(limiter, limiter.cost(10), (_request, response) => response.end(`${++handled}`))
+    await supertest(app).get('/')
+    const held = supertest(app)
+      .get('/')
+      .then(({ text }) => text)
+    // One timer is the store's, and the other will be the hold.
+    while (vi.getTimerCount() < 2) await new Promise(setImmediate)
+    // The clock is still, so both the first charge and the one that replaces it wait 10 s.
+    await vi.advanceTimersByTimeAsync(19_999)
+    expect(handled).toBe(1)
+    await vi.advanceTimersByTimeAsync(1)
+    expect(await held).toBe('2')
   })
 
   test('a respond function may let the request through', async () => {

@@ -107,6 +107,9 @@ function mustBe(flag: string, expected: string, text: string): Error {
 }
 
 function parseWindow(text: string | undefined): number | undefined {
+  // A bare number is milliseconds, as in the options, but `--window 60` surely means seconds.
+  if (/^\d{1,3}$/.test(text ?? '') && text !== '0')
+    throw mustBe('window', `given a unit, as in ${text}s or ${text}ms`, text!)
   try {
     return text === undefined ? undefined : parseDuration(/^\d+$/.test(text) ? Number(text) : text, 'window')
   } catch {

@@ -3,6 +3,9 @@ import { type CodedError, codedError, show } from './errors.js'
 /** Options as a JavaScript caller may pass them: nothing is known until it is checked. */
 export type RawOptions = Readonly<Record<string, unknown>>
 
+const RESPOND = "`respond`, as a function of the decision and then the handler's arguments"
+const STORE = '`store: redisStore({ client })`, or nothing to count in memory'
+
 /** What to write in place of the options of other limiters. */
 const PEER_SPELLINGS = new Map(
   Object.entries({
@@ -17,15 +20,24 @@ const PEER_SPELLINGS = new Map(
     getTracker: '`key`',
     id: '`key`',
     keyPrefix: '`name`',
-    nameSpace: '`name`',
+    nameSpace: '`store: redisStore({ client, prefix })`',
+    identifier: '`name`',
+    groupId: '`name`',
     namespace: '`name`',
     blockDuration: "`ban`, as in `ban: ['5m']`",
     execEvenly: "`algorithm: 'leaky-bucket'`",
-    handler: '`respond`',
-    message: '`respond`',
-    statusCode: '`respond`',
-    errorMessage: '`respond`',
-    errorResponseBuilder: '`respond`',
+    handler: RESPOND,
+    message: RESPOND,
+    statusCode: RESPOND,
+    errorMessage: RESPOND,
+    errorResponseBuilder: RESPOND,
+    throw: "`respond: 'error'`",
+    requestWasSuccessful: '`count`, as a function that says whether the request is charged',
+    validate: '`onWarning`',
+    global: '`limit: Infinity` to limit only the routes that have a limit of their own',
+    cache: '`store: memoryStore({ maxKeys })`',
+    driver: STORE,
+    db: STORE,
     standardHeaders: '`headers`',
     legacyHeaders: '`headers`',
     disableHeader: '`headers: false`',

@@ -42,7 +42,7 @@ export function ruleNamed<R extends { name: string }>(rules: readonly R[], name:
 
 /**
  * Brings the charges of an admitted call to `amounts`, in one call to the store. A ceiling follows
- * its rule. A `provisional` refund leaves the rule open, for the user's own settlement to override.
+ * its rule. A `provisional` change leaves the rule open, for the user's own settlement to override.
  */
 export function settle(
   policy: Policy,
@@ -64,7 +64,7 @@ export function settle(
 
     const delta = amount - check.charged
     check.charged = amount
-    check.settled = !provisional || delta > 0
+    check.settled = !provisional
     if (delta !== 0) adjustments.push({ check, delta })
   }
   if (adjustments.length > 0) return policy.ledger.adjust(adjustments)

@@ -68,7 +68,10 @@ export function rateLimit(options: RateLimitOptions = {}): RateLimitMiddleware {
     try {
       await follow(verdict instanceof Promise ? await verdict : verdict, ...handler)
     } catch (error) {
-      handler[2](asError(error))
+      const [, response, next] = handler
+      // Express would keep the 429 that a `respond` function was given.
+      if (!response.headersSent) response.statusCode = 500
+      next(asError(error))
     }
   }
 

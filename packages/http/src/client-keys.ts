@@ -150,6 +150,12 @@ export class ClientKeys<Request> {
         )
         return this.addressOf(visit)
       }
+      if (answer === visit.address) {
+        this.warnings.once(
+          'WEIRKIT_KEY_IS_ADDRESS',
+          "A `key` function returned the client's address, which is then taken as an id: an IPv6 client gets a budget for each of its addresses, and `{ ip }` doesn't find it. Return `undefined` to mean the address, or write `key: 'ip'`.",
+        )
+      }
       // Anything else is for the core to understand (false) or to reject.
       return isId(answer) ? ID + answer : (answer as false)
     }

@@ -1,18 +1,15 @@
 import {
   Arbiter,
-  ignore,
   isPromise,
   LIMITER_OPTIONS,
   leadingCheck,
   optionalFunction,
   parseDuration,
   type RawOptions,
-  REFUND_ALL,
   type RuleCheck,
   Ruling,
   readOptions,
   resolveChecks,
-  shareLeft,
 } from '@weirkit/core/internal'
 import { declaredLength, meterBody } from './body-size.js'
 import { BuildSite } from './build-site.js'
@@ -166,6 +163,7 @@ export class Gate<Request extends object, Response, Handler extends unknown[]> {
     passage.skipped = Boolean(skip)
     if (skip) return this.wave(passage)
     if (plan.needsLength && declaredLength(visit.raw) === undefined) {
+      passage.refund()
       return this.framework.rawResponse(passage.response).headersSent
         ? NO_ANSWER
         : this.responder.requireLength()
@@ -178,8 +176,7 @@ export class Gate<Request extends object, Response, Handler extends unknown[]> {
     checks: RuleCheck<Visit<Request>>[],
     passage: Passage<Request, Response>,
   ): Eventually<Verdict<Handler>> {
-    // A new price replaces the first charge. Stores keep calls in order, so this needs no waiting for.
-    if (passage.ruling !== undefined) Ruling.settleTo(passage.ruling, REFUND_ALL)?.catch(ignore)
+    passage.refund()
     const ruling = this.arbiter.submit(checks, passage.plan.policy, passage.visit, false)
     return ruling instanceof Ruling
       ? this.conclude(ruling, passage)
@@ -187,23 +184,23 @@ export class Gate<Request extends object, Response, Handler extends unknown[]> {
   }
 
   private conclude(ruling: Ruling, passage: Passage<Request, Response>): Eventually<Verdict<Handler>> {
-    const { plan, visit, response, ruling: first } = passage
-    const lead = leadingCheck(Ruling.checksOf(ruling))
+    const { plan, visit, response, earlier } = passage
+    const checks = Ruling.checksOf(ruling)
+    const lead = leadingCheck(checks)
     const raw = this.framework.rawResponse(response)
     passage.ruling = ruling
-    this.framework.expose(visit.request, ruling)
+    // A limiter with nothing to say doesn't hide the decision of one that had.
+    if (checks.length > 0 || earlier?.ruling === undefined) this.framework.expose(visit.request, ruling)
     if (lead?.reason !== undefined) return this.refuse(ruling, lead, passage)
 
     passage.lead = this.headers.silent ? undefined : lead
-    if (!raw.headersSent) this.describeTightest(passage)
+    if (!raw.headersSent) this.latestPassage(visit.request)!.describeTightest()
     if (plan.hasOutcome || (plan.pricesBody && declaredLength(visit.raw) === undefined)) {
       this.watch(passage)
       // Its slots were freed just now, so the handler would run without one.
       if (plan.holdsSlots && isOver(visit.raw, raw)) return NO_ANSWER
     }
-    // After a change of price, the request has already waited for its place in the queue.
-    if (ruling.delayMs === 0 || (first !== undefined && Ruling.checksOf(first).some(tookPlaceInQueue)))
-      return undefined
+    if (ruling.delayMs === 0) return undefined
     return hold(visit.raw, raw, ruling.delayMs).then(answerIfStayed)
   }
 
@@ -212,23 +209,10 @@ export class Gate<Request extends object, Response, Handler extends unknown[]> {
     if (earlier === undefined) this.framework.expose(visit.request, this.arbiter.unlimited())
   }
 
-  private describeTightest({ visit, response }: Passage<Request, Response>): void {
-    let tightest: Passage<Request, Response> | undefined
-    for (let each = this.latestPassage(visit.request); each; each = each.earlier) {
-      if (each.lead && (!tightest || shareLeft(each.lead) < shareLeft(tightest.lead!))) tightest = each
-    }
-    tightest?.headers.write(
-      response,
-      Ruling.checksOf(tightest.ruling!),
-      tightest.lead!,
-      tightest.lead!.resetAt,
-    )
-  }
-
   private refuse(
     ruling: Ruling,
     lead: RuleCheck,
-    { response }: Passage<Request, Response>,
+    { visit, response }: Passage<Request, Response>,
   ): Refusal<Handler> {
     if (lead.counter.parent !== undefined && lead.reason === 'limit') {
       this.arbiter.warnings.once(
@@ -246,8 +230,7 @@ export class Gate<Request extends object, Response, Handler extends unknown[]> {
     const jitterMs = waits ? Math.round(Math.random() * this.jitterMs) : 0
     const retryAfter = waits ? Math.max(wholeSeconds(lead.retryAfterMs + jitterMs), 1) : null
     // An outage says nothing about the client's budget.
-    if (lead.reason !== 'unavailable')
-      this.headers.write(response, Ruling.checksOf(ruling), lead, lead.resetAt + jitterMs)
+    if (lead.reason !== 'unavailable') this.latestPassage(visit.request)!.describe(ruling, lead, jitterMs)
     if (retryAfter !== null) this.headers.writeRetryAfter(response, retryAfter)
     return this.responder.refuse(ruling, lead, retryAfter)
   }
@@ -263,10 +246,6 @@ export class Gate<Request extends object, Response, Handler extends unknown[]> {
       settleOutcome(ruling!, plan, visit, outcome, this.arbiter.warnings)
     })
   }
-}
-
-function tookPlaceInQueue(check: RuleCheck): boolean {
-  return check.counter.queues && check.cost > 0
 }
 
 function answerIfStayed(stayed: boolean): typeof NO_ANSWER | undefined {

@@ -50,6 +50,19 @@ export function bodyCases({ start, has }) {
     await expect.poll(() => left(app)).toBe(100 - units)
   })
 
+  test('an explicit settle wins over the bytes received', async () => {
+    let decision: unknown
+    async function noting(call) {
+      decision = call.decision
+      return upload(call)
+    }
+    const app = await start({ cost: { bytes: 10 } }, { routes: { ...routes, 'POST /upload': noting } })
+    await app.raw('POST /upload', chunked('x'.repeat(500)))
+    await expect.poll(() => left(app)).toBe(50)
+    await decision.settle(3)
+    expect(await left(app)).toBe(97)
+  })
+
   test('it pays even if a parser read it before the limiter ran', async () => {
     const app = await start({ cost: { bytes: 1000 } }, { routes: { 'POST /parsed': true }, parseBody: true })
     const body = chunked(JSON.stringify({ text: 'x'.repeat(4500) }), 'application/json')

@@ -116,6 +116,12 @@ export function keyCases({ start }) {
     expect([asked, app.warnings]).toEqual([7, ['WEIRKIT_KEY_FALLBACK']])
   })
 
+  test('a key function that returns the address is warned of', async () => {
+    const app = await start({ key: (request) => request.ip })
+    await app.statuses(2)
+    expect(app.warnings).toEqual(['WEIRKIT_KEY_IS_ADDRESS'])
+  })
+
   test('reset and ban find a client by id or by address, on every route', async () => {
     const routes = { 'GET /': true, 'GET /own': true }
     const app = await start(

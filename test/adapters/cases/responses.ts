@@ -152,6 +152,17 @@ export function responseCases({ start, driver }) {
     await app.get().expect(429).expect('RateLimit-Limit', '3')
   })
 
+  test('of two limiters with different dialects, every field describes the tighter', async () => {
+    const app = await start({}, { second: { ...one, window: '1h', headers: ['draft-7'] } })
+    await app.get().expect('RateLimit-Limit', '1').expect('RateLimit', 'limit=1, remaining=0, reset=3600')
+    await app.get().expect(429).expect('Retry-After', '3600').expect('RateLimit-Reset', '3600')
+  })
+
+  test("a second limiter with no rule that applies leaves the first one's decision", async () => {
+    const app = await start({ name: 'first' }, { second: { key: () => false } })
+    expect((await app.get()).body.rule).toBe('first')
+  })
+
   test('onDecision sees each decision with its request', async () => {
     const seen = []
     const app = await start({
