@@ -55,13 +55,17 @@ export function buildServer({ clock, store, check = isPasswordOf } = {}) {
       return response.status(401).json({ error: 'Wrong email or password.' })
     }
     // Only the account: clearing the address would let a guesser start afresh by signing in to their own.
-    await limiter.reset({ id: account }, 'account')
+    // It rejects while a remote store is down, which is no reason to turn the user away.
+    await limiter.reset({ id: account }, 'account').catch(console.warn)
     response.json({ signedIn: account })
   })
   return createServer(app)
 }
 
 if (process.argv[1] === import.meta.filename) {
-  const port = Number(process.env.PORT ?? 3000)
-  buildServer().listen(port, '127.0.0.1', () => console.log(`Listening on http://127.0.0.1:${port}`))
+  const server = buildServer()
+  server.listen(Number(process.env.PORT ?? 3000), '127.0.0.1', () => {
+    const { port } = /** @type {import('node:net').AddressInfo} */ (server.address())
+    console.log(`Listening on http://127.0.0.1:${port}`)
+  })
 }

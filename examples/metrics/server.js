@@ -33,6 +33,9 @@ export function buildServer({ clock } = {}) {
 }
 
 if (process.argv[1] === import.meta.filename) {
-  const port = Number(process.env.PORT ?? 3000)
-  buildServer().listen(port, '127.0.0.1', () => console.log(`Listening on http://127.0.0.1:${port}`))
+  const server = buildServer()
+  server.listen(Number(process.env.PORT ?? 3000), '127.0.0.1', () => {
+    const { port } = /** @type {import('node:net').AddressInfo} */ (server.address())
+    console.log(`Listening on http://127.0.0.1:${port}`)
+  })
 }

@@ -64,7 +64,9 @@ export async function buildServer({ clock, model = echo, http2 = false } = {}) {
 }
 
 if (process.argv[1] === import.meta.filename) {
-  const port = Number(process.env.PORT ?? 3000)
   const server = await buildServer()
-  server.listen(port, '127.0.0.1', () => console.log(`Listening on http://127.0.0.1:${port}`))
+  server.listen(Number(process.env.PORT ?? 3000), '127.0.0.1', () => {
+    const { port } = /** @type {import('node:net').AddressInfo} */ (server.address())
+    console.log(`Listening on http://127.0.0.1:${port}`)
+  })
 }
