@@ -26,6 +26,8 @@ export function isMet({ value, atLeast = -Infinity, atMost = Infinity }) {
 }
 
 function targetLine(target) {
+  if (target.atLeast === undefined && target.atMost === undefined)
+    return `- ${target.text}: **${digits(target.value)}**`
   const bound =
     target.atLeast === undefined ? `at most ${digits(target.atMost)}` : `at least ${digits(target.atLeast)}`
   return `- ${target.text}: **${digits(target.value)}** (target ${bound}: ${isMet(target) ? 'met' : '**missed**'})`

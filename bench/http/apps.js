@@ -41,7 +41,7 @@ export const apps = {
   },
 
   async fastify({ subject, patterns = 0, proxied = false }) {
-    const app = (await import('fastify')).default({ trustProxy: proxied })
+    const app = (await import('fastify')).default({ trustProxy: Boolean(proxied) })
     if (subject === 'headers') {
       app.addHook('onRequest', (_request, reply, done) => {
         setHeaders((name, value) => reply.header(name, value), LOWER_CASE_NAMES)
@@ -55,7 +55,7 @@ export const apps = {
   },
 
   async koa({ subject, patterns = 0, proxied = false }) {
-    const app = new (await import('koa')).default({ proxy: proxied })
+    const app = new (await import('koa')).default({ proxy: Boolean(proxied) })
     if (subject === 'headers') {
       app.use((ctx, next) => {
         setHeaders((name, value) => ctx.res.setHeader(name, value))

@@ -1,4 +1,4 @@
-import { inChild, interleave, median } from '../harness.js'
+import { byRound, sideBySide, startChild } from '../harness.js'
 import { AWAITED, PEERS, SYNC } from '../local/limiters.js'
 
 export const title = 'Decisions in memory'
@@ -13,19 +13,27 @@ const ALGORITHMS = [
   'calendar',
 ]
 
+async function start(input) {
+  const { ask, stop } = await startChild(SCRIPT, input)
+  return { burst: () => ask({ calls: 50_000 }), stop }
+}
+
 export async function run({ rounds }) {
-  async function figure(title, inputs, targetsOf = () => []) {
-    const subjects = Object.entries(inputs).map(([name, input]) => [name, () => inChild(SCRIPT, input)])
-    const { rate: samples } = await interleave(Object.fromEntries(subjects), rounds)
-    const of = (name) => median(samples[name])
-    return { title, unit: 'million a second', better: 'higher', samples, targets: targetsOf(of) }
+  async function figure(title, inputs, goals = []) {
+    const samples = await sideBySide(inputs, start, { rounds, warmUps: 8, bursts: 21 })
+    const targets = goals.map(({ text, ratio, atLeast }) => ({
+      text,
+      value: byRound(samples, ratio),
+      atLeast,
+    }))
+    return { title, unit: 'million a second', better: 'higher', samples, targets }
   }
 
   const everyone = (input) =>
     Object.fromEntries([SYNC, AWAITED, ...PEERS].map((subject) => [subject, { subject, ...input }]))
-  const overPeers = (of, name, atLeast) => ({
+  const overPeers = (name, atLeast) => ({
     text: `${name} ÷ the faster peer`,
-    value: of(name) / Math.max(...PEERS.map(of)),
+    ratio: (of) => of(name) / Math.max(...PEERS.map(of)),
     atLeast,
   })
   const ours = (input) => ({ subject: SYNC, keys: 10_000, ...input })
@@ -37,20 +45,24 @@ export async function run({ rounds }) {
   ]
 
   return [
-    await figure('10,000 keys', everyone({ keys: 10_000 }), (of) => [
-      overPeers(of, SYNC, 2),
-      overPeers(of, AWAITED, 1.2),
+    await figure('10,000 keys', everyone({ keys: 10_000 }), [overPeers(SYNC, 2), overPeers(AWAITED, 1.2)]),
+    await figure('10,000 keys, each call with a new string', everyone({ keys: 10_000, strings: 'fresh' }), [
+      overPeers(SYNC),
+      overPeers(AWAITED),
     ]),
-    await figure('10,000 keys, each call with a new string', everyone({ keys: 10_000, strings: 'fresh' })),
-    await figure('1,000,000 keys', everyone({ keys: 1_000_000, windowMs: 3_600_000 }), (of) => [
-      overPeers(of, SYNC, 1.4),
-      overPeers(of, AWAITED, 1.4),
+    await figure('1,000,000 keys', everyone({ keys: 1_000_000, windowMs: 3_600_000 }), [
+      overPeers(SYNC, 1.4),
+      overPeers(AWAITED, 1.4),
     ]),
     await figure(
       'Refusals, 10,000 keys',
       { ...everyone(spent), 'weirkit consumeSync, admitting': ours({ windowMs: spent.windowMs }) },
-      (of) => [
-        { text: 'refusals ÷ admissions', value: of(SYNC) / of('weirkit consumeSync, admitting'), atLeast: 1 },
+      [
+        {
+          text: 'refusals ÷ admissions',
+          ratio: (of) => of(SYNC) / of('weirkit consumeSync, admitting'),
+          atLeast: 1,
+        },
       ],
     ),
     await figure(

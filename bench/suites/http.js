@@ -1,7 +1,5 @@
-import { fork } from 'node:child_process'
-import { once } from 'node:events'
 import autocannon from 'autocannon'
-import { interleave, median } from '../harness.js'
+import { byRound, sideBySide, startChild } from '../harness.js'
 import { PEER_OF } from '../http/apps.js'
 
 export const title = 'Over HTTP'
@@ -13,49 +11,26 @@ const FRAMEWORKS = [
   { framework: 'koa', name: 'Koa', burst: 6000, share: 1 / 2 },
 ]
 
-async function startServer(input) {
-  const child = fork(SCRIPT, [JSON.stringify(input)], {
-    execArgv: [],
-    env: { ...process.env, NODE_ENV: 'production' },
-  })
-  const died = once(child, 'exit').then(() =>
-    Promise.reject(new Error(`The server for ${JSON.stringify(input)} ended`)),
-  )
-  const reply = async () => (await Promise.race([once(child, 'message'), died]))[0]
-  const port = await reply()
-  const ask = (message) => child.send(message) && reply()
-  return {
-    stop: () => child.disconnect(),
-    async inProcess(count) {
-      const before = await ask({})
-      return ((await ask({ feed: count })) - before) / count
-    },
-    async sockets(amount) {
-      const before = await ask({})
-      const url = `http://127.0.0.1:${port}/api/items/7`
-      const result = await autocannon({ url, amount, connections: 20, sampleInt: 20 })
-      if (result['2xx'] !== amount) throw new Error(`Only ${result['2xx']} of ${amount} requests passed`)
-      return ((await ask({})) - before) / amount
-    },
-  }
+const TRANSPORTS = {
+  async inProcess({ ask }, count) {
+    const before = await ask({})
+    return ((await ask({ feed: count })) - before) / count
+  },
+  async sockets({ ask, greeting: port }, amount) {
+    const before = await ask({})
+    const url = `http://127.0.0.1:${port}/api/items/7`
+    const result = await autocannon({ url, amount, connections: 20, sampleInt: 20 })
+    if (result['2xx'] !== amount) throw new Error(`Only ${result['2xx']} of ${amount} requests passed`)
+    return ((await ask({})) - before) / amount
+  },
 }
 
-/** Each round starts every server anew, warms it, then alternates between them in short bursts. */
-export async function cpuPerRequest(inputs, transport, burst, rounds) {
-  const names = Object.keys(inputs)
-  const samples = Object.fromEntries(names.map((name) => [name, []]))
-  for (let round = 0; round < rounds; round++) {
-    const servers = await Promise.all(names.map((name) => startServer(inputs[name])))
-    try {
-      for (const server of servers) await server[transport](burst * 5)
-      const bursts = names.map((name, i) => [name, async () => ({ cpu: await servers[i][transport](burst) })])
-      const { cpu } = await interleave(Object.fromEntries(bursts), transport === 'sockets' ? 5 : 11)
-      for (const name of names) samples[name].push(median(cpu[name]))
-    } finally {
-      for (const server of servers) server.stop()
-    }
+function cpuPerRequest(inputs, transport, requests, rounds) {
+  async function start(input) {
+    const server = await startChild(SCRIPT, input, { NODE_ENV: 'production' })
+    return { burst: () => TRANSPORTS[transport](server, requests), stop: server.stop }
   }
-  return samples
+  return sideBySide(inputs, start, { rounds, warmUps: 5, bursts: transport === 'sockets' ? 5 : 11 })
 }
 
 export async function run({ rounds }) {
@@ -74,8 +49,7 @@ export async function run({ rounds }) {
       ['inProcess', 'in process'],
     ]) {
       const samples = await cpuPerRequest(inputs, transport, burst, rounds)
-      const added = (label) =>
-        median(samples[label].map((cpu, round) => cpu - samples['headers only'][round]))
+      const added = (label) => byRound(samples, (of) => of(label) - of('headers only'))
       const text = `what weirkit adds to headers only ÷ what ${peer} adds`
       figure(`${name}, ${how}`, samples, [{ text, value: added('weirkit') / added(peer), atMost: share }])
     }
