@@ -1,4 +1,4 @@
-// Runs the real script on a clock that the test sets, by changing three things in its text.
+// Runs the real script on a clock that the test sets, by changing a few things in its text.
 import { createHash } from 'node:crypto'
 import { afterAll, beforeAll, expect } from 'vitest'
 import { redisStore } from 'weirkit/redis'
@@ -12,8 +12,12 @@ const CHANGES = [
   [/spanMs --\[\[lease\]\]/g, '1e15'],
 ]
 
-function onTestClock(script) {
-  return CHANGES.reduce((text, [pattern, replacement]) => {
+// `openOn` makes this process's time run ahead of the script's. That would pass for a jump of Redis's
+// clock, after which a request is sent again, behind later ones.
+const ANY_DEADLINE = [/ or deadline > now \+ receiptMs/g, '']
+
+function onTestClock(script, changes) {
+  return changes.reduce((text, [pattern, replacement]) => {
     expect(text).toMatch(new RegExp(pattern.source, 'm'))
     return text.replace(pattern, replacement)
   }, script)
@@ -22,9 +26,9 @@ function onTestClock(script) {
 let sha = '0'.repeat(40)
 
 /** A client that passes the time to the script. `onReply` is called before the store sees a reply. */
-export function withClock(client, clock, onReply = () => {}) {
+export function withClock(client, clock, onReply = () => {}, changes = CHANGES) {
   function run(method, script, ...rest) {
-    const text = method === 'eval' ? onTestClock(script) : sha
+    const text = method === 'eval' ? onTestClock(script, changes) : sha
     if (method === 'eval') sha = createHash('sha1').update(text).digest('hex')
     const time = String(clock())
     const reply =
@@ -63,6 +67,7 @@ export function openOn(clientName, group) {
       () => {
         skippedMs += 100
       },
+      [...CHANGES, ANY_DEADLINE],
     )
     return {
       store: redisStore({ client: timed, prefix: `${stores++}:`, timeout: '1h' }),
