@@ -40,6 +40,27 @@ export class Check<C extends Counter = Counter> {
   }
 }
 
+export function refuses(check: Check): boolean {
+  return check.reason !== undefined && !check.counter.shadow
+}
+
+/** The same question, unanswered. */
+export function blankCopy(check: Check): Check {
+  return new Check(check.counter, check.key, check.limit, check.capacity, check.cost)
+}
+
+export function copyAnswer(from: Check, to: Check): Check {
+  to.reason = from.reason
+  to.available = from.available
+  to.decidedAt = from.decidedAt
+  to.resetAt = from.resetAt
+  to.retryAfterMs = from.retryAfterMs
+  to.delayMs = from.delayMs
+  to.chargedAt = from.chargedAt
+  to.epoch = from.epoch
+  return to
+}
+
 /** A change to an admitted check's charge: a refund below 0, an excess above. */
 export interface Adjustment {
   readonly check: Check

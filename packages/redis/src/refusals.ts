@@ -1,4 +1,4 @@
-import { Check } from '@weirkit/core/internal'
+import { type Check, copyAnswer, refuses } from '@weirkit/core/internal'
 import type { Place } from './rule.js'
 
 /** The longest that a refusal is repeated, counted from when its request left. */
@@ -42,27 +42,6 @@ class Recent<V> {
     this.young = new Map()
     this.turnAt = now + MEMORY_MS
   }
-}
-
-export function refuses(check: Check): boolean {
-  return check.reason !== undefined && !check.counter.shadow
-}
-
-/** The same question, unanswered. */
-export function blankCopy(check: Check): Check {
-  return new Check(check.counter, check.key, check.limit, check.capacity, check.cost)
-}
-
-export function copyAnswer(from: Check, to: Check): Check {
-  to.reason = from.reason
-  to.available = from.available
-  to.decidedAt = from.decidedAt
-  to.resetAt = from.resetAt
-  to.retryAfterMs = from.retryAfterMs
-  to.delayMs = from.delayMs
-  to.chargedAt = from.chargedAt
-  to.epoch = from.epoch
-  return to
 }
 
 /** The short local memory of refusals, which keeps a flood from one client off Redis. */

@@ -1,6 +1,13 @@
-import { type Adjustment, type Call, type Check, undoing } from '@weirkit/core/internal'
+import {
+  type Adjustment,
+  blankCopy,
+  type Call,
+  type Check,
+  copyAnswer,
+  refuses,
+  undoing,
+} from '@weirkit/core/internal'
 import { CONSUME_PART, PEEK, REFUSE_PART } from './protocol.js'
-import { blankCopy, copyAnswer, refuses } from './refusals.js'
 import type { Place } from './rule.js'
 
 /** What a split call needs of its backend. */

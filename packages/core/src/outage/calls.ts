@@ -1,6 +1,6 @@
 // What waits for a remote store: a decision, which always gets an answer, and an errand, which may fail.
 import { ignore } from '../answers.js'
-import { type Adjustment, Check } from '../check.js'
+import { type Adjustment, blankCopy, type Check, refuses } from '../check.js'
 import { codedError, messageOf } from '../errors.js'
 import type { Warnings } from '../warnings.js'
 import type { Backend, Call } from './backend.js'
@@ -24,7 +24,7 @@ function timeoutError({ timeoutMs }: Deadlines): Error {
 
 /** What would take back the charges that the answers in `checks` stand for. Marks them as taken back. */
 export function undoing(checks: readonly Check[]): Adjustment[] {
-  if (checks.some((check) => check.reason !== undefined && !check.counter.shadow)) return []
+  if (checks.some(refuses)) return []
   const charged = checks.filter((check) => check.reason === undefined && check.cost > 0)
   for (const check of charged) check.charged = 0
   return charged.map((check) => ({ check, delta: -check.cost }))
@@ -84,9 +84,7 @@ export class PendingDecision extends Waiter implements Call {
 
   private fallBack(): void {
     const { checks } = this
-    this.checks = checks.map(
-      (each) => new Check(each.counter, each.key, each.limit, each.capacity, each.cost),
-    )
+    this.checks = checks.map(blankCopy)
     try {
       this.line.fallback.decide(checks, this.peek)
       this.resolve()

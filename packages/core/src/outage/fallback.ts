@@ -1,5 +1,5 @@
 import { ignore } from '../answers.js'
-import type { Adjustment, Check } from '../check.js'
+import { type Adjustment, type Check, copyAnswer } from '../check.js'
 import type { Counter, CounterSpec } from '../counter.js'
 import type { MemoryLedger, MemoryStore } from '../memory/store.js'
 import type { Host } from '../store.js'
@@ -89,14 +89,8 @@ export class Fallback {
     memory.decide(shared, peek)
     checks.forEach((check, index) => {
       const answer = shared[index]!
-      check.reason = answer.reason
-      check.available = answer.available - (answer.capacity - shareOf(check.capacity, replicas))
-      check.decidedAt = answer.decidedAt
-      check.resetAt = answer.resetAt
-      check.retryAfterMs = answer.retryAfterMs
-      check.delayMs = answer.delayMs
-      check.chargedAt = answer.chargedAt
-      check.epoch = answer.epoch
+      copyAnswer(answer, check)
+      check.available -= answer.capacity - shareOf(check.capacity, replicas)
     })
   }
 }
