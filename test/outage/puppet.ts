@@ -1,5 +1,5 @@
 import { memoryStore } from '@weirkit/core'
-import { Check, Counter, remoteStore, Warnings } from '@weirkit/core/internal'
+import { Check, CompiledRule, remoteStore, Warnings } from '@weirkit/core/internal'
 
 /**
  * A backend that counts in memory, and answers only as the test lets it. `mode` is `'up'`, `'frozen'`
@@ -12,7 +12,7 @@ export class Puppet {
   badKey = undefined
   requests = []
   held = []
-  ledger = memoryStore().openLedger({ clock: () => this.now(), warnings: new Warnings() })
+  ledger = memoryStore().connect({ clock: () => this.now(), warnings: new Warnings() })
 
   store(settings) {
     return remoteStore('puppet', this, { timeoutMs: 250, replicas: 1, ...settings })
@@ -25,7 +25,7 @@ export class Puppet {
 
   /** What the store itself has left for a key, under the first rule opened. */
   left(key, limit) {
-    const check = new Check(this.counter, key, limit * 1000, limit * 1000, 0)
+    const check = new Check(this.rule, key, limit * 1000, limit * 1000, 0)
     this.ledger.decide([check], true)
     return check.available / 1000
   }
@@ -40,7 +40,7 @@ export class Puppet {
   }
 
   open(spec, table) {
-    this.counter ??= new Counter(spec, table)
+    this.rule ??= new CompiledRule(spec, table)
   }
 
   decide(call) {
@@ -52,8 +52,8 @@ export class Puppet {
   }
 
   adjust = (adjustments) => this.request('adjust', () => this.ledger.adjust(adjustments))
-  reset = (counter, key) => this.request('reset', () => this.ledger.reset(counter, key))
-  ban = (counter, key, ms) => this.request('ban', () => this.ledger.ban(counter, key, ms))
+  reset = (rule, key) => this.request('reset', () => this.ledger.reset(rule, key))
+  ban = (rule, key, ms) => this.request('ban', () => this.ledger.ban(rule, key, ms))
   probe = () => this.request('probe', () => {})
   close = () => this.ledger.close()
 }

@@ -1,16 +1,16 @@
-import { ignore, isPromise } from './answers.js'
-import { counterId, escapeName } from './counter.js'
 import { type Decision, leadingCheck, Ruling, unlimited } from './decision.js'
-import { DAY_MS, parseDuration } from './duration.js'
 import { codedError, messageOf, show } from './errors.js'
-import { memoryStore } from './memory/store.js'
-import { invalidOption, oneOf, optionalFunction, optionalName, type RawOptions } from './options.js'
-import type { RuleSettings } from './parse-rules.js'
-import { OpenRule, type Policy } from './policy.js'
-import { type RuleCheck, resolveChecks } from './resolve.js'
+import { invalidOption, oneOf, optionalFunction, optionalName, type RawOptions } from './options/checks.js'
+import { DAY_MS, parseDuration } from './options/duration.js'
+import { escapeName, ruleId } from './rules/compiled-rule.js'
+import type { RuleSettings } from './rules/parse.js'
+import { OpenRule, type Policy } from './rules/policy.js'
+import { type RuleCheck, resolveChecks } from './rules/resolve.js'
+import { ignore, isPromise } from './runtime/promises.js'
+import { Warnings } from './runtime/warnings.js'
 import { REFUND_ALL } from './settlement.js'
-import type { Ledger, LedgerSource } from './store.js'
-import { Warnings } from './warnings.js'
+import { memoryStore } from './stores/memory/store.js'
+import type { ConnectableStore, StoreConnection } from './stores/store.js'
 
 export const LIMITER_OPTIONS: readonly string[] = [
   'rules',
@@ -24,7 +24,7 @@ export const LIMITER_OPTIONS: readonly string[] = [
 const LONGEST_PERIOD_MS = { day: DAY_MS, week: 7 * DAY_MS, month: 31 * DAY_MS }
 
 /** The stores that have an open limiter without a name. */
-const hasUnnamed = new WeakSet<LedgerSource>()
+const hasUnnamed = new WeakSet<ConnectableStore>()
 
 // Looks `Date.now` up each time, so it follows a test runner that fakes it later.
 export const systemClock = (): number => Date.now()
@@ -39,8 +39,9 @@ function parseClock(value: unknown): () => number {
   }
 }
 
-function parseStore(value: unknown = memoryStore()): LedgerSource {
-  if (typeof (value as Partial<LedgerSource> | null)?.openLedger === 'function') return value as LedgerSource
+function parseStore(value: unknown = memoryStore()): ConnectableStore {
+  if (typeof (value as Partial<ConnectableStore> | null)?.connect === 'function')
+    return value as ConnectableStore
   throw invalidOption(
     'store',
     value,
@@ -54,11 +55,11 @@ function parseStore(value: unknown = memoryStore()): LedgerSource {
  */
 export class Arbiter<S> {
   readonly name: string
-  readonly ledger: Ledger
+  readonly ledger: StoreConnection
   readonly warnings: Warnings
   private readonly clock: () => number
   private readonly onDecision: ((decision: Decision, subject: S) => unknown) | undefined
-  private claimed: LedgerSource | undefined = undefined
+  private claimed: ConnectableStore | undefined = undefined
 
   /** Runs `build` with a new arbiter, and leaves the store as it was if that throws. */
   static build<S, T>(options: RawOptions, build: (arbiter: Arbiter<S>) => T): T {
@@ -86,7 +87,7 @@ export class Arbiter<S> {
         'This store already has a limiter without a name, and two would share one budget. Give this one a `name`; to share on purpose, give both the same.',
       )
     }
-    this.ledger = store.openLedger({ clock: this.clock, whenDown, warnings: this.warnings })
+    this.ledger = store.connect({ clock: this.clock, whenDown, warnings: this.warnings })
     if (name === undefined) {
       hasUnnamed.add(store)
       this.claimed = store
@@ -104,7 +105,7 @@ export class Arbiter<S> {
       )
     }
     const place = (scope === undefined ? [counting.name] : [scope, counting.name]).map(escapeName).join('/')
-    const id = counterId(this.name, place, counting)
+    const id = ruleId(this.name, place, counting)
     return new OpenRule(this.ledger, { ...counting, id }, settings, undefined)
   }
 

@@ -1,8 +1,8 @@
 import { inspect } from 'node:util'
-import { UNIT, unitsOf } from './amounts.js'
-import type { Reason } from './check.js'
-import type { Policy } from './policy.js'
-import type { RuleCheck } from './resolve.js'
+import { UNIT, unitsOf } from './engine/amounts.js'
+import type { Reason } from './engine/check.js'
+import type { Policy } from './rules/policy.js'
+import type { RuleCheck } from './rules/resolve.js'
 import { type Amounts, parseSettlement, RELEASE_SLOTS, settle } from './settlement.js'
 
 /** What one rule said about a call. */
@@ -60,7 +60,7 @@ export function leadingCheck(checks: readonly RuleCheck[]): RuleCheck | undefine
   let lead: RuleCheck | undefined
   for (let i = 0; i < checks.length; i++) {
     const check = checks[i]!
-    if (check.counter.shadow || (check.reason === undefined && check.counter.parent !== undefined)) continue
+    if (check.rule.shadow || (check.reason === undefined && check.rule.parent !== undefined)) continue
     if (lead === undefined || outranks(check, lead)) lead = check
   }
   return lead
@@ -73,14 +73,14 @@ function outranks(check: RuleCheck, lead: RuleCheck): boolean {
 
 /** What a decision reads from the check that speaks for it. */
 type Lead = Pick<RuleCheck, 'reason' | 'capacity' | 'available' | 'resetAt' | 'retryAfterMs'> & {
-  readonly counter: { readonly name: string }
+  readonly rule: { readonly name: string }
 }
 
 /** Speaks for a call that no rule enforces. */
 export function unlimited(now: number): Lead {
   return {
     reason: undefined,
-    counter: { name: '' },
+    rule: { name: '' },
     capacity: Infinity,
     available: Infinity,
     resetAt: now,
@@ -91,8 +91,7 @@ export function unlimited(now: number): Lead {
 function longestDelay(checks: readonly RuleCheck[]): number {
   let delayMs = 0
   for (const check of checks) {
-    if (!check.counter.shadow && check.counter.parent === undefined)
-      delayMs = Math.max(delayMs, check.delayMs)
+    if (!check.rule.shadow && check.rule.parent === undefined) delayMs = Math.max(delayMs, check.delayMs)
   }
   return delayMs
 }
@@ -120,7 +119,7 @@ export class Ruling implements Decision {
   constructor(lead: Lead, checks: readonly RuleCheck[], policy: Policy | undefined) {
     this.allowed = lead.reason === undefined
     this.reason = lead.reason
-    this.rule = lead.counter.name
+    this.rule = lead.rule.name
     this.limit = lead.capacity / UNIT
     this.remaining = unitsOf(lead.available)
     this.resetAt = lead.resetAt
@@ -142,13 +141,13 @@ export class Ruling implements Decision {
   // Built when asked for: most callers never look.
   get rules(): RuleDecision[] {
     return this.#checks.map((check) => ({
-      name: check.counter.name,
+      name: check.rule.name,
       allowed: check.reason === undefined,
       limit: check.capacity / UNIT,
       remaining: unitsOf(check.available),
       resetAt: check.resetAt,
       retryAfterMs: check.retryAfterMs,
-      shadow: check.counter.shadow,
+      shadow: check.rule.shadow,
     }))
   }
 

@@ -1,9 +1,9 @@
-import { amountOf, checkCost } from './amounts.js'
-import type { Adjustment } from './check.js'
+import { amountOf, checkCost } from './engine/amounts.js'
+import type { Adjustment } from './engine/check.js'
 import { codedError, show } from './errors.js'
-import { isRecord } from './options.js'
-import type { OpenRule, Policy } from './policy.js'
-import type { RuleCheck } from './resolve.js'
+import { isRecord } from './options/checks.js'
+import type { OpenRule, Policy } from './rules/policy.js'
+import type { RuleCheck } from './rules/resolve.js'
 
 /** The amount that a rule should stand charged, or `undefined` to leave it open. */
 export type Amounts = (rule: OpenRule) => number | undefined
@@ -21,7 +21,7 @@ export function parseSettlement(actual: unknown, policy: Policy, checks: readonl
 
   const amount = amountOf(checkCost(actual))
   if (amount === 0) return REFUND_ALL
-  const own = checks.find((check) => check.counter.cost !== undefined)?.counter.name
+  const own = checks.find((check) => check.rule.cost !== undefined)?.rule.name
   if (own !== undefined) {
     throw codedError(
       'WEIRKIT_AMBIGUOUS_SETTLE',
@@ -52,7 +52,7 @@ export function settle(
 ): void | Promise<void> {
   const adjustments: Adjustment[] = []
   for (const check of checks) {
-    const rule = check.counter
+    const rule = check.rule
     const amount = amounts(rule.parent ?? rule)
     // A shadow rule that would have refused was not charged.
     if (amount === undefined || check.reason !== undefined) continue

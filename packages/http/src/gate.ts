@@ -214,7 +214,7 @@ export class Gate<Request extends object, Response, Handler extends unknown[]> {
     lead: RuleCheck,
     { visit, response }: Passage<Request, Response>,
   ): Refusal<Handler> {
-    if (lead.counter.parent !== undefined && lead.reason === 'limit') {
+    if (lead.rule.parent !== undefined && lead.reason === 'limit') {
       this.arbiter.warnings.once(
         'WEIRKIT_ADDRESS_CEILING',
         'One address has reached its ceiling across many ids. Either it is forging them, or many real users share it. If it is your proxy, trust it in the framework; if it is an office or a gateway, raise `key.addressCeiling`.',

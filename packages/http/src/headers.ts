@@ -110,7 +110,7 @@ export class HeaderWriter<Response> {
     const states: string[] = []
     const policies: string[] = []
     for (const check of checks) {
-      const { shadow, parent, name, holdsSlots } = check.counter
+      const { shadow, parent, name, holdsSlots } = check.rule
       if (shadow || (parent !== undefined && check.reason === undefined)) continue
       const own = check === lead ? reset : wholeSeconds(check.resetAt - check.decidedAt)
       // The draft forbids a Retry-After that points earlier than any `t`.
@@ -124,9 +124,9 @@ export class HeaderWriter<Response> {
 }
 
 /** The time over which the advertised quota renews. For a bucket that is a refill from empty. */
-function windowParameter({ counter, capacity, limit, chargedAt }: RuleCheck): string {
-  if (counter.holdsSlots) return ''
-  const { algorithm, spec } = counter
+function windowParameter({ rule, capacity, limit, chargedAt }: RuleCheck): string {
+  if (rule.holdsSlots) return ''
+  const { algorithm, spec } = rule
   let windowMs = spec.windowMs
   if (algorithm instanceof FixedWindow)
     windowMs = algorithm.periods.endOf(chargedAt) - algorithm.periods.startOf(chargedAt)

@@ -1,4 +1,4 @@
-import { type Ledger, type OpenRule, Policy } from '@weirkit/core/internal'
+import { type OpenRule, Policy, type StoreConnection } from '@weirkit/core/internal'
 import type { Hook } from './options.js'
 import type { Price } from './price.js'
 import type { Visit } from './visit.js'
@@ -27,7 +27,7 @@ export class Plan<Request> {
 
   /** @param terms none, for an exempt route */
   constructor(
-    ledger: Ledger,
+    ledger: StoreConnection,
     readonly terms: readonly Term<Request>[],
     readonly price: Price<Request>,
     readonly hook: Hook,

@@ -3,9 +3,9 @@ import {
   type Backend,
   type Call,
   type Check,
-  type Counter,
-  type CounterSpec,
+  type CompiledRule,
   ignore,
+  type RuleSpec,
 } from '@weirkit/core/internal'
 import { Channel } from './channel.js'
 import type { Connection } from './client.js'
@@ -21,7 +21,7 @@ import { splitCall } from './split-call.js'
 
 /** Turns what a limiter asks into operations of the script, and sends each down its lane. */
 export class RedisBackend implements Backend {
-  private readonly rules = new WeakMap<CounterSpec, StoredRule>()
+  private readonly rules = new WeakMap<RuleSpec, StoredRule>()
   /** One for each shard on a Cluster. Otherwise one for all. */
   private readonly lanes: readonly Lane[]
   private readonly refusals = new Refusals()
@@ -41,13 +41,13 @@ export class RedisBackend implements Backend {
     )
   }
 
-  open(spec: CounterSpec): void {
+  open(spec: RuleSpec): void {
     this.rules.set(spec, new StoredRule(spec, this.layout.stemsOf(spec.id)))
   }
 
   decide(call: Call): void {
     const { checks, peek } = call
-    const places = checks.map((check) => this.placeOf(check.counter, check.key))
+    const places = checks.map((check) => this.placeOf(check.rule, check.key))
     const { shard } = places[0]!
     if (!peek && this.refusals.repeat(checks, places)) call.answered()
     else if (this.lanes.length > 1 && places.some((place) => place.shard !== shard)) this.split(call, places)
@@ -57,24 +57,24 @@ export class RedisBackend implements Backend {
   async adjust(adjustments: readonly Adjustment[]): Promise<void> {
     await Promise.all(
       adjustments.map(({ check, delta }) => {
-        const { counter, key, limit, chargedAt, epoch } = check
-        if (counter.holdsSlots) return this.holders.change(epoch, check.charged)
-        return this.send(ADJUST, this.placeOf(counter, key), limit, { delta, chargedAt, epoch })
+        const { rule, key, limit, chargedAt, generation: epoch } = check
+        if (rule.holdsSlots) return this.holders.change(epoch, check.charged)
+        return this.send(ADJUST, this.placeOf(rule, key), limit, { delta, chargedAt, epoch })
       }),
     )
   }
 
-  reset(counter: Counter, key: string): Promise<void> {
-    return this.send(RESET, this.placeOf(counter, key), 0, {})
+  reset(rule: CompiledRule, key: string): Promise<void> {
+    return this.send(RESET, this.placeOf(rule, key), 0, {})
   }
 
-  ban(counter: Counter, key: string, durationMs: number): Promise<void> {
-    return this.send(BAN, this.placeOf(counter, key), 0, { durationMs })
+  ban(rule: CompiledRule, key: string, durationMs: number): Promise<void> {
+    return this.send(BAN, this.placeOf(rule, key), 0, { durationMs })
   }
 
   /** Tries just the slots that failed: the rest of a Cluster may be well. */
   async probe(suspects: readonly Check[]): Promise<void> {
-    const lanes = new Set(suspects.map((check) => this.laneOf(this.placeOf(check.counter, check.key))))
+    const lanes = new Set(suspects.map((check) => this.laneOf(this.placeOf(check.rule, check.key))))
     await Promise.all(Array.from(lanes, (lane) => lane.probe()))
   }
 
@@ -82,8 +82,8 @@ export class RedisBackend implements Backend {
     this.holders.stop()
   }
 
-  private placeOf(counter: Counter, key: string): Place {
-    const rule = this.rules.get(counter.spec)!
+  private placeOf({ spec }: CompiledRule, key: string): Place {
+    const rule = this.rules.get(spec)!
     const tail = this.layout.tailOf(key)
     const shard = shardOf(tail)
     return { rule, key: rule.stems[shard] + tail, tail, shard }

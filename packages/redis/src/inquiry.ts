@@ -36,7 +36,7 @@ export class Inquiry implements Operation {
     request.begin(checks.length)
     for (let i = 0; i < checks.length; i++) {
       const check = checks[i]!
-      if (check.counter.holdsSlots) {
+      if (check.rule.holdsSlots) {
         const id = holders.newId()
         this.holderIds ??= []
         this.holderIds[i] = id
@@ -56,7 +56,7 @@ export class Inquiry implements Operation {
         const check = checks[i]!
         if (check.reason !== undefined || check.cost === 0) return
         // The receipt for slots is who holds them.
-        check.epoch = id
+        check.generation = id
         this.holders.add(id, places[i]!, check.cost, reply.sentAt)
       })
     }

@@ -25,8 +25,8 @@ export class Layout {
   }
 
   /** What comes before the tail, for each shard. */
-  stemsOf(counterId: string): string[] {
-    return TAGS.map((tag) => `${this.prefix}v1:{${tag}}:${counterId}:`)
+  stemsOf(ruleId: string): string[] {
+    return TAGS.map((tag) => `${this.prefix}v1:{${tag}}:${ruleId}:`)
   }
 
   /** What comes before the id of a request, in the key that keeps its reply. */

@@ -89,8 +89,8 @@ export class Refusals {
     if (refusal.checks.length !== checks.length) return false
     for (let i = 0; i < checks.length; i++) {
       const then = refusal.checks[i]!
-      const { counter, key, cost, limit, capacity } = checks[i]!
-      if (then.counter !== counter || then.key !== key) return false
+      const { rule, key, cost, limit, capacity } = checks[i]!
+      if (then.rule !== rule || then.key !== key) return false
       if (then.cost !== cost || then.limit !== limit || then.capacity !== capacity) return false
       // A rule that had room doesn't bear on the refusal, and on a Cluster has always just been refunded.
       if (then.reason !== undefined && (this.changes.get(places[i]!.key) ?? -1) >= refusal.sentAt)
@@ -103,6 +103,6 @@ export class Refusals {
 function age(check: Check, elapsedMs: number): void {
   check.decidedAt += elapsedMs
   // The wait for a slot is the same guess at any time.
-  if (check.counter.holdsSlots && check.reason !== 'banned') check.resetAt += elapsedMs
+  if (check.rule.holdsSlots && check.reason !== 'banned') check.resetAt += elapsedMs
   else if (check.reason !== undefined) check.retryAfterMs -= elapsedMs
 }

@@ -41,7 +41,7 @@ export class Reply {
     check.reason = reason
     const spent = Math.floor(first / BRIEF_EPOCHS)
     check.available = brief ? check.capacity - spent : this.next()
-    check.epoch = brief ? (first - spent * BRIEF_EPOCHS) | 0 : this.next()
+    check.generation = brief ? (first - spent * BRIEF_EPOCHS) | 0 : this.next()
     if (!brief) this.lastResetAt = now + this.next()
     check.chargedAt = brief ? now : now + this.next()
     check.delayMs = brief ? 0 : this.next()

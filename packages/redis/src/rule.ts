@@ -1,4 +1,4 @@
-import { type CounterSpec, calendarPeriods } from '@weirkit/core/internal'
+import { calendarPeriods, type RuleSpec } from '@weirkit/core/internal'
 import { kindOf } from './lua/kinds.js'
 import type { Amounts, Particulars } from './protocol.js'
 
@@ -10,7 +10,7 @@ export class StoredRule {
 
   /** @param stems the start of its keys' names, for each shard */
   constructor(
-    readonly spec: CounterSpec,
+    readonly spec: RuleSpec,
     readonly stems: readonly string[],
   ) {
     const { kind, windowMs, leaseMs, ladderMs, shadow } = spec

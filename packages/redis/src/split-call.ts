@@ -24,7 +24,7 @@ export interface Splitter {
  */
 export function splitCall(call: Call, places: readonly Place[], splitter: Splitter): void {
   const answers = call.checks.map(blankCopy)
-  const hopeless = answers.some((check) => check.cost > check.capacity && !check.counter.shadow)
+  const hopeless = answers.some((check) => check.cost > check.capacity && !check.rule.shadow)
   const verb = call.peek ? PEEK : hopeless ? REFUSE_PART : CONSUME_PART
   const shards = new Set(places.map((place) => place.shard))
   /** The parts that have answered, and still stand charged. */
@@ -38,7 +38,7 @@ export function splitCall(call: Call, places: readonly Place[], splitter: Splitt
       const refunds = undoing(part)
       for (const { check } of refunds) {
         check.available += check.cost
-        if (!check.counter.holdsSlots) check.resetAt = check.chargedAt + check.delayMs
+        if (!check.rule.holdsSlots) check.resetAt = check.chargedAt + check.delayMs
       }
       splitter.undo(refunds)
     }
@@ -51,7 +51,7 @@ export function splitCall(call: Call, places: readonly Place[], splitter: Splitt
     if (--pending > 0) return
     const { checks } = call
     answers.forEach((answer, index) => {
-      if (doomed || !answer.counter.queues) answer.delayMs = 0
+      if (doomed || !answer.rule.queues) answer.delayMs = 0
       copyAnswer(answer, checks[index]!)
     })
     splitter.joined(checks)

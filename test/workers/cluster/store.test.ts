@@ -21,10 +21,10 @@ function storeInWorker(serialization) {
   // A primary has one store, so each test gets a corner of it.
   const corner = ++stores
   return {
-    openLedger({ clock }) {
+    connect({ clock }) {
       const id = ++ledgers
       const call = (...args) => workers[serialization].order('ledger', id, clock(), ...args)
-      const plain = (check) => ({ ...check, counter: check.counter.table })
+      const plain = (check) => ({ ...check, rule: check.rule.index })
       let rules = 0
       return {
         remote: true,
@@ -41,8 +41,8 @@ function storeInWorker(serialization) {
             'adjust',
             changes.map(({ check, delta }) => ({ check: plain(check), delta })),
           ),
-        reset: (counter, key) => call('reset', counter.table, key),
-        ban: (counter, key, durationMs) => call('ban', counter.table, key, durationMs),
+        reset: (rule, key) => call('reset', rule.index, key),
+        ban: (rule, key, durationMs) => call('ban', rule.index, key, durationMs),
         close: () => call('close'),
       }
     },

@@ -1,7 +1,7 @@
 // A cluster worker that does as its primary, a test, tells it. The orders are the app's own messages.
 import { writeFileSync } from 'node:fs'
 import { deserialize, serialize } from 'node:v8'
-import { Check, Counter, Warnings } from '@weirkit/core/internal'
+import { Check, CompiledRule, Warnings } from '@weirkit/core/internal'
 import { createLimiter } from 'weirkit'
 import { clusterStore, serveClusterStore } from 'weirkit/workers'
 
@@ -13,22 +13,22 @@ let limiter
 const summary = (decision) => ({ ...decision })
 const codeOf = (work) => work.then(() => 'done').catch((error) => error.code)
 
-function checkFrom(ledger, { counter, ...fields }) {
-  return Object.assign(new Check(ledger.counters[counter], '', 0, 0, 0), fields)
+function checkFrom(ledger, { rule, ...fields }) {
+  return Object.assign(new Check(ledger.counters[rule], '', 0, 0, 0), fields)
 }
 
 /** The calls of a ledger, each at the time that the test gives. */
 const LEDGER_CALLS = {
-  open: (ledger, spec) => void ledger.counters.push(new Counter(spec, ledger.real.open(spec))),
+  open: (ledger, spec) => void ledger.counters.push(new CompiledRule(spec, ledger.real.open(spec))),
   async decide(ledger, plain, peek) {
     const checks = plain.map((each) => checkFrom(ledger, each))
     await ledger.real.decide(checks, peek)
-    return checks.map(({ counter, ...answer }) => answer)
+    return checks.map(({ rule, ...answer }) => answer)
   },
   adjust: (ledger, plain) =>
     ledger.real.adjust(plain.map(({ check, delta }) => ({ check: checkFrom(ledger, check), delta }))),
-  reset: (ledger, counter, key) => ledger.real.reset(ledger.counters[counter], key),
-  ban: (ledger, counter, key, durationMs) => ledger.real.ban(ledger.counters[counter], key, durationMs),
+  reset: (ledger, rule, key) => ledger.real.reset(ledger.counters[rule], key),
+  ban: (ledger, rule, key, durationMs) => ledger.real.ban(ledger.counters[rule], key, durationMs),
   close: (ledger) => ledger.real.close(),
 }
 
@@ -37,7 +37,7 @@ const ORDERS = {
     if (!ledgers.has(id)) {
       const ledger = { counters: [], now }
       const host = { clock: () => ledger.now, whenDown: 'deny', warnings: new Warnings() }
-      ledger.real = clusterStore({ timeout: '1m' }).openLedger(host)
+      ledger.real = clusterStore({ timeout: '1m' }).connect(host)
       ledgers.set(id, ledger)
     }
     ledgers.get(id).now = now

@@ -1,4 +1,4 @@
-import { type CounterSpec, Ruling } from '@weirkit/core/internal'
+import { type RuleSpec, Ruling } from '@weirkit/core/internal'
 import { NO_ADDRESS, type Plan } from '@weirkit/http'
 import { NO_STATUS } from '../logs/entry.js'
 import type { LoggedRequest } from './logged-request.js'
@@ -38,12 +38,12 @@ export class DetailedCounts implements Observer {
   withoutLength = 0
   // Copied, because a string that was cut from a long URL keeps all of it alive.
   readonly paths: Tally = new Tally((path) => Buffer.from(path).toString())
-  readonly rules: Map<CounterSpec, RuleCount> = new Map()
+  readonly rules: Map<RuleSpec, RuleCount> = new Map()
 
   /** @param peaks of the demand on `mainRule` */
   constructor(
     readonly timeline: Timeline,
-    private readonly mainRule: CounterSpec,
+    private readonly mainRule: RuleSpec,
     readonly peaks: Peaks | undefined,
   ) {}
 
@@ -68,13 +68,13 @@ export class DetailedCounts implements Observer {
     }
     const checks = Ruling.checksOf(ruling)
     for (let i = 0; i < checks.length; i++) {
-      const { counter, reason, key, charged } = checks[i]!
-      if (counter.spec === this.mainRule) this.peaks?.add(key, at, charged)
-      if (reason !== undefined) this.countOf(counter.spec).refused++
+      const { rule, reason, key, charged } = checks[i]!
+      if (rule.spec === this.mainRule) this.peaks?.add(key, at, charged)
+      if (reason !== undefined) this.countOf(rule.spec).refused++
     }
   }
 
-  private countOf(rule: CounterSpec): RuleCount {
+  private countOf(rule: RuleSpec): RuleCount {
     if (!this.rules.has(rule)) this.rules.set(rule, { rule: rule.name, shadow: rule.shadow, refused: 0 })
     return this.rules.get(rule)!
   }

@@ -7,7 +7,7 @@ export class HeldSlots {
 
   /** Notes a change to what `check` holds. Returns it, cut to what the worker has left to give back. */
   change(check: Check, delta: number): number {
-    const id = `${check.counter.table}:${check.epoch}:${check.key}`
+    const id = `${check.rule.index}:${check.generation}:${check.key}`
     const before = this.counts.get(id)?.amount ?? 0
     const amount = Math.max(before + delta, 0)
     if (amount > 0) this.counts.set(id, { check, amount })

@@ -1,6 +1,6 @@
 import cluster from 'node:cluster'
 import { randomUUID } from 'node:crypto'
-import { type CounterSpec, codedError, warnStoreFull } from '@weirkit/core/internal'
+import { codedError, type RuleSpec, warnStoreFull } from '@weirkit/core/internal'
 import { uptimeMs } from '../uptime.js'
 import { Batch } from './batch.js'
 import { isReply, type Reply, type Request, VERSION } from './protocol.js'
@@ -15,7 +15,7 @@ function unreachable(message: string, cause?: unknown): Error {
 /** A worker's end of the channel to its primary, shared by all its stores. */
 export class Link {
   private readonly id = randomUUID().slice(0, 8)
-  private readonly rules: CounterSpec[] = []
+  private readonly rules: RuleSpec[] = []
   private readonly ruleNumbers = new Map<string, number>()
   /** Rules are sent until this covers them: what arrives before the primary serves is lost. */
   private rulesConfirmed = 0
@@ -33,7 +33,7 @@ export class Link {
     })
   }
 
-  numberOf(spec: CounterSpec): number {
+  numberOf(spec: RuleSpec): number {
     const text = JSON.stringify(spec)
     if (!this.ruleNumbers.has(text)) this.ruleNumbers.set(text, this.rules.push(spec) - 1)
     return this.ruleNumbers.get(text)!

@@ -1,6 +1,6 @@
 // What a worker and its primary say to each other. It must survive JSON, so it holds no Infinity and
 // no undefined. Calls and answers are flat lists, mostly of small numbers, which serialize fastest.
-import { type Check, type CounterSpec, isRecord, type Reason } from '@weirkit/core/internal'
+import { type Check, isRecord, type Reason, type RuleSpec } from '@weirkit/core/internal'
 
 /** Changes with anything in this file: a restarted worker may run a newer weirkit than its primary. */
 export const VERSION = 1
@@ -33,7 +33,7 @@ export interface Request extends Envelope {
   /** On the clock of `uptimeMs`. From then on nobody waits for the reply. */
   readonly expiresAt: number
   /** The rules that no reply has yet confirmed, numbered from `firstRule`. */
-  readonly rules: readonly CounterSpec[]
+  readonly rules: readonly RuleSpec[]
   readonly firstRule: number
   readonly calls: readonly Item[]
 }
@@ -93,7 +93,7 @@ export function writeAnswer(answers: number[], check: Check, baseTime: number): 
     retryAfterMs === Infinity ? NEVER : retryAfterMs,
     check.delayMs,
     check.chargedAt - decidedAt,
-    check.epoch,
+    check.generation,
   )
 }
 
@@ -106,5 +106,5 @@ export function readAnswer(answers: Reader, check: Check, baseTime: number): voi
   check.retryAfterMs = retryAfterMs === NEVER ? Infinity : retryAfterMs
   check.delayMs = answers.number()
   check.chargedAt = check.decidedAt + answers.number()
-  check.epoch = answers.number()
+  check.generation = answers.number()
 }

@@ -1,10 +1,10 @@
 import {
   Check,
-  Counter,
-  judge,
-  type Ledger,
-  type MemoryLedger,
+  CompiledRule,
+  engine,
+  type MemoryConnection,
   type MemoryStore,
+  type StoreConnection,
   systemClock,
   Warnings,
 } from '@weirkit/core/internal'
@@ -27,22 +27,22 @@ export type Outcome = Pick<Reply, 'error' | 'baseTime' | 'answers' | 'fullAt'>
 
 /** The primary's end of one worker's link: it carries the worker's calls out on the memory store. */
 export class Session {
-  private readonly systemLedger: MemoryLedger
+  private readonly systemLedger: MemoryConnection
   /** For limiters with a clock of their own. Opened at need: a second clock slows the store's sweeping. */
-  private ownClockLedger: MemoryLedger | undefined = undefined
+  private ownClockLedger: MemoryConnection | undefined = undefined
   /** What that ledger's clock says: the time of the call in hand, or else of the last that was no peek. */
   private ownClockTime = 0
-  private readonly counters: Counter[] = []
+  private readonly counters: CompiledRule[] = []
   private readonly held = new HeldSlots()
   private full = false
 
   constructor(private readonly store: MemoryStore) {
-    this.systemLedger = this.openLedger(systemClock)
+    this.systemLedger = this.connect(systemClock)
   }
 
   serve({ rules, firstRule, calls, expiresAt }: Request): Outcome {
     rules.forEach((spec, index) => {
-      this.counters[firstRule + index] ??= new Counter(spec, this.systemLedger.open(spec))
+      this.counters[firstRule + index] ??= new CompiledRule(spec, this.systemLedger.open(spec))
     })
     // The worker has decided these calls by itself, so they must not be charged now.
     const late = uptimeMs() > expiresAt
@@ -59,24 +59,24 @@ export class Session {
     const { systemLedger, ownClockLedger } = this
     for (const { check, delta } of this.held.surrender()) {
       // At time 0, so the key's own time stays as it is, whichever clock it is on.
-      systemLedger.edit(check.counter, check.key, (state) => judge.adjust(check, delta, state, 0))
+      systemLedger.edit(check.rule, check.key, (state) => engine.adjust(check, delta, state, 0))
     }
     systemLedger.close()
     ownClockLedger?.close()
   }
 
-  private openLedger(clock: () => number): MemoryLedger {
+  private connect(clock: () => number): MemoryConnection {
     // A memory store warns of nothing else. The worker tells its limiters.
     const warnings = new Warnings(() => {
       this.full = true
     })
-    return this.store.openLedger({ clock, whenDown: 'local', warnings })
+    return this.store.connect({ clock, whenDown: 'local', warnings })
   }
 
-  private ledgerAt(time: number): MemoryLedger {
+  private ledgerAt(time: number): MemoryConnection {
     if (time === SYSTEM_TIME) return this.systemLedger
     this.ownClockTime = time
-    this.ownClockLedger ??= this.openLedger(() => this.ownClockTime)
+    this.ownClockLedger ??= this.connect(() => this.ownClockTime)
     return this.ownClockLedger
   }
 
@@ -95,22 +95,22 @@ export class Session {
       // However late: nothing else would ever free a slot.
       this.adjust(ledger, reader)
     } else {
-      const counter = this.counters[reader.number()]!
+      const rule = this.counters[reader.number()]!
       const key = reader.text()
       const durationMs = verb === BAN ? reader.number() : 0
       if (late) return
-      if (verb === RESET) ledger.reset(counter, key)
-      else ledger.ban(counter, key, durationMs)
+      if (verb === RESET) ledger.reset(rule, key)
+      else ledger.ban(rule, key, durationMs)
     }
   }
 
   private readCheck(reader: Reader): Check {
-    const counter = this.counters[reader.number()]!
-    return new Check(counter, reader.text(), reader.number(), reader.number(), reader.number())
+    const rule = this.counters[reader.number()]!
+    return new Check(rule, reader.text(), reader.number(), reader.number(), reader.number())
   }
 
   private decide(
-    ledger: Ledger,
+    ledger: StoreConnection,
     checks: readonly Check[],
     peek: boolean,
     baseTime: number,
@@ -119,18 +119,18 @@ export class Session {
     ledger.decide(checks, peek)
     for (const check of checks) {
       // Only a check that was charged has an epoch.
-      if (check.counter.holdsSlots && check.epoch !== 0) this.held.change(check, check.cost)
+      if (check.rule.holdsSlots && check.generation !== 0) this.held.change(check, check.cost)
       writeAnswer(answers, check, baseTime)
     }
   }
 
-  private adjust(ledger: Ledger, reader: Reader): void {
+  private adjust(ledger: StoreConnection, reader: Reader): void {
     const check = this.readCheck(reader)
     check.chargedAt = reader.number()
-    check.epoch = reader.number()
+    check.generation = reader.number()
     const asked = reader.number()
     // A worker's last messages can arrive after its exit, when its slots are already free.
-    const delta = check.counter.holdsSlots ? this.held.change(check, asked) : asked
+    const delta = check.rule.holdsSlots ? this.held.change(check, asked) : asked
     ledger.adjust([{ check, delta }])
   }
 }

@@ -14,24 +14,24 @@ let lastEpoch = 0
 /** Adds slots that `check` has just been charged, and gives it the receipt. */
 export function hold(holding: State, check: Check, amount: number, leaseEndsAt: number): void {
   // If the count was reset, what was held before is no longer part of it.
-  if (holding.used === 0 || holding.carry !== check.epoch) {
+  if (holding.used === 0 || holding.carry !== check.generation) {
     lastEpoch = (lastEpoch % 2 ** 30) + 1
-    holding.epoch = lastEpoch
+    holding.generation = lastEpoch
     holding.used = 0
-    holding.carry = check.epoch
-    holding.limit = check.counter.table
+    holding.carry = check.generation
+    holding.limit = check.rule.index
     holding.expiresAt = Infinity
-    holding.pressure = HOLDING_PRESSURE
+    holding.evictionPriority = HOLDING_PRESSURE
   }
   holding.used += amount
   holding.at = leaseEndsAt
   // Slots are not tied to a time, so this half of the receipt is free for the purpose.
-  check.chargedAt = holding.epoch
+  check.chargedAt = holding.generation
 }
 
 /** Whether the slots of `check` are still in `holding`, and were not freed when a lease ran out. */
 export function includes(holding: State, check: Check): boolean {
-  return holding.used > 0 && holding.epoch === check.chargedAt
+  return holding.used > 0 && holding.generation === check.chargedAt
 }
 
 export function changeHeld(holding: State, delta: number): void {

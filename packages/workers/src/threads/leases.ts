@@ -1,4 +1,4 @@
-import { Check, Counter, type CounterSpec, judge, State } from '@weirkit/core/internal'
+import { Check, CompiledRule, engine, type RuleSpec, State } from '@weirkit/core/internal'
 import { uptimeMs } from '../uptime.js'
 import { NO_HOLDER } from './entry.js'
 import { HOLDING_TAG, rowOf, TAG_MASK } from './heads.js'
@@ -10,7 +10,7 @@ const ROUNDS_PER_LEASE = 4
 const LONGEST_ROUND_MS = 1000
 
 /** Slots go back in the same way under every rule, so this stands in for those that other threads opened. */
-const ANY_SLOTS = new Counter(
+const ANY_SLOTS = new CompiledRule(
   {
     id: '',
     name: '',
@@ -44,7 +44,7 @@ export class Leases {
     this.transaction = new Transaction(table)
   }
 
-  cover(spec: CounterSpec, rule: number): void {
+  cover(spec: RuleSpec, rule: number): void {
     this.leaseMsOfRule.set(rule, spec.leaseMs)
     this.roundMs = Math.min(this.roundMs, Math.ceil(spec.leaseMs / ROUNDS_PER_LEASE))
   }
@@ -120,9 +120,9 @@ export class Leases {
       if (holding.used === 0 || holding.at > now) continue
       const count = transaction.load(rule, key, NO_HOLDER)
       const check = new Check(ANY_SLOTS, key, count.limit, count.limit, holding.used)
-      check.epoch = holding.carry
+      check.generation = holding.carry
       // At time 0, so the key's own time stays as it is.
-      judge.adjust(check, -holding.used, count, 0)
+      engine.adjust(check, -holding.used, count, 0)
       holding.clear()
     } while (!transaction.commit(0))
   }

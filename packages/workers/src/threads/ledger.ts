@@ -1,14 +1,14 @@
 import {
   type Adjustment,
   type Check,
-  type Counter,
-  type CounterSpec,
+  type CompiledRule,
   codedError,
   EXHAUSTED,
-  type Host,
-  judge,
-  type Ledger,
+  engine,
+  type RuleSpec,
   type State,
+  type StoreConnection,
+  type StoreContext,
   show,
   warnStoreFull,
 } from '@weirkit/core/internal'
@@ -25,7 +25,7 @@ import { Transaction } from './transaction.js'
  * that again if another thread got in first. The clock comes after the states: read before, a thread
  * that then lost the processor would judge new states by an old time.
  */
-export class ThreadLedger implements Ledger {
+export class ThreadConnection implements StoreConnection {
   readonly remote = false
   private readonly transaction: Transaction
   private readonly clock: () => number
@@ -34,13 +34,13 @@ export class ThreadLedger implements Ledger {
   constructor(
     private readonly layout: Layout,
     private readonly table: Table,
-    private readonly host: Host,
+    private readonly host: StoreContext,
   ) {
     this.transaction = new Transaction(table)
     this.clock = host.clock
   }
 
-  open(spec: CounterSpec): number {
+  open(spec: RuleSpec): number {
     if (spec.kind === 'sliding-log') {
       throw codedError(
         'WEIRKIT_UNSUPPORTED_ALGORITHM',
@@ -58,11 +58,11 @@ export class ThreadLedger implements Ledger {
     for (;;) {
       transaction.begin()
       for (let i = 0; i < checks.length; i++) {
-        transaction.load(checks[i]!.counter.table, checks[i]!.key, NO_HOLDER)
+        transaction.load(checks[i]!.rule.index, checks[i]!.key, NO_HOLDER)
       }
       const now = this.clock()
       try {
-        judge.decide(checks, transaction.entries, now, peek)
+        engine.decide(checks, transaction.entries, now, peek)
         if (leases !== undefined && !peek) this.holdSlots(checks, leases, uptimeMs)
       } catch (error) {
         this.forgiveIfTorn(error)
@@ -74,19 +74,19 @@ export class ThreadLedger implements Ledger {
 
   adjust(adjustments: readonly Adjustment[]): void {
     for (const { check, delta } of adjustments) {
-      this.edit(check.counter, check.key, (state, now) => {
-        if (check.counter.holdsSlots) this.adjustSlots(check, delta, state, now)
-        else judge.adjust(check, delta, state, now)
+      this.edit(check.rule, check.key, (state, now) => {
+        if (check.rule.holdsSlots) this.adjustSlots(check, delta, state, now)
+        else engine.adjust(check, delta, state, now)
       })
     }
   }
 
-  reset(counter: Counter, key: string): void {
-    this.edit(counter, key, (state) => state.clear())
+  reset(rule: CompiledRule, key: string): void {
+    this.edit(rule, key, (state) => state.clear())
   }
 
-  ban(counter: Counter, key: string, durationMs: number): void {
-    this.edit(counter, key, (state, now) => judge.ban(counter, durationMs, state, now))
+  ban(rule: CompiledRule, key: string, durationMs: number): void {
+    this.edit(rule, key, (state, now) => engine.ban(rule, durationMs, state, now))
   }
 
   close(): void {
@@ -98,10 +98,10 @@ export class ThreadLedger implements Ledger {
     return this.leases
   }
 
-  private edit(counter: Counter, key: string, change: (state: State, now: number) => void): void {
+  private edit(rule: CompiledRule, key: string, change: (state: State, now: number) => void): void {
     for (;;) {
       this.transaction.begin()
-      const state = this.transaction.load(counter.table, key, NO_HOLDER)
+      const state = this.transaction.load(rule.index, key, NO_HOLDER)
       const now = this.clock()
       try {
         change(state, now)
@@ -134,19 +134,19 @@ export class ThreadLedger implements Ledger {
 
   private holdSlots(checks: readonly Check[], leases: Leases, uptimeMs: number): void {
     for (const check of checks) {
-      const { holdsSlots, table, spec } = check.counter
+      const { holdsSlots, index, spec } = check.rule
       // Only a check that was charged has an epoch.
-      if (!holdsSlots || check.epoch === 0) continue
-      hold(this.transaction.load(table, check.key, leases.holder), check, check.cost, uptimeMs + spec.leaseMs)
+      if (!holdsSlots || check.generation === 0) continue
+      hold(this.transaction.load(index, check.key, leases.holder), check, check.cost, uptimeMs + spec.leaseMs)
       leases.keepRenewing()
     }
   }
 
   private adjustSlots(check: Check, delta: number, count: State, now: number): void {
-    const holding = this.transaction.load(check.counter.table, check.key, this.openLeases().holder)
+    const holding = this.transaction.load(check.rule.index, check.key, this.openLeases().holder)
     // Slots that were freed when their lease ran out may be somebody else's by now.
     const change = includes(holding, check) ? delta : 0
-    judge.adjust(check, change, count, now)
+    engine.adjust(check, change, count, now)
     changeHeld(holding, change)
   }
 }
@@ -156,5 +156,5 @@ function forgetAnswer(check: Check): void {
   check.reason = undefined
   check.retryAfterMs = 0
   check.delayMs = 0
-  check.epoch = 0
+  check.generation = 0
 }

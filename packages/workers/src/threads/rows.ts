@@ -66,8 +66,8 @@ export class Rows {
       doubles[base + LIMIT] === state.limit &&
       doubles[base + EXPIRES_AT] === state.expiresAt &&
       doubles[base + BANNED_UNTIL] === state.bannedUntil &&
-      this.floats[word + PRESSURE] === Math.fround(state.pressure) &&
-      words[word + EPOCH] === state.epoch &&
+      this.floats[word + PRESSURE] === Math.fround(state.evictionPriority) &&
+      words[word + EPOCH] === state.generation &&
       words[word + STRIKES] === state.strikes
     )
   }
@@ -86,8 +86,8 @@ export class Rows {
   rank(row: number, now: number): number {
     const { doubles } = this
     const base = row * ROW_DOUBLES
-    const pressure = this.floats[row * ROW_WORDS + PRESSURE]!
-    return evictionRank(pressure, doubles[base + EXPIRES_AT]!, doubles[base + BANNED_UNTIL]!, now)
+    const evictionPriority = this.floats[row * ROW_WORDS + PRESSURE]!
+    return evictionRank(evictionPriority, doubles[base + EXPIRES_AT]!, doubles[base + BANNED_UNTIL]!, now)
   }
 
   read(row: number, state: State): void {
@@ -100,8 +100,8 @@ export class Rows {
     state.limit = doubles[base + LIMIT]!
     state.expiresAt = doubles[base + EXPIRES_AT]!
     state.bannedUntil = doubles[base + BANNED_UNTIL]!
-    state.pressure = this.floats[word + PRESSURE]!
-    state.epoch = words[word + EPOCH]!
+    state.evictionPriority = this.floats[word + PRESSURE]!
+    state.generation = words[word + EPOCH]!
     state.strikes = words[word + STRIKES]!
   }
 
@@ -116,8 +116,8 @@ export class Rows {
     doubles[base + LIMIT] = entry.limit
     doubles[base + EXPIRES_AT] = entry.expiresAt
     doubles[base + BANNED_UNTIL] = entry.bannedUntil
-    this.floats[word + PRESSURE] = entry.pressure
-    words[word + EPOCH] = entry.epoch
+    this.floats[word + PRESSURE] = entry.evictionPriority
+    words[word + EPOCH] = entry.generation
     words[word + STRIKES] = entry.strikes
     words[word + HASH] = entry.hash
     words[word + HOLDER] = entry.holder

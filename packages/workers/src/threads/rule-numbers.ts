@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto'
-import { type CounterSpec, codedError, show } from '@weirkit/core/internal'
+import { codedError, type RuleSpec, show } from '@weirkit/core/internal'
 import { MOST_RULES } from './layout.js'
 
 /** The number that every thread gives a rule, whichever opens it first: the place of its id's digest. */
-export function numberOfRule(digests: BigInt64Array, { id, name }: CounterSpec): number {
+export function numberOfRule(digests: BigInt64Array, { id, name }: RuleSpec): number {
   const sha = createHash('sha256').update(id).digest()
   const digest = sha.readBigInt64LE(0) | 1n
   const home = sha.readUInt32LE(8)

@@ -1,14 +1,14 @@
 import {
-  type Host,
-  type Ledger,
-  type LedgerSource,
+  type ConnectableStore,
   optionError,
   readOptions,
   type Store,
+  type StoreConnection,
+  type StoreContext,
   wholeNumber,
 } from '@weirkit/core/internal'
 import { createBuffer, type Layout, layoutOf, MOST_KEYS } from './layout.js'
-import { ThreadLedger } from './ledger.js'
+import { ThreadConnection } from './ledger.js'
 import { Table } from './table.js'
 
 export type ThreadStoreOptions =
@@ -52,7 +52,7 @@ export function threadStore(options: ThreadStoreOptions = {}): ThreadStore {
   return new SharedStore(layoutOf(given.handle))
 }
 
-class SharedStore implements ThreadStore, LedgerSource {
+class SharedStore implements ThreadStore, ConnectableStore {
   readonly kind = 'threads'
   readonly handle: SharedArrayBuffer
   readonly #layout: Layout
@@ -64,7 +64,7 @@ class SharedStore implements ThreadStore, LedgerSource {
     this.#table = new Table(layout)
   }
 
-  openLedger(host: Host): Ledger {
-    return new ThreadLedger(this.#layout, this.#table, host)
+  connect(host: StoreContext): StoreConnection {
+    return new ThreadConnection(this.#layout, this.#table, host)
   }
 }

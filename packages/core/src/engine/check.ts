@@ -1,0 +1,71 @@
+import type { CompiledRule } from '../rules/compiled-rule.js'
+
+export type Reason = 'limit' | 'too-costly' | 'banned' | 'unavailable'
+
+/**
+ * One rule's part in a call: the question that the limiter asks, and the answer that the store
+ * writes in. Amounts are thousandths of a unit, and times are on the store's clock.
+ */
+export class Check<C extends CompiledRule = CompiledRule> {
+  /** Why this rule refuses, if it does. */
+  reason: Reason | undefined = undefined
+  /** The amount that could be spent after this call. Below 0 in debt, and 0 during a ban. */
+  available = 0
+  decidedAt = 0
+  resetAt = 0
+  retryAfterMs = 0
+  delayMs = 0
+  /** With `generation`, the receipt by which the store finds the charge again: the key's time then. */
+  chargedAt = 0
+  generation = 0
+  /** Under a concurrency rule, in a store that leases slots: which lease holds those of this call. */
+  leaseId = 0
+  /** Answered without the store. */
+  degraded = false
+
+  /** The amount that the call now stands charged, once it is admitted. The limiter keeps this. */
+  charged: number
+  settled = false
+
+  /**
+   * @param limit the amount per window
+   * @param capacity the most that may be spent at once: `limit`, or a bucket's `burst`
+   */
+  constructor(
+    readonly rule: C,
+    readonly key: string,
+    readonly limit: number,
+    readonly capacity: number,
+    readonly cost: number,
+  ) {
+    this.charged = cost
+  }
+}
+
+export function refuses(check: Check): boolean {
+  return check.reason !== undefined && !check.rule.shadow
+}
+
+/** The same question, unanswered. */
+export function blankCopy(check: Check): Check {
+  return new Check(check.rule, check.key, check.limit, check.capacity, check.cost)
+}
+
+export function copyAnswer(from: Check, to: Check): Check {
+  to.reason = from.reason
+  to.available = from.available
+  to.decidedAt = from.decidedAt
+  to.resetAt = from.resetAt
+  to.retryAfterMs = from.retryAfterMs
+  to.delayMs = from.delayMs
+  to.chargedAt = from.chargedAt
+  to.generation = from.generation
+  to.leaseId = from.leaseId
+  return to
+}
+
+/** A change to an admitted check's charge: a refund below 0, an excess above. */
+export interface Adjustment {
+  readonly check: Check
+  readonly delta: number
+}

@@ -1,0 +1,43 @@
+/**
+ * What is known about one key under one rule. Stores keep these numbers however they like, and fill
+ * a reusable `State` with them for the length of a call. All zeros is a key never seen.
+ */
+export class State {
+  /** The key's own time, in epoch ms. It never runs backwards. */
+  at = 0
+  /** The amount that counts against the limit. */
+  used = 0
+  /** A second number that each algorithm defines for itself. */
+  carry = 0
+  /** The limit at the last call: buckets drain at that rate until the next. */
+  limit = 0
+  /** Sliding log only: its entries, as a flat list of times and amounts. */
+  log: number[] | undefined = undefined
+  /** Changes whenever the count starts from nothing, so an old refund can't credit a new count. */
+  generation = 0
+  /** When the last ban or lockout ends. */
+  bannedUntil = 0
+  /** How many lockouts of the ladder the key has had. */
+  strikes = 0
+  /** From this time on the state says nothing, and the store may drop it. */
+  expiresAt = 0
+  /** How much a full store should want to keep the key: see `eviction.ts`. */
+  evictionPriority = 0
+
+  clearCount(): void {
+    this.used = 0
+    this.carry = 0
+    this.log = undefined
+    this.generation = 0
+  }
+
+  clear(): void {
+    this.clearCount()
+    this.at = 0
+    this.limit = 0
+    this.bannedUntil = 0
+    this.strikes = 0
+    this.expiresAt = 0
+    this.evictionPriority = 0
+  }
+}

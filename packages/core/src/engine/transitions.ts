@@ -1,0 +1,160 @@
+// What each call does to a key's state, whatever the algorithm and wherever the state is kept.
+// A store loads the states, calls one of these, and saves them, or drops those that have expired.
+import { randomInt } from 'node:crypto'
+import { DAY_MS } from '../options/duration.js'
+import type { CompiledRule } from '../rules/compiled-rule.js'
+import { MAX_AMOUNT, UNIT } from './amounts.js'
+import type { Check } from './check.js'
+import { BANNED, EXHAUSTED, REFUSED } from './eviction.js'
+import type { State } from './state.js'
+
+/** How long after its last lockout a key keeps its place on the ladder. */
+export const LADDER_MEMORY_MS: number = DAY_MS
+
+const EPOCHS = 2 ** 30
+
+// Starts anywhere, so threads that share a table don't hand out the same epochs.
+let lastEpoch = randomInt(EPOCHS)
+
+/** Answers `checks[i]` from `states[i]`. After a peek, the states must not be saved. */
+export function decide(checks: readonly Check[], states: readonly State[], now: number, peek: boolean): void {
+  let admitted = true
+  let mayLockOut = !peek
+  for (let i = 0; i < checks.length; i++) {
+    const check = checks[i]!
+    assess(check, states[i]!, now)
+    if (check.reason === undefined || check.rule.shadow) continue
+    admitted = false
+    if (check.reason === 'too-costly') mayLockOut = false
+  }
+  for (let i = 0; i < checks.length; i++) {
+    const check = checks[i]!
+    const state = states[i]!
+    if (check.reason !== undefined) refuse(check, state, mayLockOut)
+    else pass(check, state, admitted, peek)
+    const spent = check.capacity - check.available
+    markExpiry(check.rule, state)
+    if (check.reason === 'limit') state.evictionPriority = REFUSED
+    else markPressure(check, state, spent)
+  }
+}
+
+/** Changes the charge of an admitted check by `delta`. */
+export function adjust(check: Check, delta: number, state: State, now: number): void {
+  const { rule } = check
+  catchUp(rule, state, now)
+  if (state.generation === 0) state.limit = check.limit || UNIT
+  const stillCounts = state.generation !== 0 && state.generation === check.generation
+  if (delta < 0) {
+    if (stillCounts) rule.algorithm.refund(state, -delta, check.chargedAt)
+  } else if (stillCounts || !rule.holdsSlots) {
+    // Slots added to a count that was reset could never be released.
+    charge(rule, state, Math.min(delta, MAX_AMOUNT - state.used))
+  }
+  const spent = rule.algorithm.spent(state)
+  if (spent === 0) state.clearCount()
+  markExpiry(rule, state)
+  markPressure(check, state, spent)
+}
+
+/** Bans a key from now on. It never shortens a ban, and leaves the count as it is. */
+export function ban(rule: CompiledRule, durationMs: number, state: State, now: number): void {
+  catchUp(rule, state, now)
+  state.bannedUntil = Math.max(state.bannedUntil, state.at + durationMs)
+  markExpiry(rule, state)
+  state.evictionPriority = BANNED
+}
+
+/** Brings a state up to `now`, and returns what is spent. Afterwards, epoch 0 means nothing is. */
+function catchUp({ algorithm }: CompiledRule, state: State, now: number): number {
+  if (now > state.at) {
+    algorithm.advance(state, now)
+    state.at = now
+  }
+  if (state.bannedUntil !== 0 && state.at >= banForgottenAt(state)) {
+    state.bannedUntil = 0
+    state.strikes = 0
+  }
+  const spent = algorithm.spent(state)
+  if (spent === 0) state.clearCount()
+  return spent
+}
+
+function assess(check: Check, state: State, now: number): void {
+  const spent = catchUp(check.rule, state, now)
+  // A limit of 0 is no rate to drain at, so a suspended key keeps the one it had.
+  if (check.limit > 0) state.limit = check.limit
+  check.decidedAt = now
+  check.chargedAt = state.at
+  check.available = check.capacity - spent
+  if (check.cost > check.capacity) check.reason = 'too-costly'
+  else if (state.at < state.bannedUntil) check.reason = 'banned'
+  else if (check.cost > check.available && check.cost > 0) check.reason = 'limit'
+}
+
+/** Finishes a check whose own rule has room. `admitted` says whether all the others have too. */
+function pass(check: Check, state: State, admitted: boolean, peek: boolean): void {
+  const { rule } = check
+  if (admitted && check.cost > 0) {
+    if (rule.queues) check.delayMs = rule.algorithm.resetAt(state) - state.at
+    if (!peek) {
+      charge(rule, state, check.cost)
+      check.available -= check.cost
+      check.generation = state.generation
+    }
+  }
+  check.resetAt = rule.holdsSlots ? check.decidedAt : rule.algorithm.resetAt(state)
+}
+
+function refuse(check: Check, state: State, mayLockOut: boolean): void {
+  const { algorithm, shadow, spec, holdsSlots } = check.rule
+  const now = check.decidedAt
+  if (check.reason === 'limit' && mayLockOut && spec.ladderMs.length > 0 && !shadow) {
+    state.strikes = Math.min(state.strikes + 1, spec.ladderMs.length)
+    state.bannedUntil = state.at + spec.ladderMs[state.strikes - 1]!
+    state.clearCount()
+    check.reason = 'banned'
+    check.available = check.capacity
+  }
+
+  if (check.reason === 'too-costly') {
+    check.resetAt = holdsSlots ? now : algorithm.resetAt(state)
+    check.retryAfterMs = Infinity
+  } else {
+    let readyAt = now
+    if (check.cost > check.available && check.cost > 0) {
+      readyAt = algorithm.readyAt(state, check.capacity - check.cost)
+      // The wait for a slot is a guess, which a clock that stepped back should not lengthen.
+      if (holdsSlots) readyAt -= state.at - now
+    }
+    check.resetAt = check.reason === 'banned' ? Math.max(readyAt, state.bannedUntil) : readyAt
+    check.retryAfterMs = check.resetAt - now
+  }
+  if (state.at < state.bannedUntil) check.available = 0
+}
+
+function charge(rule: CompiledRule, state: State, amount: number): void {
+  if (amount === 0) return
+  if (state.generation === 0) {
+    lastEpoch = (lastEpoch % EPOCHS) + 1
+    state.generation = lastEpoch
+  }
+  rule.algorithm.charge(state, amount)
+}
+
+function banForgottenAt(state: State): number {
+  return state.bannedUntil + (state.strikes > 0 ? LADDER_MEMORY_MS : 0)
+}
+
+/** A state that holds nothing expires at 0. */
+function markExpiry(rule: CompiledRule, state: State): void {
+  state.expiresAt = state.generation === 0 ? 0 : rule.algorithm.emptyAt(state)
+  if (state.bannedUntil !== 0) state.expiresAt = Math.max(state.expiresAt, banForgottenAt(state))
+}
+
+function markPressure(check: Check, state: State, spent: number): void {
+  if (state.bannedUntil !== 0) state.evictionPriority = BANNED
+  else if (spent + Math.min(check.cost, spent) > check.capacity || check.rule.holdsSlots) {
+    state.evictionPriority = EXHAUSTED
+  } else state.evictionPriority = spent > 0 ? spent / check.capacity : 0
+}

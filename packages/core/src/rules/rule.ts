@@ -1,0 +1,78 @@
+import type { Period } from '../engine/algorithms/calendar.js'
+import type { Duration } from '../options/duration.js'
+import type { Id } from './ids.js'
+
+/** A value, or a function of the subject that gives it, now or later. */
+export type Dynamic<S, T> = T | ((subject: S) => T | Promise<T>)
+
+/** Finds whom a subject counts against. `false` means the rule doesn't apply to it. */
+export type KeyFunction<S> = (subject: S) => Id | false | Promise<Id | false>
+
+interface Windowed {
+  /** Default `'1m'`. */
+  window?: Duration | undefined
+  period?: never
+  timeZone?: never
+  lease?: never
+}
+
+interface WindowCounting extends Windowed {
+  /** Default `'sliding-window'`. */
+  algorithm?: 'sliding-window' | 'fixed-window' | 'sliding-log' | undefined
+  burst?: never
+}
+
+interface BucketCounting<S> extends Windowed {
+  algorithm: 'token-bucket' | 'leaky-bucket'
+  /** The bucket's capacity. Default `limit`. */
+  burst?: Dynamic<S, number> | undefined
+}
+
+interface CalendarCounting {
+  algorithm: 'calendar'
+  /** Weeks start on Monday. Default `'day'`. */
+  period?: Period | undefined
+  /** An IANA name, like `'Europe/Paris'`. Default `'UTC'`. */
+  timeZone?: string | undefined
+  window?: never
+  burst?: never
+  lease?: never
+}
+
+interface SlotCounting {
+  algorithm: 'concurrency'
+  /** How long the slots of a process that died stay taken. Default `'30s'`. */
+  lease?: Duration | undefined
+  window?: never
+  burst?: never
+  period?: never
+  timeZone?: never
+}
+
+/** A rule without its `key` and `cost`, which adapters spell in their own way. */
+export type Quota<S> = (WindowCounting | BucketCounting<S> | CalendarCounting | SlotCounting) & {
+  /** Required, and unique, in a list of several. */
+  name?: string | undefined
+  /** Units per window. 0 admits nothing; `Infinity` means the rule doesn't apply. Default 100. */
+  limit?: Dynamic<S, number> | undefined
+  /** Lockouts that follow one another each time the rule runs out. The last repeats. */
+  ban?: readonly Duration[] | undefined
+  /** Count and report, but never refuse. */
+  shadow?: boolean | undefined
+}
+
+/** Forbids a rule's own options beside a list of `rules`. */
+export type NoQuota = { [Option in Exclude<keyof Quota<unknown>, 'name'>]?: never }
+
+/**
+ * One limit.
+ *
+ * @example
+ * const daily: Rule<User> = { name: 'daily', algorithm: 'calendar', limit: 1000, key: (user) => user.id }
+ */
+export type Rule<S = string> = Quota<S> & {
+  /** Default: the subject itself. */
+  key?: KeyFunction<S> | undefined
+  /** Inside `rules`: this rule's own unit, in place of the call's cost. Outside: the default cost. */
+  cost?: Dynamic<S, number> | undefined
+}

@@ -1,0 +1,29 @@
+import { type Code, type CodedError, codedError } from '../errors.js'
+
+/** One limiter's line to its `onWarning`. */
+export class Warnings {
+  private readonly given = new Set<Code>()
+
+  constructor(private readonly listener: (warning: CodedError) => void = (w) => process.emitWarning(w)) {}
+
+  emit(code: Code, message: string, cause?: unknown): void {
+    const warning = codedError(code, message, cause)
+    warning.name = 'WeirkitWarning'
+    try {
+      this.listener(warning)
+    } catch {
+      // Warnings come from timers and from the middle of a decision, where a throw would do damage.
+      process.emitWarning(warning)
+    }
+  }
+
+  gave(code: Code): boolean {
+    return this.given.has(code)
+  }
+
+  once(code: Code, message: string, cause?: unknown): void {
+    if (this.given.has(code)) return
+    this.given.add(code)
+    this.emit(code, message, cause)
+  }
+}

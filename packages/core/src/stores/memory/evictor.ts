@@ -1,0 +1,54 @@
+import { EXHAUSTED, EXPIRED } from '../../engine/eviction.js'
+import { type Entry, NO_SLOT, type Table } from './table.js'
+
+// How many keys to look at before giving up the best so far.
+const SAMPLE = 32
+/** ...when that one is throttled. */
+const THOROUGH_SAMPLE = 4096
+/** ...when it is throttled, but so was the last: the store is crowded, and searching won't help. */
+const CROWDED_SAMPLE = 256
+
+/** A prime above any table's size, so steps of it visit every slot before any twice. */
+const STRIDE = 2_654_435_761
+
+/**
+ * Picks the key that a full table gives up, in bounded time. A hand goes round the table in long
+ * strides, which spreads its sample over keys of every age. A new key takes the victim's slot, so it
+ * is safe until the hand comes round again, and has time to reach its limit.
+ */
+export class Evictor {
+  /** The rank of the last victim. */
+  rank: number = EXPIRED
+  private hand = 0
+
+  constructor(private readonly table: Table) {}
+
+  /** Returns a slot that none of the first `count` entries of `inUse` has, or `NO_SLOT`. */
+  choose(now: number, inUse: readonly Entry[], count: number): number {
+    const { table, rank: lastRank } = this
+    const { size } = table
+    const stride = STRIDE % size
+    let slot = this.hand % size
+    let victim = NO_SLOT
+    let best = Infinity
+    let enough = THOROUGH_SAMPLE
+    for (let seen = 0; seen < size && seen < enough; seen++) {
+      slot += slot + stride < size ? stride : stride - size
+      const rank = table.rank(slot, now)
+      if (rank >= best || holds(inUse, count, slot)) continue
+      victim = slot
+      best = rank
+      if (rank === EXPIRED || (rank < EXHAUSTED && lastRank < EXHAUSTED && rank <= lastRank)) break
+      if (rank < EXHAUSTED) enough = SAMPLE
+      else if (Math.floor(rank) <= lastRank) enough = CROWDED_SAMPLE
+    }
+    this.hand = slot
+    this.rank = best
+    return victim
+  }
+}
+
+function holds(entries: readonly Entry[], count: number, slot: number): boolean {
+  for (let i = 0; i < count; i++) if (entries[i]!.slot === slot) return true
+  return false
+}

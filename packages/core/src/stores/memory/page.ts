@@ -1,0 +1,97 @@
+import type { State } from '../../engine/state.js'
+
+export const PAGE_BITS = 11
+export const PAGE_ROWS: number = 1 << PAGE_BITS
+
+// A row is 56 bytes: five doubles, then four 32-bit words.
+const ROW_DOUBLES = 7
+const AT = 0
+const USED = 1
+const CARRY = 2
+const LIMIT = 3
+const EXPIRES_AT = 4
+
+const ROW_WORDS = 14
+const HASH = 10
+const NEXT = 11
+const EPOCH = 12
+const PRESSURE = 13
+
+/** A block of rows, each a key and its state. A table grows and shrinks by pages, and never copies. */
+export class Page {
+  readonly keys: string[] = new Array(PAGE_ROWS).fill('')
+  private readonly doubles = new Float64Array(PAGE_ROWS * ROW_DOUBLES)
+  private readonly words = new Int32Array(this.doubles.buffer)
+  private readonly floats = new Float32Array(this.doubles.buffer)
+  // Made at first need, so a limiter without bans or logs has no room set aside for them.
+  private bans: Float64Array | undefined = undefined
+  private logs: (number[] | undefined)[] | undefined = undefined
+
+  hash(row: number): number {
+    return this.words[row * ROW_WORDS + HASH]!
+  }
+
+  /** The slot of the next key in this one's hash chain. */
+  next(row: number): number {
+    return this.words[row * ROW_WORDS + NEXT]!
+  }
+
+  expiresAt(row: number): number {
+    return this.doubles[row * ROW_DOUBLES + EXPIRES_AT]!
+  }
+
+  evictionPriority(row: number): number {
+    return this.floats[row * ROW_WORDS + PRESSURE]!
+  }
+
+  bannedUntil(row: number): number {
+    return this.bans === undefined ? 0 : this.bans[row * 2]!
+  }
+
+  setKey(row: number, key: string, hash: number): void {
+    this.keys[row] = key
+    this.words[row * ROW_WORDS + HASH] = hash
+  }
+
+  setNext(row: number, slot: number): void {
+    this.words[row * ROW_WORDS + NEXT] = slot
+  }
+
+  read(row: number, state: State): void {
+    const { doubles, bans, logs } = this
+    const base = row * ROW_DOUBLES
+    state.at = doubles[base + AT]!
+    state.used = doubles[base + USED]!
+    state.carry = doubles[base + CARRY]!
+    state.limit = doubles[base + LIMIT]!
+    state.generation = this.words[row * ROW_WORDS + EPOCH]!
+    state.bannedUntil = bans === undefined ? 0 : bans[row * 2]!
+    state.strikes = bans === undefined ? 0 : bans[row * 2 + 1]!
+    state.log = logs === undefined ? undefined : logs[row]
+  }
+
+  write(row: number, state: State): void {
+    const { doubles } = this
+    const base = row * ROW_DOUBLES
+    doubles[base + AT] = state.at
+    doubles[base + USED] = state.used
+    doubles[base + CARRY] = state.carry
+    doubles[base + LIMIT] = state.limit
+    doubles[base + EXPIRES_AT] = state.expiresAt
+    this.words[row * ROW_WORDS + EPOCH] = state.generation
+    this.floats[row * ROW_WORDS + PRESSURE] = state.evictionPriority
+    if (this.bans !== undefined || state.bannedUntil !== 0) this.writeBan(row, state)
+    if (this.logs !== undefined || state.log !== undefined) this.writeLog(row, state)
+  }
+
+  private writeBan(row: number, state: State): void {
+    this.bans ??= new Float64Array(PAGE_ROWS * 2)
+    this.bans[row * 2] = state.bannedUntil
+    this.bans[row * 2 + 1] = state.strikes
+  }
+
+  private writeLog(row: number, state: State): void {
+    this.logs ??= new Array(PAGE_ROWS).fill(undefined)
+    this.logs[row] = state.log
+  }
+}

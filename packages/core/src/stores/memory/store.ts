@@ -1,0 +1,142 @@
+import type { Adjustment, Check } from '../../engine/check.js'
+import { EXHAUSTED, warnStoreFull } from '../../engine/eviction.js'
+import type { State } from '../../engine/state.js'
+import { adjust, ban, decide } from '../../engine/transitions.js'
+import { readOptions, wholeNumber } from '../../options/checks.js'
+import type { CompiledRule, RuleSpec } from '../../rules/compiled-rule.js'
+import type { ConnectableStore, Store, StoreConnection, StoreContext } from '../store.js'
+import { Evictor } from './evictor.js'
+import { Sweeper } from './sweeper.js'
+import { Entry, NO_SLOT, Table } from './table.js'
+
+export interface MemoryStoreOptions {
+  /** The most keys to hold. A client counts once under each rule. Default 1,000,000. */
+  maxKeys?: number | undefined
+}
+
+/**
+ * Counts in this process's memory, bounded by `maxKeys`. Each limiter has one of its own unless it
+ * is given a store.
+ *
+ * @example
+ * const limiter = createLimiter({ store: memoryStore({ maxKeys: 50_000 }) })
+ */
+export function memoryStore(options: MemoryStoreOptions = {}): Store & { readonly size: number } {
+  const { maxKeys = 1_000_000 } = readOptions(options, ['maxKeys'])
+  return new MemoryStore(wholeNumber(maxKeys, 1, 1e9, 'maxKeys'))
+}
+
+export class MemoryStore implements ConnectableStore {
+  readonly kind = 'memory'
+  readonly table: Table = new Table()
+  readonly evictor: Evictor = new Evictor(this.table)
+  readonly sweeper: Sweeper = new Sweeper(this.table)
+  readonly tableOfCounter: Map<string, number> = new Map()
+
+  constructor(readonly maxKeys: number) {}
+
+  get size(): number {
+    return this.table.size
+  }
+
+  connect(host: StoreContext): MemoryConnection {
+    return new MemoryConnection(this, host)
+  }
+}
+
+export class MemoryConnection implements StoreConnection {
+  readonly remote = false
+  private readonly table: Table
+  private readonly clock: () => number
+  /** One for each check of a call, reused by the next. */
+  private readonly entries = [new Entry()]
+  private closed = false
+
+  constructor(
+    private readonly store: MemoryStore,
+    private readonly host: StoreContext,
+  ) {
+    this.table = store.table
+    this.clock = host.clock
+    store.sweeper.attach(host.clock)
+  }
+
+  open({ id }: RuleSpec): number {
+    const { tableOfCounter } = this.store
+    if (!tableOfCounter.has(id)) tableOfCounter.set(id, tableOfCounter.size)
+    return tableOfCounter.get(id)!
+  }
+
+  decide(checks: readonly Check[], peek: boolean): void {
+    const { table, entries } = this
+    while (entries.length < checks.length) entries.push(new Entry())
+    for (let i = 0; i < checks.length; i++) table.load(checks[i]!.rule.index, checks[i]!.key, entries[i]!)
+    // Read now, it overlaps with the cache misses of the loads.
+    const now = this.clock()
+    decide(checks, entries, now, peek)
+    if (!peek) this.save(checks.length, now)
+  }
+
+  adjust(adjustments: readonly Adjustment[]): void {
+    for (const { check, delta } of adjustments) {
+      this.edit(check.rule, check.key, (state, now) => adjust(check, delta, state, now))
+    }
+  }
+
+  reset(rule: CompiledRule, key: string): void {
+    this.edit(rule, key, (state) => state.clear())
+  }
+
+  ban(rule: CompiledRule, key: string, durationMs: number): void {
+    this.edit(rule, key, (state, now) => ban(rule, durationMs, state, now))
+  }
+
+  close(): void {
+    if (!this.closed) this.store.sweeper.detach(this.clock)
+    this.closed = true
+  }
+
+  /** Changes one key's state. `change` must leave `expiresAt` and `evictionPriority` set. */
+  edit(rule: CompiledRule, key: string, change: (state: State, now: number) => void): void {
+    const now = this.clock()
+    const entry = this.entries[0]!
+    this.table.load(rule.index, key, entry)
+    change(entry, now)
+    if (entry.expiresAt !== 0) this.save(1, now)
+    else if (entry.slot !== NO_SLOT) this.table.remove(entry.slot)
+  }
+
+  private save(count: number, now: number): void {
+    let missing = false
+    for (let i = 0; i < count; i++) {
+      const entry = this.entries[i]!
+      // Removing it here would move the others. Blank, it is as good as gone, and is swept soon.
+      if (entry.expiresAt === 0) entry.clear()
+      if (entry.slot !== NO_SLOT) this.table.update(entry)
+      else missing = true
+    }
+    if (missing) this.insertMissing(count, now)
+  }
+
+  private insertMissing(count: number, now: number): void {
+    const { table, entries } = this
+    const { evictor, sweeper, maxKeys } = this.store
+    let added = 0
+    let crowded = false
+    for (let i = 0; i < count; i++) {
+      const entry = entries[i]!
+      if (entry.slot !== NO_SLOT || entry.expiresAt === 0) continue
+      const victim = table.size < maxKeys ? NO_SLOT : evictor.choose(now, entries, count)
+      if (victim === NO_SLOT) {
+        table.append(entry)
+        added++
+      } else {
+        table.replace(victim, entry)
+        crowded ||= evictor.rank >= EXHAUSTED
+      }
+    }
+    // These come last: one moves keys, and the other runs the user's code.
+    if (added > 0) sweeper.afterInserts(added, now)
+    if (crowded) warnStoreFull(this.host.warnings, maxKeys)
+  }
+}

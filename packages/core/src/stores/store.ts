@@ -1,0 +1,42 @@
+import type { Adjustment, Check } from '../engine/check.js'
+import type { CompiledRule, RuleSpec } from '../rules/compiled-rule.js'
+import type { Warnings } from '../runtime/warnings.js'
+
+/** Where counts are kept. Make one with `memoryStore`, `redisStore`, `threadStore` or `clusterStore`. */
+export interface Store {
+  readonly kind: string
+}
+
+/** What to do when a remote store can't answer: decide in memory, pass everything, or refuse it. */
+export type WhenDown = 'local' | 'allow' | 'deny'
+
+/** @internal What a limiter lends to its store. */
+export interface StoreContext {
+  /** Whole epoch ms. */
+  readonly clock: () => number
+  readonly whenDown: WhenDown
+  readonly warnings: Warnings
+}
+
+/** @internal What every `Store` really is. */
+export interface ConnectableStore extends Store {
+  connect(host: StoreContext): StoreConnection
+}
+
+/**
+ * @internal One limiter's handle on a store. A local ledger does everything before it returns; a
+ * remote one returns promises, and carries calls out in the order they were made. `judge.ts` defines
+ * what each call does to a key.
+ */
+export interface StoreConnection {
+  readonly remote: boolean
+  /** Readies the store for a rule, or throws if it can't hold it. Returns `CompiledRule.index`. No I/O. */
+  open(spec: RuleSpec): number
+  /** Answers every check, and charges all or none. No two checks have the same rule id. */
+  decide(checks: readonly Check[], peek: boolean): void | Promise<void>
+  /** Settles and releases. Never rejects for an outage. */
+  adjust(adjustments: readonly Adjustment[]): void | Promise<void>
+  reset(rule: CompiledRule, key: string): void | Promise<void>
+  ban(rule: CompiledRule, key: string, durationMs: number): void | Promise<void>
+  close(): void | Promise<void>
+}
