@@ -1,11 +1,13 @@
-import { defineConfig } from 'vitest/config'
+import { configDefaults, defineConfig } from 'vitest/config'
 
-export default defineConfig({
+// `--mode full` selects the full set: see test/matrix.ts.
+export default defineConfig(({ mode }) => ({
   test: {
     include: ['packages/*/src/**/*.test.ts', 'test/**/*.test.ts'],
+    exclude: [...configDefaults.exclude, ...(mode === 'full' ? [] : ['**/*.full.test.ts'])],
     testTimeout: 30_000,
     hookTimeout: 60_000,
     // Tests run the built packages as Node loads them, untouched by Vite.
     server: { deps: { external: [/\/dist\/(esm|cjs)\//] } },
   },
-})
+}))
