@@ -1,7 +1,6 @@
 #!/usr/bin/env node
-import { setFlagsFromString } from 'node:v8'
-import type { CodedError } from '@weirkit/core/internal'
 import { runCommand } from './command.js'
+import type { CodedError } from './library.js'
 import { printable } from './output/printable.js'
 import { Progress } from './progress.js'
 
@@ -17,10 +16,8 @@ function finish(stream: NodeJS.WriteStream, text: string, exitCode: number): voi
   })
 }
 
+// A failed write is handled by its callback, in `finish`.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
-
-// Where memory is plentiful, V8 would let garbage reach three times what is live.
-setFlagsFromString('--heap-growing-percent=40')
 
 const progress = new Progress(process.stderr)
 try {

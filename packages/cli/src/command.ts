@@ -1,16 +1,16 @@
 import { existsSync, readFileSync } from 'node:fs'
-import { codedError, show } from '@weirkit/core/internal'
-import { briefOf } from './brief.js'
 import { checkFiles, writeReport } from './files.js'
 import { type Flags, parseFlags, usageError } from './flags.js'
 import { HELP } from './help.js'
-import { Intake } from './logs/intake.js'
+import { codedError, show } from './library.js'
+import { LogReader } from './logs/log-reader.js'
+import { resolveOptions } from './options.js'
 import { htmlOf } from './output/html.js'
 import { jsonOf } from './output/printable.js'
 import { textReportOf } from './output/text.js'
 import type { Progress } from './progress.js'
-import { needsOf } from './replay/needs.js'
-import { Study } from './replay/study.js'
+import { Analysis } from './replay/analysis.js'
+import { requiredFieldsOf } from './replay/required-fields.js'
 
 /** Does what the arguments say, and resolves to what is to be printed. */
 export async function runCommand(args: string[], progress: Progress): Promise<string> {
@@ -28,31 +28,31 @@ export async function runCommand(args: string[], progress: Progress): Promise<st
 
 async function replay(flags: Flags, progress: Progress): Promise<string> {
   checkFiles(flags)
-  const brief = await briefOf(flags)
+  const options = await resolveOptions(flags)
   const keyField = flags.key === 'ip' ? undefined : flags.key
-  const intake = new Intake({
+  const logs = new LogReader({
     names: flags.names,
     proxies: flags.proxies,
     keyField,
-    needs: needsOf(brief.policy),
+    required: requiredFieldsOf(options.policy),
   })
   try {
-    await intake.read(flags.files, progress)
-    if (keyField !== undefined && !intake.sawKeyField) {
+    await logs.read(flags.files, progress)
+    if (keyField !== undefined && !logs.sawKeyField) {
       throw codedError(
         'WEIRKIT_UNKNOWN_FIELD',
         `No line has a value for --key ${keyField}. Common and combined logs have address, user, host, referer and agent; for JSON, give a path like req.headers.x-api-key.`,
       )
     }
-    const findings = await new Study(intake, brief, progress).run()
-    if (flags.html !== undefined) writeReport(flags.html, htmlOf(findings))
-    return flags.json ? jsonOf(findings.report) : textReportOf(findings, flags.html)
+    const analysis = await new Analysis(logs, options, progress).run()
+    if (flags.html !== undefined) writeReport(flags.html, htmlOf(analysis))
+    return flags.json ? jsonOf(analysis.report) : textReportOf(analysis, flags.html)
   } finally {
-    intake.traffic.close()
+    logs.requests.close()
   }
 }
 
-/** This file is two folders deep in `@weirkit/cli`, and three in `weirkit`. */
+/** The version in the nearest manifest. This file is two folders deep in `@weirkit/cli`, and three in `weirkit`. */
 function version(): string {
   const manifests = ['../../package.json', '../../../package.json'].map(
     (path) => new URL(path, import.meta.url),

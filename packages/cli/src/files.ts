@@ -1,7 +1,7 @@
 import { accessSync, constants, fstatSync, type Stats, statSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { codedError } from '@weirkit/core/internal'
 import { type Flags, usageError } from './flags.js'
+import { codedError } from './library.js'
 import { causeOf, nameOf, STDIN } from './logs/source.js'
 
 /** The same for every name and link of one file. `undefined` if there is no such file. */
@@ -33,7 +33,7 @@ export function checkFiles({ files, config, html }: Flags): void {
     accessSync(stats ? html : dirname(html), constants.W_OK)
     return stats
   })
-  // `--html *.log` makes the first log the report's name.
+  // With `--html *.log`, the shell would make the first log the report's name.
   if (existing?.isFile() && existing.size > 0 && !/\.html?$/i.test(html)) {
     throw usageError(`--html would overwrite ${html}, which is not an .html file. Name another.`)
   }

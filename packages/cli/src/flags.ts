@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util'
-import { ALGORITHMS, codedError, parseDuration, type RawOptions, show } from '@weirkit/core/internal'
+import { ALGORITHMS, codedError, parseDuration, type RawOptions, show } from './library.js'
 import type { FieldNames } from './logs/json-log.js'
 
 const VALUED = [
@@ -78,7 +78,7 @@ export function parseFlags(args: string[]): Flags {
   }
 }
 
-/** Lenient parsing, then checks of our own: Node's messages advise quoting, which is seldom the trouble. */
+/** Parses leniently and does its own checks, because the messages of `parseArgs` advise quoting, which is seldom the fix. */
 function split(args: string[]): { values: Map<string, string>; positionals: string[] } {
   const options = {
     ...Object.fromEntries(VALUED.map((flag) => [flag, { type: 'string' as const }])),

@@ -8,12 +8,12 @@ export class Progress {
   constructor(private readonly stream: NodeJS.WriteStream) {}
 
   /** @param share how much is done, from 0 to 1, or `NaN` if that is unknown */
-  show(doing: string, requests: number, share: number): void {
+  show(activity: string, requests: number, share: number): void {
     const { stream } = this
     if (!stream.isTTY || process.env.TERM === 'dumb' || performance.now() - this.drawnAt < REDRAW_MS) return
     this.drawnAt = performance.now()
     const percent = Number.isFinite(share) ? ` ${Math.min(Math.floor(share * 100), 100)}%` : ''
-    const text = `${doing}${percent}, ${requests.toLocaleString('en-US')} requests`
+    const text = `${activity}${percent}, ${requests.toLocaleString('en-US')} requests`
     stream.write(ERASE_LINE + text.slice(0, (stream.columns || 80) - 1))
   }
 

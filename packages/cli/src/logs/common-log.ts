@@ -1,132 +1,109 @@
-import { CommonTime, STAMP_BYTES } from './common-time.js'
-import { type Flaw, NO_STATUS } from './entry.js'
-import type { Line } from './lines.js'
+// The common and combined formats:
+//
+//     [host] address ident user [time] "request" status size ["referer" "agent" ["forwarded"]]
+//
+// A line that was cut short still counts if its address, time and request are whole. The parser works on bytes
+// and decodes a field only when it is asked for. Decoding every line would double the time of a replay.
+import type { RawOptions } from '../library.js'
+import { commonTimeIn, digitsAt } from './common-time.js'
+import { type Entry, fieldOf, NO_STATUS, type SkipReason, textIn } from './entry.js'
+import { type Span, spanOf, textOfSpan } from './span.js'
 
 const ESCAPE = 0x1b
 const SPACE = 0x20
 const QUOTE = 0x22
 const COMMA = 0x2c
 const DASH = 0x2d
-const OPEN = 0x5b
+const OPEN_BRACKET = 0x5b
 const BACKSLASH = 0x5c
-const CLOSE = 0x5d
-const MAX_STAMP_BYTES = 40
+const CLOSE_BRACKET = 0x5d
 
-/**
- * Finds the parts of a common or combined line, in place, and stands on them until the next:
- *
- *     [host] address ident user [time] "request" status size ["referer" "agent" ["forwarded"]]
- *
- * Only the address, the time and the request must be whole.
- */
-export class CommonLine {
-  at = 0
-  status: number = NO_STATUS
-  addressStart = 0
-  addressEnd = 0
-  stampStart = 0
-  /** The request line: method, URL and protocol. */
-  requestStart = 0
-  requestEnd = 0
-  /** Whether the address is one address, and the request has no escapes. */
-  plain = true
-  private readonly time = new CommonTime()
+const MAX_TIME_BYTES = 40
+/** Bounds the search for an address, so that a line with many brackets is not decoded over and over. */
+const MAX_CLIENT_BYTES = 512
+const QUOTED = /"(?:[^"\\]|\\.)*"/g
 
-  scan(line: Line): Flaw | undefined {
-    const { bytes, end } = line
-    if (!this.findAddress(line)) return 'format'
-
-    const { stampStart } = this
-    let stampEnd = stampStart + STAMP_BYTES
-    if (stampEnd >= end || bytes[stampEnd] !== CLOSE) {
-      const last = Math.min(end, stampStart + MAX_STAMP_BYTES)
-      for (stampEnd = stampStart; stampEnd < last && bytes[stampEnd] !== CLOSE; ) stampEnd++
-      if (stampEnd === end) return 'cut'
-    }
-    this.at = this.time.read(line, stampStart, stampEnd)
-    if (Number.isNaN(this.at)) return 'time'
-
-    let at = stampEnd + 1
-    while (at < end && bytes[at] !== QUOTE) at++
-    if (at === end) return end - stampEnd <= 2 ? 'cut' : 'format'
-    this.requestStart = ++at
-    at = this.findClosingQuote(line, at)
-    if (at >= end) return 'cut'
-    this.requestEnd = at
-    this.status = at + 5 <= end ? statusAt(bytes, at + 2) : NO_STATUS
-    return startsWithMethod(bytes, this.requestStart) ? undefined : 'request'
-  }
-
-  /** Anything may come before the address, and a user may have spaces, but ident is nearly always a dash. */
-  private findAddress({ bytes, start, end }: Line): boolean {
-    let addressEnd = -1
-    let addressStart = start
-    let wordStart = start
-    let at = start
-    this.plain = true
-    for (; ; at++) {
-      if (at + 2 >= end) return false
-      const byte = bytes[at]!
-      if (byte > COMMA) continue
-      if (byte === ESCAPE) return false
-      if (byte === COMMA) this.plain = false
-      if (byte !== SPACE) continue
-      const next = bytes[at + 1]
-      if (next === OPEN && addressEnd >= 0) break
-      if (next === OPEN && this.countBack(bytes, start, at)) return true
-      if (addressEnd < 0 && next === DASH && bytes[at + 2] === SPACE && !opensStamp(bytes, at + 3)) {
-        addressStart = wordStart
-        addressEnd = at
-      } else if (bytes[at - 1] !== COMMA) wordStart = at + 1
-    }
-    this.addressStart = addressStart
-    this.addressEnd = addressEnd
-    this.stampStart = at + 2
-    return true
-  }
-
-  /** For a line with an ident: the address is the third word before the time. */
-  private countBack(bytes: Buffer, start: number, end: number): boolean {
-    const words = bytes.toString('latin1', Math.max(start, end - 512), end).split(' ')
-    if (words.length < 3 || !/^.+[.:]/.test(words.at(-3)!)) return false
-    this.addressEnd = end - words.slice(-2).join(' ').length - 1
-    this.addressStart = this.addressEnd - words.at(-3)!.length
-    this.stampStart = end + 2
-    return true
-  }
-
-  private findClosingQuote({ bytes, view, end }: Line, start: number): number {
-    let at = start
-    while (at + 4 <= end && !hasQuoteOrBackslash(view.getInt32(at, true))) at += 4
-    for (; at < end; at++) {
-      // morgan escapes nothing, so a quote only closes the request if a space follows.
-      if (bytes[at] === QUOTE && (at + 1 === end || bytes[at + 1] === SPACE)) break
-      if (bytes[at] !== BACKSLASH) continue
-      this.plain = false
-      at++
-    }
-    return at
-  }
+/** Where the parts before the time are. */
+interface Prefix {
+  readonly addressStart: number
+  readonly addressEnd: number
+  /** The space before the bracket that opens the time. */
+  readonly userEnd: number
 }
 
-/** Tests four bytes at once: taking 1 from a byte borrows only if it is 0, which the XOR makes of a match. */
-function hasQuoteOrBackslash(word: number): boolean {
-  const quotes = word ^ 0x22222222
-  const backslashes = word ^ 0x5c5c5c5c
-  return (
-    ((((quotes - 0x01010101) & ~quotes) | ((backslashes - 0x01010101) & ~backslashes)) & 0x80808080) !== 0
-  )
+/** @param forwardedField the field that holds X-Forwarded-For, if that is not the third quoted one */
+export function readCommonLine(line: Span, forwardedField: string | undefined): Entry | SkipReason {
+  const { bytes, end } = line
+  const prefix = findPrefix(line)
+  if (prefix === undefined) return 'format'
+
+  const timeStart = prefix.userEnd + 2
+  const timeEnd = find(bytes, CLOSE_BRACKET, timeStart, Math.min(end, timeStart + MAX_TIME_BYTES))
+  if (timeEnd === end) return 'cut'
+  const at = commonTimeIn(bytes, timeStart, timeEnd)
+  if (Number.isNaN(at)) return 'time'
+
+  const requestStart = find(bytes, QUOTE, timeEnd, end) + 1
+  if (requestStart > end) return end - timeEnd <= 2 ? 'cut' : 'format'
+  let requestEnd = requestStart
+  let hasEscapes = false
+  for (; requestEnd < end; requestEnd++) {
+    // morgan escapes nothing, so a quote only closes the request if a space follows.
+    if (bytes[requestEnd] === QUOTE && (requestEnd + 1 === end || bytes[requestEnd + 1] === SPACE)) break
+    if (bytes[requestEnd] !== BACKSLASH) continue
+    hasEscapes = true
+    requestEnd++
+  }
+  if (requestEnd >= end) return 'cut'
+  if (!startsWithMethod(bytes, requestStart)) return 'request'
+
+  const logged = { bytes, start: requestStart, end: requestEnd }
+  const request = hasEscapes ? spanOf(unescaped(textOfSpan(logged))) : logged
+  return new CommonEntry(line, prefix, at, request, requestEnd + 1, forwardedField)
 }
 
-function opensStamp(bytes: Buffer, at: number): boolean {
-  return bytes[at] === OPEN && (bytes[at + 1]! ^ 0x30) <= 9
+/** Any text may come before the address, and a user's name may have spaces, but the ident is nearly always a dash. */
+function findPrefix({ bytes, start, end }: Span): Prefix | undefined {
+  let addressStart = start
+  let addressEnd = -1
+  for (let at = start; at + 2 < end; at++) {
+    // A colour code would become part of the address. The reader takes those out and tries again.
+    if (bytes[at] === ESCAPE) return undefined
+    if (bytes[at] !== SPACE) continue
+    const opensTime = bytes[at + 1] === OPEN_BRACKET
+    if (addressEnd >= 0) {
+      if (opensTime) return { addressStart, addressEnd, userEnd: at }
+      continue
+    }
+    const prefix = opensTime ? prefixWithIdent(bytes, start, at) : undefined
+    if (prefix !== undefined) return prefix
+    if (isEmptyIdent(bytes, at + 1)) addressEnd = at
+    // Behind a proxy, the address may be logged as a list: `203.0.113.7, 10.0.0.1`.
+    else if (bytes[at - 1] !== COMMA) addressStart = at + 1
+  }
+  return undefined
 }
 
-function statusAt(bytes: Buffer, at: number): number {
-  const hundreds = bytes[at]! ^ 0x30
-  const tens = bytes[at + 1]! ^ 0x30
-  const ones = bytes[at + 2]! ^ 0x30
-  return hundreds > 9 || tens > 9 || ones > 9 ? NO_STATUS : hundreds * 100 + tens * 10 + ones
+/** A dash just before the time is the user's, not the ident's. */
+function isEmptyIdent(bytes: Buffer, at: number): boolean {
+  if (bytes[at] !== DASH || bytes[at + 1] !== SPACE) return false
+  return bytes[at + 2] !== OPEN_BRACKET || Number.isNaN(digitsAt(bytes, at + 3, 1))
+}
+
+/** Where a line does have an ident, the address is the third word before the time. */
+function prefixWithIdent(bytes: Buffer, start: number, userEnd: number): Prefix | undefined {
+  const words = bytes.toString('latin1', Math.max(start, userEnd - MAX_CLIENT_BYTES), userEnd).split(' ')
+  const address = words.at(-3)
+  if (address === undefined || !/^.+[.:]/.test(address)) return undefined
+  const addressEnd = userEnd - words.slice(-2).join(' ').length - 1
+  return { addressStart: addressEnd - address.length, addressEnd, userEnd }
+}
+
+/** Where `byte` first is from `start` on, or `end` if it is not before that. */
+function find(bytes: Buffer, byte: number, start: number, end: number): number {
+  let at = start
+  while (at < end && bytes[at] !== byte) at++
+  return at
 }
 
 /** Servers also log connections that sent nothing, or no HTTP. No limiter would have seen those. */
@@ -134,4 +111,80 @@ function startsWithMethod(bytes: Buffer, start: number): boolean {
   let at = start
   while ((bytes[at]! >= 0x41 && bytes[at]! <= 0x5a) || bytes[at] === DASH) at++
   return at - start >= 3 && bytes[at] === SPACE
+}
+
+class CommonEntry implements Entry {
+  status: number
+  private quotedFields: (string | undefined)[] | undefined = undefined
+
+  /** @param restStart where the part after the request starts: a space, the status, the size and any quoted fields */
+  constructor(
+    private readonly line: Span,
+    private readonly prefix: Prefix,
+    readonly at: number,
+    readonly request: Span,
+    private readonly restStart: number,
+    private readonly forwardedField: string | undefined,
+  ) {
+    this.status = (restStart + 4 <= line.end && digitsAt(line.bytes, restStart + 1, 3)) || NO_STATUS
+  }
+
+  get address(): Span {
+    return { bytes: this.line.bytes, start: this.prefix.addressStart, end: this.prefix.addressEnd }
+  }
+
+  get forwarded(): string | undefined {
+    return this.forwardedField ? textIn(fieldOf(this.fields, this.forwardedField)) : this.quoted()[2]
+  }
+
+  get fields(): RawOptions {
+    const { status } = this
+    const address = textOfSpan(this.address)
+    const [method, url] = textOfSpan(this.request).split(' ', 2)
+    const [referer, agent, forwarded] = this.quoted()
+    return { host: this.host(), address, user: this.user(), method, url, status, referer, agent, forwarded }
+  }
+
+  headers(): Record<string, string> {
+    const headers: Record<string, string> = {}
+    const host = this.host()
+    const [referer, agent] = this.quoted()
+    const { forwarded } = this
+    if (host !== undefined) headers.host = host
+    if (referer !== undefined) headers.referer = referer
+    if (agent !== undefined) headers['user-agent'] = agent
+    if (forwarded !== undefined) headers['x-forwarded-for'] = forwarded
+    return headers
+  }
+
+  /** The referer, the agent and X-Forwarded-For. One that was cut before its closing quote is left out. */
+  private quoted(): (string | undefined)[] {
+    this.quotedFields ??= (this.text(this.restStart, this.line.end).match(QUOTED) ?? []).map((field) =>
+      textIn(unescaped(field.slice(1, -1))),
+    )
+    return this.quotedFields
+  }
+
+  /** A virtual host is the word before the address. */
+  private host(): string | undefined {
+    const words = this.text(this.line.start, this.prefix.addressStart).trimEnd()
+    return textIn(words.slice(words.lastIndexOf(' ') + 1))
+  }
+
+  private user(): string | undefined {
+    const identAndUser = this.text(this.prefix.addressEnd + 1, this.prefix.userEnd)
+    const name = identAndUser.slice(identAndUser.indexOf(' ') + 1)
+    // Apache writes an empty name as two quotes.
+    return name === '""' ? undefined : textIn(name)
+  }
+
+  private text(start: number, end: number): string {
+    return this.line.bytes.toString('utf8', start, end)
+  }
+}
+
+/** Undoes the escapes of quotes and backslashes. The others stay as the server spelt them. */
+function unescaped(text: string): string {
+  if (!text.includes('\\')) return text
+  return text.replace(/\\(["\\])|\\x(22|5c)/gi, (_, plain, hex) => plain ?? (hex === '22' ? '"' : '\\'))
 }

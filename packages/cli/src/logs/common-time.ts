@@ -1,62 +1,53 @@
-import { DAY_MS } from '@weirkit/core/internal'
-import type { Line } from './lines.js'
-import { parseTime, TIME_RANGE_MS } from './times.js'
+import { DAY_MS, parseTime, TIME_RANGE_MS } from './times.js'
 
-/** The length of `10/Oct/2025:13:55:36 -0700`. */
-export const STAMP_BYTES = 26
-const CLOCK_AT = 12
-const OFFSET_AT = 20
+/** The length of `10/Oct/2025:13:55:36 -0700`, and where the time of day is in it. */
+const USUAL_LENGTH = 26
+const CLOCK_START = 12
+const CLOCK_END = 20
 const COLON = 0x3a
-const DAY_BITS = 10
 
-/** Reads the common log's times. It remembers the days it has met, which leaves six digits to read. */
-export class CommonTime {
-  /** For each day, the five words that spell it and its offset. */
-  private readonly spellings = new Int32Array(5 << DAY_BITS)
-  private readonly midnights = new Float64Array(1 << DAY_BITS).fill(Number.NaN)
+// The last time that was parsed in full, and the start of its day.
+const previous = Buffer.alloc(USUAL_LENGTH)
+let previousMidnight = Number.NaN
 
-  /** Epoch ms, or `NaN`. */
-  read({ bytes, view }: Line, start: number, end: number): number {
-    const clockMs = end - start === STAMP_BYTES ? readClock(bytes, start + CLOCK_AT) : -1
-    if (clockMs < 0) return parseTime(bytes.toString('latin1', start, end))
-
-    const { spellings, midnights } = this
-    const day = view.getInt32(start, true)
-    const month = view.getInt32(start + 4, true)
-    const year = view.getInt32(start + 8, true)
-    const hours = view.getInt32(start + OFFSET_AT, true)
-    const minutes = view.getInt16(start + OFFSET_AT + 4, true)
-    const slot = Math.imul(day ^ Math.imul(month + hours, 31) ^ (year >> 4), 0x9e3779b1) >>> (32 - DAY_BITS)
-    const at = slot * 5
-    const known =
-      spellings[at] === day &&
-      spellings[at + 1] === month &&
-      spellings[at + 2] === year &&
-      spellings[at + 3] === hours &&
-      spellings[at + 4] === minutes
-    if (known && midnights[slot]! >= 0) return midnights[slot]! + clockMs
-
-    const time = parseTime(bytes.toString('latin1', start, end))
-    spellings.set([day, month, year, hours, minutes], at)
-    // The last day in range is so only in part.
-    midnights[slot] = time + DAY_MS < TIME_RANGE_MS ? time - clockMs : Number.NaN
-    return time
+/**
+ * The time of a common line as epoch ms, or `NaN`. Parsing one takes longer than all the rest of its line,
+ * so where the date and the offset are those of the line before, only the time of day is read.
+ */
+export function commonTimeIn(bytes: Buffer, start: number, end: number): number {
+  const clockMs = end - start === USUAL_LENGTH ? clockAt(bytes, start + CLOCK_START) : Number.NaN
+  if (previousMidnight + clockMs >= 0 && isSameDay(bytes, start)) return previousMidnight + clockMs
+  const at = parseTime(bytes.toString('latin1', start, end))
+  if (at - clockMs + DAY_MS < TIME_RANGE_MS) {
+    bytes.copy(previous, 0, start, end)
+    previousMidnight = at - clockMs
   }
+  return at
 }
 
-/** The ms since midnight of `hh:mm:ss`, or less than 0. */
-function readClock(bytes: Buffer, at: number): number {
-  const hours = twoDigits(bytes, at)
-  const minutes = twoDigits(bytes, at + 3)
-  const seconds = twoDigits(bytes, at + 6)
-  if (hours > 23 || minutes > 59 || seconds > 59 || bytes[at + 2] !== COLON || bytes[at + 5] !== COLON)
-    return -1
-  return ((hours * 60 + minutes) * 60 + seconds) * 1000
+function isSameDay(bytes: Buffer, start: number): boolean {
+  for (let i = 0; i < CLOCK_START; i++) if (bytes[start + i] !== previous[i]) return false
+  for (let i = CLOCK_END; i < USUAL_LENGTH; i++) if (bytes[start + i] !== previous[i]) return false
+  return true
 }
 
-/** 100 if they are not digits. */
-function twoDigits(bytes: Buffer, at: number): number {
-  const tens = bytes[at]! ^ 0x30
-  const ones = bytes[at + 1]! ^ 0x30
-  return tens > 9 || ones > 9 ? 100 : tens * 10 + ones
+/** `hh:mm:ss` as ms since midnight, or `NaN`. */
+function clockAt(bytes: Buffer, at: number): number {
+  const hours = digitsAt(bytes, at, 2)
+  const minutes = digitsAt(bytes, at + 3, 2)
+  const seconds = digitsAt(bytes, at + 6, 2)
+  const isValid =
+    hours < 24 && minutes < 60 && seconds < 60 && bytes[at + 2] === COLON && bytes[at + 5] === COLON
+  return isValid ? ((hours * 60 + minutes) * 60 + seconds) * 1000 : Number.NaN
+}
+
+/** The number that `count` decimal digits spell, or `NaN` if they are not all digits. */
+export function digitsAt(bytes: Buffer, at: number, count: number): number {
+  let value = 0
+  for (let i = at; i < at + count; i++) {
+    const digit = bytes[i]! - 0x30
+    if (!(digit >= 0 && digit <= 9)) return Number.NaN
+    value = value * 10 + digit
+  }
+  return value
 }

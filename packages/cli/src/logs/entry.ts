@@ -1,16 +1,17 @@
-import { isRecord, type RawOptions } from '@weirkit/core/internal'
+import { isRecord, type RawOptions } from '../library.js'
+import { type Span, textOfSpan } from './span.js'
 
 export const NO_STATUS = 0
 
 /** One request, as any format tells it. */
 export interface Entry {
   readonly at: number
-  /** The peer, or a list like that of X-Forwarded-For where that is logged in its place. */
-  readonly address: string
+  /** Where the connection came from. Some servers log the X-Forwarded-For list in its place. */
+  readonly address: Span
   /** X-Forwarded-For. */
   readonly forwarded: string | undefined
-  readonly method: string
-  readonly url: string
+  /** The method, a space and the URL. Anything after a second space is ignored. */
+  readonly request: Span
   status: number
   /** Everything on the line, by name. */
   readonly fields: RawOptions
@@ -19,7 +20,7 @@ export interface Entry {
 }
 
 /** Why a line can't be read. */
-export const FLAWS = {
+export const SKIP_REASONS = {
   format: 'not a known format',
   json: 'not valid JSON',
   array: 'a JSON array, not JSON lines',
@@ -29,7 +30,7 @@ export const FLAWS = {
   request: 'not an HTTP request',
   long: 'longer than 1 MB',
 } as const
-export type Flaw = keyof typeof FLAWS
+export type SkipReason = keyof typeof SKIP_REASONS
 
 /** A logged value as text. `undefined` for the ways that logs have of saying "none". */
 export function textIn(value: unknown): string | undefined {
@@ -54,8 +55,8 @@ export function fieldOf(fields: unknown, name: string): unknown {
 }
 
 /** The client's address behind that many proxies. Like a framework, it counts from the right. */
-export function clientAddress({ address, forwarded }: Entry, proxies: number): string {
-  const list = (proxies > 0 ? forwarded : undefined) ?? address
+export function clientAddress(entry: Entry, proxies: number): string {
+  const list = (proxies > 0 ? entry.forwarded : undefined) ?? textOfSpan(entry.address)
   if (!list.includes(',')) return list.trim()
   const hops = list.split(',')
   return hops[Math.max(hops.length - Math.max(proxies, 1), 0)]!.trim()

@@ -1,5 +1,6 @@
-import { isRecord, type RawOptions } from '@weirkit/core/internal'
-import { type Entry, type Flaw, fieldOf, NO_STATUS, textIn } from './entry.js'
+import { isRecord, type RawOptions } from '../library.js'
+import { type Entry, fieldOf, NO_STATUS, type SkipReason, textIn } from './entry.js'
+import { spanOf } from './span.js'
 import { parseTime } from './times.js'
 
 /** Where to find what, for lines that don't use a usual name. */
@@ -7,10 +8,10 @@ export type FieldNames = Readonly<
   Partial<Record<'time' | 'address' | 'method' | 'url' | 'status' | 'forwarded', string | undefined>>
 >
 
-/** Fastify logs a request and its response on separate lines, which share an `exchange`. */
+/** Fastify logs a request and its response on separate lines, which share a `requestId`. */
 export type JsonLine =
-  | { readonly kind: 'request'; readonly entry: Entry; readonly exchange: string | undefined }
-  | { readonly kind: 'response'; readonly at: number; readonly status: number; readonly exchange: string }
+  | { readonly kind: 'request'; readonly entry: Entry; readonly requestId: string | undefined }
+  | { readonly kind: 'response'; readonly at: number; readonly status: number; readonly requestId: string }
   | { readonly kind: 'other' }
 
 const OTHER: JsonLine = { kind: 'other' }
@@ -18,7 +19,7 @@ const NOTHING: RawOptions = {}
 const REQUEST_LINE = /^([A-Z-]{3,}) (\S+)/
 
 /** Reads a line of pino-http, Fastify, Caddy or nginx. */
-export function readJsonLine(text: string, names: FieldNames): JsonLine | Flaw {
+export function readJsonLine(text: string, names: FieldNames): JsonLine | SkipReason {
   const line = parse(text)
   if (line === undefined) return text.endsWith('}') ? 'json' : 'cut'
   const request = recordIn(line.req ?? line.request)
@@ -32,11 +33,11 @@ export function readJsonLine(text: string, names: FieldNames): JsonLine | Flaw {
   if (request === NOTHING && line.reqId !== undefined && line.res !== undefined && target === undefined) {
     return line.responseTime === undefined
       ? OTHER
-      : { kind: 'response', at, status, exchange: exchangeOf(line) }
+      : { kind: 'response', at, status, requestId: requestIdOf(line) }
   }
-  if (isAside(line, request, address, target)) return OTHER
+  if (isOtherMessage(line, request, address, target)) return OTHER
   if (Number.isNaN(at)) return address === undefined && target === undefined ? 'format' : 'time'
-  // A peer on a Unix socket has no address, so a request object needn't hold one.
+  // A client on a Unix socket has no address, so a request object needn't hold one.
   if (address === undefined && request === NOTHING && target === undefined) return 'address'
 
   const requestLine = target === undefined || target[0] === '/' ? null : REQUEST_LINE.exec(target)
@@ -46,16 +47,17 @@ export function readJsonLine(text: string, names: FieldNames): JsonLine | Flaw {
     : textIn(request.method ?? line.request_method ?? line.method)
   const entry: Entry = {
     at,
-    address: address ?? '',
+    address: spanOf(address ?? ''),
     forwarded: names.forwarded ? named(names.forwarded) : usualForwarded(line, request),
-    method: (method ?? requestLine?.[1] ?? 'GET').toUpperCase(),
-    url: requestLine?.[2] ?? target ?? '/',
+    request: spanOf(
+      `${(method ?? requestLine?.[1] ?? 'GET').toUpperCase()} ${requestLine?.[2] ?? target ?? '/'}`,
+    ),
     status,
     fields: line,
     headers: () => headersOf(line, request),
   }
   const awaitsResponse = line.reqId !== undefined && status === NO_STATUS
-  return { kind: 'request', entry, exchange: awaitsResponse ? exchangeOf(line) : undefined }
+  return { kind: 'request', entry, requestId: awaitsResponse ? requestIdOf(line) : undefined }
 }
 
 function parse(text: string): RawOptions | undefined {
@@ -71,7 +73,7 @@ function recordIn(value: unknown): RawOptions {
 }
 
 /** Whether this is one of the other things that an app or a server logs, maybe in the course of a request. */
-function isAside(line: RawOptions, request: RawOptions, address?: string, target?: string): boolean {
+function isOtherMessage(line: RawOptions, request: RawOptions, address?: string, target?: string): boolean {
   if (line.level === undefined && line.msg === undefined && line.message === undefined) return false
   if (request === NOTHING) return address === undefined || target === undefined
   // Caddy repeats the request in its error and proxy logs.
@@ -86,8 +88,8 @@ function isAside(line: RawOptions, request: RawOptions, address?: string, target
     : line.reqId !== undefined
 }
 
-/** Each process numbers its requests from the start. */
-function exchangeOf(line: RawOptions): string {
+/** Each process numbers its own requests from 1, so the id alone is not unique. */
+function requestIdOf(line: RawOptions): string {
   return `${textIn(line.hostname)} ${textIn(line.pid)} ${textIn(line.reqId)}`
 }
 

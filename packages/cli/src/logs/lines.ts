@@ -1,85 +1,64 @@
-import { viewOf } from '../spool/layout.js'
+import type { Span } from './span.js'
 
-export const MAX_LINE_BYTES: number = 1024 * 1024
+const MAX_LINE_BYTES = 1024 * 1024
 
 const LF = 0x0a
 const CR = 0x0d
 const ESCAPE = 0x1b
 const SPACE = 0x20
-
-/** A line without the blanks around it: `start` to `end` in both `bytes` and `view`. */
-export interface Line {
-  readonly bytes: Buffer
-  readonly view: DataView
-  readonly start: number
-  readonly end: number
-  readonly number: number
-}
+const COLOUR_CODE = new RegExp(`${'\x1b'}\\[[\\d;]*[mK]`, 'g')
 
 export interface LineListener {
-  /** `line` is valid only during the call. Blank lines are not reported. */
-  onLine(line: Line): void
+  /**
+   * Gets each line that is not blank, without the blanks around it. Lines are numbered from 1.
+   * The line's bytes may be overwritten after the call.
+   */
+  onLine(line: Span, number: number): void
   onLongLine(number: number): void
 }
 
-/** Cuts UTF-8 into lines. It holds only a line that spans chunks, and only up to `MAX_LINE_BYTES`. */
-export class LineSplitter implements Line {
-  bytes: Buffer
-  view: DataView
-  start = 0
-  end = 0
-  number = 0
-  private readonly held = Buffer.allocUnsafeSlow(MAX_LINE_BYTES)
-  /** The length of the line in progress, even once it is too long to be held. */
-  private heldBytes = 0
+/** Splits UTF-8 into lines. Unlike `node:readline`, it won't fill memory with a line that never ends. */
+export class LineSplitter {
+  private number = 0
+  /** The start of a line that the last chunk left unfinished. */
+  private readonly partial = Buffer.allocUnsafeSlow(MAX_LINE_BYTES)
+  /** That line's length so far, which goes on growing once it no longer fits in `partial`. */
+  private partialBytes = 0
   private terminator: number | undefined = undefined
 
-  constructor(private readonly listener: LineListener) {
-    this.bytes = this.held
-    this.view = viewOf(this.held)
-  }
+  constructor(private readonly listener: LineListener) {}
 
   push(chunk: Buffer): void {
     this.terminator ??= terminatorOf(chunk)
     const terminator = this.terminator ?? LF
     let start = 0
-    let end = chunk.indexOf(terminator)
-    if (end >= 0 && this.heldBytes > 0) {
-      this.hold(chunk, 0, end)
-      this.finish()
-      start = end + 1
-      end = chunk.indexOf(terminator, start)
-    }
-    this.use(chunk)
-    for (; end >= 0; end = chunk.indexOf(terminator, start)) {
-      this.emit(start, end)
+    for (let end = chunk.indexOf(terminator); end >= 0; end = chunk.indexOf(terminator, start)) {
+      if (this.partialBytes === 0) this.emit(chunk, start, end)
+      else {
+        this.appendPartial(chunk, start, end)
+        this.finish()
+      }
       start = end + 1
     }
-    this.hold(chunk, start, chunk.length)
+    this.appendPartial(chunk, start, chunk.length)
   }
 
   /** Ends the line in progress: the last of a file may have no terminator. */
   finish(): void {
-    this.use(this.held)
-    this.emit(0, this.heldBytes)
-    this.heldBytes = 0
+    this.emit(this.partial, 0, this.partialBytes)
+    this.partialBytes = 0
   }
 
-  private use(bytes: Buffer): void {
-    this.bytes = bytes
-    this.view = viewOf(bytes)
-  }
-
-  private hold(chunk: Buffer, from: number, end: number): void {
+  private appendPartial(chunk: Buffer, from: number, end: number): void {
     let start = from
-    // A log that was truncated under its writer starts with as many zeros as it once had bytes.
-    if (this.heldBytes === 0) while (start < end && chunk[start] === 0) start++
-    if (this.heldBytes + end - start <= MAX_LINE_BYTES) chunk.copy(this.held, this.heldBytes, start, end)
-    this.heldBytes += end - start
+    // A log that was truncated while its writer had it open starts with as many zeros as it once had bytes.
+    if (this.partialBytes === 0) while (start < end && chunk[start] === 0) start++
+    const at = this.partialBytes
+    this.partialBytes += end - start
+    if (this.partialBytes <= MAX_LINE_BYTES) chunk.copy(this.partial, at, start, end)
   }
 
-  private emit(from: number, to: number): void {
-    const { bytes } = this
+  private emit(bytes: Buffer, from: number, to: number): void {
     this.number++
     if (to - from > MAX_LINE_BYTES) {
       this.listener.onLongLine(this.number)
@@ -91,15 +70,17 @@ export class LineSplitter implements Line {
     if (bytes[start] === 0xef && bytes[start + 1] === 0xbb && bytes[start + 2] === 0xbf) start += 3
     while (start < end && bytes[start]! <= SPACE && bytes[start] !== ESCAPE) start++
     while (end > start && bytes[end - 1]! <= SPACE) end--
-    if (start >= end) return
-    this.start = start
-    this.end = end
-    this.listener.onLine(this)
+    if (start < end) this.listener.onLine({ bytes, start, end }, this.number)
   }
 }
 
-/** CR only where it is sure not to be half of a CRLF. */
+/** The byte that ends lines, if `chunk` shows it. A CR at its very end may be the first half of a CRLF. */
 function terminatorOf(chunk: Buffer): number | undefined {
   if (chunk.includes(LF)) return LF
   return chunk.subarray(0, -1).includes(CR) ? CR : undefined
+}
+
+/** `line` without the colour codes and no-break spaces that terminals and editors add. */
+export function withoutFormatting(line: string): string {
+  return line.replace(COLOUR_CODE, '').replaceAll('\u00a0', ' ').trim()
 }

@@ -1,24 +1,24 @@
-import { open, stat } from 'node:fs/promises'
+import { createReadStream } from 'node:fs'
+import { stat } from 'node:fs/promises'
 import { pipeline, Readable } from 'node:stream'
 import { getSystemErrorMap } from 'node:util'
 import { createGunzip } from 'node:zlib'
-import { type CodedError, codedError, ignore, messageOf } from '@weirkit/core/internal'
+import { type CodedError, codedError, messageOf } from '../library.js'
 
 export const STDIN = '-'
 
-const CHUNK_BYTES = 512 * 1024
-/** Enough of a file's start to tell how it is packed and encoded. */
+const CHUNK_BYTES = 256 * 1024
+/** Enough of a file's start to tell how it is compressed and encoded. */
 const HEAD_BYTES = 16
 
 const GZIP = '1f8b'
-const OTHER_PACKINGS = [
+const OTHER_COMPRESSIONS = [
   { magic: '28b52ffd', name: 'zstd', command: 'zstd -dc' },
   { magic: 'fd377a585a00', name: 'xz', command: 'xz -dc' },
   { magic: '425a68', name: 'bzip2', command: 'bzip2 -dc' },
   { magic: '504b0304', name: 'zip', command: 'unzip -p' },
 ]
 
-/** Each chunk is valid only until the next is asked for. */
 type Chunks = AsyncIterable<Buffer>
 
 export function nameOf(path: string): string {
@@ -42,33 +42,17 @@ export async function sizeOf(path: string): Promise<number | undefined> {
   return stats.isFile() ? stats.size : undefined
 }
 
-/** A file's text as UTF-8, unpacked and transcoded by what its first bytes say, whatever its name. */
-export async function* textOf(path: string, onRead: (bytes: number) => void = ignore): Chunks {
+/** A file's text as UTF-8, decompressed and transcoded by what its first bytes say, whatever its name. */
+export async function* textOf(path: string, onRead: (bytes: number) => void = () => {}): Chunks {
   try {
-    const stored = counted(path === STDIN ? process.stdin : chunksOf(path), onRead)
-    yield* await transcoded(await unpacked(stored))
+    const stored = counted(
+      path === STDIN ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES }),
+      onRead,
+    )
+    yield* await transcoded(await decompressed(stored))
   } catch (error) {
     if (!String((error as CodedError).code).startsWith('Z_')) throw unreadable(path, causeOf(error))
     throw unreadable(path, `its gzip data is corrupt or cut short (${messageOf(error)})`)
-  }
-}
-
-/** Two buffers take turns, so the system fills one while the other is parsed. */
-async function* chunksOf(path: string): Chunks {
-  const file = await open(path)
-  try {
-    let spare = Buffer.allocUnsafeSlow(CHUNK_BYTES)
-    let reading = file.read(Buffer.allocUnsafeSlow(CHUNK_BYTES), 0, CHUNK_BYTES, null)
-    for (;;) {
-      const { buffer, bytesRead } = await reading
-      if (bytesRead === 0) return
-      reading = file.read(spare, 0, CHUNK_BYTES, null)
-      reading.catch(ignore)
-      spare = buffer
-      yield buffer.subarray(0, bytesRead)
-    }
-  } finally {
-    await file.close()
   }
 }
 
@@ -95,21 +79,21 @@ async function peek(chunks: Chunks): Promise<[head: Buffer, all: Chunks]> {
   return [head, all()]
 }
 
-async function unpacked(chunks: Chunks): Promise<Chunks> {
+async function decompressed(chunks: Chunks): Promise<Chunks> {
   const [head, all] = await peek(chunks)
   const hex = head.toString('hex', 0, HEAD_BYTES)
-  const other = OTHER_PACKINGS.find(({ magic }) => hex.startsWith(magic))
+  const other = OTHER_COMPRESSIONS.find(({ magic }) => hex.startsWith(magic))
   if (other) {
     throw new Error(`it is packed with ${other.name}. Pipe it in: ${other.command} FILE | weirkit replay -`)
   }
   if (!hex.startsWith(GZIP)) return all
 
-  async function* copies() {
-    for await (const chunk of all) yield Buffer.from(chunk)
-  }
-  const packed = Readable.from(copies(), { objectMode: false })
-  // A failure on either side reaches whoever reads the result.
-  return pipeline(packed, createGunzip({ chunkSize: CHUNK_BYTES }), ignore)
+  // A failure on either side reaches whoever reads the result, so the callback has nothing to do.
+  return pipeline(
+    Readable.from(all, { objectMode: false }),
+    createGunzip({ chunkSize: CHUNK_BYTES }),
+    () => {},
+  )
 }
 
 function utf16Of([a, b, c, d]: Buffer): string | undefined {

@@ -1,7 +1,7 @@
-import { DAY_MS } from '@weirkit/core/internal'
+export const DAY_MS = 86_400_000
 
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec']
-/** Times are below this, which is in the year 3084. It leaves a double room for more. */
+/** Times are below this, which is in the year 3084. A sort key has room for a partition's number above it. */
 export const TIME_RANGE_MS: number = 2 ** 45
 
 const CLOCK = String.raw`(\d\d):(\d\d):(\d\d)(?:[.,](\d+))? ?(?:Z|UTC|GMT)?(?:([+-])(\d\d):?(\d\d)?)?$`
@@ -18,7 +18,7 @@ export function parseTime(value: unknown): number {
 }
 
 function fromEpoch(count: number): number {
-  // A double can fall a hair short of the milliseconds that were written.
+  // Seconds times 1000 can come out just below the milliseconds that were written, so a little is added.
   if (count < 1e11) return Math.floor(count * 1000 + 0.0005)
   return Math.floor(count < 1e14 ? count : count < 1e17 ? count / 1e3 : count / 1e6)
 }

@@ -30,7 +30,7 @@ export interface Chart {
 
 const compact = new Intl.NumberFormat('en-US', { notation: 'compact' })
 
-export function brief(value: number): string {
+export function abbreviated(value: number): string {
   return compact.format(value)
 }
 
@@ -46,7 +46,7 @@ export function barChart({ summary, bars, ticks, line, size, logarithmic }: Char
   const left = ({ at }: Mark) => rounded((at / bars.length) * 100)
 
   return html`<div class="chart ${size}" role="img" aria-label="${summary}">
-${levels.map((level) => html`<div class="level" style="bottom:${height(level)}%"><span>${brief(level)}</span></div>`)}
+${levels.map((level) => html`<div class="level" style="bottom:${height(level)}%"><span>${abbreviated(level)}</span></div>`)}
 <div class="bars">${bars.map(
     ({ value, tone, hot = 0, hint, figure }) =>
       html`<div title="${hint}"><div class="bar ${tone}" style="height:${height(value)}%">${

@@ -1,20 +1,20 @@
-import { DAY_MS } from '@weirkit/core/internal'
-import type { Findings } from '../replay/study.js'
+import { DAY_MS } from '../logs/times.js'
+import type { AnalysisResult } from '../replay/analysis.js'
 import type { Timeline } from '../replay/timeline.js'
-import { type Bar, barChart, brief, type Mark } from './bars.js'
-import { counted, duration, moment, percentage, whole } from './figures.js'
+import { abbreviated, type Bar, barChart, type Mark } from './bars.js'
+import { counted, duration, percentage, timestamp, whole } from './format.js'
 import { html, type Markup } from './markup.js'
 import { spanOf } from './wording.js'
 
 const MAX_TICKS = 6
 const MAX_BANDS = 12
 
-export function trafficSection({ timeline, report }: Findings): Markup {
+export function trafficSection({ timeline, report }: AnalysisResult): Markup {
   const { startAt, stepMs, requests, refused } = timeline
   const step = duration(stepMs)
   const ticks = ticksOf(timeline)
   const hint = (i: number) =>
-    `${moment(startAt + i * stepMs)} UTC: ${counted(requests[i]!, 'request')}, ${whole(refused[i]!)} refused`
+    `${timestamp(startAt + i * stepMs)} UTC: ${counted(requests[i]!, 'request')}, ${whole(refused[i]!)} refused`
   const traffic = barChart({
     summary: `Requests per ${step}, at most ${whole(Math.max(...requests))}`,
     bars: requests.map((value, i) => ({ value, tone: 'calm', hot: refused[i]!, hint: hint(i) })),
@@ -46,7 +46,7 @@ function ticksOf({ startAt, stepMs, requests }: Timeline): Mark[] {
   return ticks
 }
 
-export function peaksSection({ peaks, mainRule, report }: Findings): Markup | undefined {
+export function peaksSection({ peaks, mainRule, report }: AnalysisResult): Markup | undefined {
   if (peaks.length === 0) return undefined
   const { limit, name } = mainRule
   const span = spanOf(mainRule)
@@ -63,7 +63,7 @@ export function peaksSection({ peaks, mainRule, report }: Findings): Markup | un
       value,
       tone,
       hint: `Peak of ${range}: ${counted(value, 'client')}`,
-      figure: value ? brief(value) : '',
+      figure: value ? abbreviated(value) : '',
     }
   })
   const total = clientsIn(0, Infinity)
@@ -75,7 +75,7 @@ export function peaksSection({ peaks, mainRule, report }: Findings): Markup | un
   const chart = barChart({
     summary: finding,
     bars,
-    ticks: edges.map((edge, i) => ({ at: i + 1, text: brief(edge) })),
+    ticks: edges.map((edge, i) => ({ at: i + 1, text: abbreviated(edge) })),
     line: limit === null ? undefined : { at: edges.indexOf(limit) + 1, text: `limit ${whole(limit)}` },
     logarithmic: true,
   })

@@ -1,7 +1,7 @@
+import type { AnalysisResult } from '../replay/analysis.js'
 import type { Report } from '../replay/report.js'
-import type { Findings } from '../replay/study.js'
 import { peaksSection, trafficSection } from './charts.js'
-import { counted, duration, percentage, whole } from './figures.js'
+import { counted, duration, percentage, whole } from './format.js'
 import { html, Markup } from './markup.js'
 import { excerpt } from './printable.js'
 import { STYLE } from './style.js'
@@ -17,8 +17,8 @@ import {
 const NAME_LENGTH = 200
 
 /** The report as one page, with no script and nothing to fetch. */
-export function htmlOf(findings: Findings): string {
-  const { report, mainRule } = findings
+export function htmlOf(analysis: AnalysisResult): string {
+  const { report, mainRule } = analysis
   const [advice, effect] = report.suggestion ? describeSuggestion(report.suggestion, mainRule, report) : []
   const headline =
     report.refused === 0
@@ -40,8 +40,8 @@ ${describePolicy(report).map((line) => html`<p><b>${line}</b></p>`)}<p>${describ
 ${report.warnings.map(({ code, message }) => html`<section class="warning"><p>${message} <code>${code}</code></p></section>`)}
 ${totals(report)}
 ${advice && html`<section id="suggestion"><h2>${advice}</h2><p>${effect}</p></section>`}
-${trafficSection(findings)}
-${peaksSection(findings)}
+${trafficSection(analysis)}
+${peaksSection(analysis)}
 <div class="tables">${tablesOf(report).map(tableSection)}</div>
 ${report.skippedLines > 0 && skippedSection(report)}
 </main>

@@ -1,6 +1,6 @@
+import type { AnalysisResult } from '../replay/analysis.js'
 import type { Report } from '../replay/report.js'
-import type { Findings } from '../replay/study.js'
-import { duration, percentage, whole } from './figures.js'
+import { duration, percentage, whole } from './format.js'
 import { excerpt, printable } from './printable.js'
 import {
   describeLogs,
@@ -14,7 +14,7 @@ import {
 const NAME_LENGTH = 68
 
 /** The report for a terminal. */
-export function textReportOf({ report, mainRule }: Findings, htmlPath: string | undefined): string {
+export function textReportOf({ report, mainRule }: AnalysisResult, htmlPath: string | undefined): string {
   const { suggestion, skipped, warnings } = report
   const paragraphs = [
     [

@@ -1,6 +1,6 @@
 // What the terminal and the page both say. It is all plain text, not yet made safe for either.
 import type { Report, RuleSummary, Suggestion } from '../replay/report.js'
-import { counted, duration, moment, percentage, whole } from './figures.js'
+import { counted, duration, percentage, timestamp, whole } from './format.js'
 
 /** Its first column is text, and the others are figures. */
 export interface Table {
@@ -31,7 +31,7 @@ export function describePolicy({ rules, routes }: Report): string[] {
 
 export function describeLogs({ files, from, to }: Report): string {
   const names = files.length > 3 ? counted(files.length, 'file') : files.join(', ')
-  return `${names}, ${moment(from)} to ${moment(to)} UTC`
+  return `${names}, ${timestamp(from)} to ${timestamp(to)} UTC`
 }
 
 export function describeSuggestion(suggestion: Suggestion, rule: RuleSummary, report: Report): string[] {
@@ -53,7 +53,7 @@ export function describeSuggestion(suggestion: Suggestion, rule: RuleSummary, re
   ]
 }
 
-/** Those that have something to say. */
+/** The report's tables, without those that have no rows. */
 export function tablesOf(report: Report): Table[] {
   const { refusedByRule, topClients, topPaths, compare = [], requests } = report
   const namesRules =

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { codedError, isRecord, messageOf, type RawOptions, show } from '@weirkit/core/internal'
+import { codedError, isRecord, messageOf, type RawOptions, show } from '../library.js'
 import { sizeOf, textOf } from '../logs/source.js'
 
 /** The adapter options in a JSON file, or in a module's default export. */

@@ -1,24 +1,21 @@
-import { type RuleSpec, Ruling } from '@weirkit/core/internal'
-import { NO_ADDRESS, type Plan } from '@weirkit/http'
 import { NO_STATUS } from '../logs/entry.js'
+import type { ReplayDecision, RuleIdentity } from './limiter.js'
 import type { LoggedRequest } from './logged-request.js'
-import type { Observer } from './pass.js'
 import type { Peaks } from './peaks.js'
+import type { Observer } from './replay.js'
 import { Tally } from './tally.js'
 import type { Timeline } from './timeline.js'
 
-/** What every pass counts. */
+/** What every replay counts, those of `--compare` and `--suggest` included. */
 export class Counts implements Observer {
   refused = 0
   delayed = 0
   longestDelayMs = 0
 
-  onRequest(_at: number, _client: string, _request: LoggedRequest, _plan: unknown, ruling?: Ruling): void {
-    if (ruling?.allowed === false) this.refused++
-    else if (ruling !== undefined && ruling.delayMs > 0) {
-      this.delayed++
-      this.longestDelayMs = Math.max(this.longestDelayMs, ruling.delayMs)
-    }
+  onRequest({ refused, delayMs }: ReplayDecision): void {
+    if (refused) this.refused++
+    if (delayMs > 0) this.delayed++
+    this.longestDelayMs = Math.max(this.longestDelayMs, delayMs)
   }
 }
 
@@ -28,7 +25,7 @@ export interface RuleCount {
   refused: number
 }
 
-/** What the pass of the policy as it was given counts besides. */
+/** What the report needs besides, from the replay of the policy as the user gave it. */
 export class DetailedCounts implements Observer {
   readonly counts: Counts = new Counts()
   exempt = 0
@@ -36,45 +33,36 @@ export class DetailedCounts implements Observer {
   withoutAddress = 0
   withoutStatus = 0
   withoutLength = 0
-  // Copied, because a string that was cut from a long URL keeps all of it alive.
-  readonly paths: Tally = new Tally((path) => Buffer.from(path).toString())
-  readonly rules: Map<RuleSpec, RuleCount> = new Map()
+  readonly paths: Tally = new Tally()
+  readonly rules: Map<RuleIdentity, RuleCount> = new Map()
 
-  /** @param peaks of the demand on `mainRule` */
+  /** @param peaks is given what each request asks of `mainRule` */
   constructor(
     readonly timeline: Timeline,
-    private readonly mainRule: RuleSpec,
+    private readonly mainRule: RuleIdentity,
     readonly peaks: Peaks | undefined,
   ) {}
 
-  onRequest(
-    at: number,
-    client: string,
-    request: LoggedRequest,
-    plan: Plan<LoggedRequest>,
-    ruling?: Ruling,
-  ): void {
-    this.counts.onRequest(at, client, request, plan, ruling)
-    this.timeline.add(at, ruling !== undefined && !ruling.allowed)
-    if (ruling === undefined) {
+  onRequest(decision: ReplayDecision, request: LoggedRequest, at: number): void {
+    this.counts.onRequest(decision)
+    this.timeline.add(at, decision.refused)
+    if (decision.exempt) {
       this.exempt++
       return
     }
-    if (!ruling.allowed) this.paths.add(request.path, true)
-    if (client === NO_ADDRESS) this.withoutAddress++
-    if (plan.hasOutcome && request.loggedStatus === NO_STATUS) this.withoutStatus++
-    if (plan.pricesBody && request.headers['content-length'] === undefined) {
+    if (decision.refused) this.paths.add(request.path, true)
+    if (decision.lacksAddress) this.withoutAddress++
+    if (decision.usesStatus && request.loggedStatus === NO_STATUS) this.withoutStatus++
+    if (decision.usesBodySize && request.headers['content-length'] === undefined) {
       if (request.method !== 'GET' && request.method !== 'HEAD') this.withoutLength++
     }
-    const checks = Ruling.checksOf(ruling)
-    for (let i = 0; i < checks.length; i++) {
-      const { rule, reason, key, charged } = checks[i]!
-      if (rule.spec === this.mainRule) this.peaks?.add(key, at, charged)
-      if (reason !== undefined) this.countOf(rule.spec).refused++
+    for (const { rule, key, amount, refused } of decision.rules) {
+      if (rule === this.mainRule) this.peaks?.add(key, at, amount)
+      if (refused) this.countOf(rule).refused++
     }
   }
 
-  private countOf(rule: RuleSpec): RuleCount {
+  private countOf(rule: RuleIdentity): RuleCount {
     if (!this.rules.has(rule)) this.rules.set(rule, { rule: rule.name, shadow: rule.shadow, refused: 0 })
     return this.rules.get(rule)!
   }

@@ -1,20 +1,25 @@
-// Most addresses are plain IPv4. As numbers they need no string until a client is first met.
+// Most addresses are plain IPv4. They are sorted as 32-bit numbers, which saves encoding, decoding and
+// normalising a string for each request.
+import type { Span } from '../logs/span.js'
+
 export const NOT_IPV4 = 0
 
 const DOT = 0x2e
-const spelling = Buffer.alloc('255.255.255.255'.length)
+const MAX_RECENT = 4096
+const recent = new Map<number, string>()
 
-/** The 32 bits of a dotted address in its one canonical spelling, or else `NOT_IPV4`, as also for 0.0.0.0. */
-export function packIPv4(bytes: Uint8Array, start: number, end: number): number {
+/** The 32 bits of a dotted address without leading zeros. For anything else, and for 0.0.0.0, `NOT_IPV4`. */
+export function packIPv4({ bytes, start, end }: Span): number {
   let packed = 0
+  /** Below 0 until the octet's first digit. */
   let octet = -1
   let dots = 0
-  for (let at = start; at < end; at++) {
-    const digit = bytes[at]! ^ 0x30
-    if (digit <= 9 && octet !== 0) {
+  for (let i = start; i < end; i++) {
+    const digit = bytes[i]! - 0x30
+    if (digit >= 0 && digit <= 9 && octet !== 0) {
       octet = octet < 0 ? digit : octet * 10 + digit
       if (octet > 255) return NOT_IPV4
-    } else if (bytes[at] === DOT && octet >= 0) {
+    } else if (bytes[i] === DOT && octet >= 0) {
       packed = (packed << 8) | octet
       octet = -1
       dots++
@@ -23,12 +28,13 @@ export function packIPv4(bytes: Uint8Array, start: number, end: number): number 
   return dots === 3 && octet >= 0 ? (packed << 8) | octet : NOT_IPV4
 }
 
-export function packText(text: string): number {
-  if (text.length > spelling.length) return NOT_IPV4
-  for (let i = 0; i < text.length; i++) spelling[i] = Math.min(text.charCodeAt(i), 0xff)
-  return packIPv4(spelling, 0, text.length)
-}
-
+/** A recent address gets the very same string again, which is quicker to look up in a map than a new one. */
 export function unpackIPv4(packed: number): string {
-  return `${packed >>> 24}.${(packed >> 16) & 0xff}.${(packed >> 8) & 0xff}.${packed & 0xff}`
+  let text = recent.get(packed)
+  if (text === undefined) {
+    if (recent.size === MAX_RECENT) recent.clear()
+    text = `${packed >>> 24}.${(packed >> 16) & 0xff}.${(packed >> 8) & 0xff}.${packed & 0xff}`
+    recent.set(packed, text)
+  }
+  return text
 }

@@ -1,6 +1,6 @@
 import { type ParsedUrlQuery, parse } from 'node:querystring'
-import type { RawOptions } from '@weirkit/core/internal'
-import type { RawRequest, RequestReader } from '@weirkit/http'
+import type { RawOptions } from '../library.js'
+import { type Span, textOfSpan } from '../logs/span.js'
 
 /** What a line says beyond its address, request and status. */
 export interface Details {
@@ -16,30 +16,21 @@ const NO_HEADERS = Object.freeze({})
 /** A request as a policy's functions see it: the parts of a framework's request that a log can supply. */
 export class LoggedRequest {
   readonly headers: Readonly<Record<string, string | undefined>>
-  private readonly details: Details
-  private line: string | undefined = undefined
+  private decoded: string | undefined = undefined
 
-  /**
-   * `bytes` holds the request line from `start`, and the details from `detailsStart` to `end`. Most
-   * requests are never asked for their line, so it is decoded on demand, while the bytes are still there.
-   */
+  /** @param request the method and the URL, which most policies only need of the requests that they refuse */
   constructor(
     readonly ip: string,
+    private readonly request: Span,
     readonly loggedStatus: number,
-    private readonly bytes: Buffer,
-    private readonly start: number,
-    private readonly detailsStart: number,
-    end: number,
+    private readonly details: Details = NO_DETAILS,
   ) {
-    this.details = NO_DETAILS
-    if (end > detailsStart) {
-      this.details = JSON.parse(bytes.toString('utf8', detailsStart, end))
-      // The policy's functions may keep the request for longer.
-      this.requestLine()
-    }
-    this.headers = this.details.headers ?? NO_HEADERS
+    this.headers = details.headers ?? NO_HEADERS
+    // A policy with functions gets details. It may keep the request until after its bytes are overwritten.
+    if (details !== NO_DETAILS) this.requestLine()
   }
 
+  /** The `key` function that `--key` stands for. */
   static idOf(request: LoggedRequest): string | undefined {
     return request.details.id
   }
@@ -86,19 +77,7 @@ export class LoggedRequest {
   }
 
   private requestLine(): string {
-    this.line ??= this.bytes.toString('utf8', this.start, this.detailsStart)
-    return this.line
+    this.decoded ??= textOfSpan(this.request)
+    return this.decoded
   }
-}
-
-export const LOG_READER: RequestReader<LoggedRequest> = {
-  // So that Fastify's options are accepted.
-  hasHooks: true,
-  proxyAdvice: 'give --trust-proxy',
-  // Rules read only its method and headers.
-  rawRequest: (request) => request as unknown as RawRequest,
-  address: (request) => request.ip,
-  // The intake has already applied --trust-proxy, and knows better when to warn.
-  trustsProxy: () => true,
-  path: (request) => request.path,
 }

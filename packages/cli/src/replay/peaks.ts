@@ -1,26 +1,26 @@
-import { UNIT } from '@weirkit/core/internal'
-import { type Fold, Journal } from '../spool/journal.js'
+import { UNIT } from '../library.js'
+import { ExternalGroupBy, type Reducer } from '../sort/external-group-by.js'
 
 /** Finds each client's peak: the most that it asked for in any span of one window. */
 export class Peaks {
-  private readonly journal = new Journal()
+  private readonly groups = new ExternalGroupBy()
 
   constructor(readonly windowMs: number) {}
 
-  /** Calls must come in time order. */
+  /** A client's calls must come in time order. In `amount`, `UNIT` is a cost of 1. */
   add(client: string, at: number, amount: number): void {
-    if (amount > 0) this.journal.add(client, at, amount)
+    if (amount > 0) this.groups.add(client, at, amount)
   }
 
   /** How many clients had each peak, in whole units, from the lowest up. */
   finish(): [peak: number, clients: number][] {
     const clientsByPeak = new Map<number, number>()
-    this.journal.drain(() => new Peak(this.windowMs, clientsByPeak))
+    this.groups.reduce(() => new Peak(this.windowMs, clientsByPeak))
     return [...clientsByPeak].sort(([a], [b]) => a - b)
   }
 }
 
-class Peak implements Fold {
+class Peak implements Reducer {
   /** Times and amounts in turn. Those from `oldest` on are inside the window. */
   private readonly log: number[] = []
   private oldest = 0

@@ -1,6 +1,5 @@
 // A policy here is an adapter's options. These functions derive the variations of it that get replayed.
-import { codedError, isRecord, type RawOptions, readOptions, show } from '@weirkit/core/internal'
-import { HTTP_OPTIONS } from '@weirkit/http'
+import { codedError, HTTP_OPTIONS, isRecord, type RawOptions, readOptions, show } from '../library.js'
 
 export const RATE_ALGORITHMS = [
   'sliding-window',
@@ -11,15 +10,24 @@ export const RATE_ALGORITHMS = [
 ] as const
 
 /** Options about responses, or that reach outside the process. A replay neither calls nor opens them. */
-const INERT = ['store', 'clock', 'whenDown', 'onDecision', 'onWarning', 'headers', 'retryJitter', 'respond']
+const IGNORED_OPTIONS = [
+  'store',
+  'clock',
+  'whenDown',
+  'onDecision',
+  'onWarning',
+  'headers',
+  'retryJitter',
+  'respond',
+]
 
 /** The options of `config` that decide which requests are refused. */
 export function policyOf(config: RawOptions): RawOptions {
   const options = Object.entries(readOptions(config, [...HTTP_OPTIONS, 'hook']))
-  return Object.fromEntries(options.filter(([name]) => !INERT.includes(name)))
+  return Object.fromEntries(options.filter(([name]) => !IGNORED_OPTIONS.includes(name)))
 }
 
-function listed(declaration: RawOptions): RawOptions[] {
+function rulesIn(declaration: RawOptions): RawOptions[] {
   return Array.isArray(declaration.rules) ? declaration.rules.filter(isRecord) : []
 }
 
@@ -29,11 +37,11 @@ function routesOf(policy: RawOptions): RawOptions[] {
 
 /** The policy, its routes and their rules. */
 export function declarationsIn(policy: RawOptions): RawOptions[] {
-  return [policy, ...routesOf(policy)].flatMap((declaration) => [declaration, ...listed(declaration)])
+  return [policy, ...routesOf(policy)].flatMap((declaration) => [declaration, ...rulesIn(declaration)])
 }
 
 export function appWideRules(policy: RawOptions): RawOptions[] {
-  return listed(policy).length > 0 ? listed(policy) : [policy]
+  return rulesIn(policy).length > 0 ? rulesIn(policy) : [policy]
 }
 
 export function isRate({ algorithm = 'sliding-window' }: RawOptions): boolean {
@@ -60,8 +68,8 @@ export function mainRuleIndex(policy: RawOptions, name: string | undefined): num
 
 /** `policy` with one app-wide rule changed. */
 export function withRule(policy: RawOptions, index: number, changes: RawOptions): RawOptions {
-  if (listed(policy).length === 0) return { ...policy, ...changes }
-  const target = listed(policy)[index]
+  if (rulesIn(policy).length === 0) return { ...policy, ...changes }
+  const target = rulesIn(policy)[index]
   const rules = (policy.rules as unknown[]).map((rule) =>
     rule === target ? { ...target, ...changes } : rule,
   )
@@ -71,7 +79,7 @@ export function withRule(policy: RawOptions, index: number, changes: RawOptions)
 /** `policy` with every rate rule, those of routes too, under one algorithm. */
 export function withAlgorithm(policy: RawOptions, algorithm: string): RawOptions {
   const convert = (rule: RawOptions): RawOptions => {
-    if (rule.rules !== undefined) return { ...rule, rules: listed(rule).map(convert) }
+    if (rule.rules !== undefined) return { ...rule, rules: rulesIn(rule).map(convert) }
     if (!isRate(rule)) return rule
     return { ...rule, algorithm, burst: isBucket({ algorithm }) ? rule.burst : undefined }
   }

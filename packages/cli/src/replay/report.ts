@@ -1,4 +1,4 @@
-import type { SkippedLine } from '../logs/intake.js'
+import type { SkippedLine } from '../logs/log-reader.js'
 import type { RuleCount } from './counts.js'
 
 export interface Warning {

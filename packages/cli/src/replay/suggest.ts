@@ -5,8 +5,8 @@ export function tolerated(clients: number, percent: number): number {
 }
 
 /**
- * The limit from 0 to `most` that is enough while the one below it is not, or `undefined` if even
- * `most` isn't. Both were tried. The search starts from `guess`.
+ * Bisects for a limit from 0 to `most` that is enough while the one below it is not, starting from `guess`.
+ * It calls `isEnough` on both of those. Resolves to `undefined` if even `most` is not enough.
  */
 export async function smallestLimit(
   guess: number,

@@ -1,10 +1,10 @@
-import { Journal } from '../spool/journal.js'
+import { ExternalGroupBy } from '../sort/external-group-by.js'
 
 const MAX_NAMES = 100_000
 const MAX_CHARACTERS = 8_000_000
 const LEADERS = 10
 
-export interface Row {
+interface Row {
   readonly name: string
   requests: number
   refused: number
@@ -17,65 +17,64 @@ export interface Totals {
   readonly leaders: readonly Row[]
 }
 
-/** Exact counts by name, in bounded memory: names that come after the first many are counted on disk. */
+/** Exact counts by name, in bounded memory: once it holds as many names as it may, new ones are counted on disk. */
 export class Tally {
   private readonly rows = new Map<string, Row>()
   private readonly totals = { names: 0, namesRefused: 0, leaders: [] as Row[] }
   private characters = 0
-  private overflow: Journal | undefined = undefined
+  private overflow: ExternalGroupBy | undefined = undefined
 
-  /** @param keep gives the string to hold on to for a name */
-  constructor(private readonly keep: (name: string) => string = (name) => name) {}
-
-  /** Returns the name's row if it is in memory. Until `total`, passing it back saves looking it up. */
-  add(name: string, refused: boolean, known?: Row): Row | undefined {
-    const row = known ?? this.rows.get(name) ?? this.open(name)
+  add(name: string, refused: boolean): void {
+    const row = this.rows.get(name) ?? this.createRow(name)
     if (row === undefined) {
-      this.overflow!.add(name, 1, refused ? 1 : 0)
-      return undefined
+      this.overflow ??= new ExternalGroupBy()
+      this.overflow.add(name, 1, refused ? 1 : 0)
+      return
     }
     row.requests++
     if (refused) row.refused++
-    return row
   }
 
-  /** Adds up the names so far and forgets them, so none of them may come again. */
-  total(): Totals {
-    const { totals } = this
-    const count = (row: Row) => {
-      totals.names++
-      if (row.refused === 0) return
-      totals.namesRefused++
-      const { leaders } = totals
-      if (leaders.length === LEADERS && compare(row, leaders.at(-1)!) > 0) return
-      totals.leaders = [...leaders, row].sort(compare).slice(0, LEADERS)
-    }
-    for (const row of this.rows.values()) count(row)
+  /** Adds the names so far to the totals and forgets them. One that came again would be counted as a new name. */
+  flush(): void {
+    for (const row of this.rows.values()) this.addToTotals(row)
     this.rows.clear()
-    this.overflow?.drain((name) => {
+    this.characters = 0
+    this.overflow?.reduce((name) => {
       const row = { name, requests: 0, refused: 0 }
       return {
         add(requests, refused) {
           row.requests += requests
           row.refused += refused
         },
-        finish: () => count(row),
+        finish: () => this.addToTotals(row),
       }
     })
     this.overflow = undefined
-    this.characters = 0
-    return totals
   }
 
-  private open(name: string): Row | undefined {
-    if (this.rows.size === MAX_NAMES || this.characters > MAX_CHARACTERS) {
-      this.overflow ??= new Journal()
-      return undefined
-    }
-    const row = { name: this.keep(name), requests: 0, refused: 0 }
+  total(): Totals {
+    this.flush()
+    return this.totals
+  }
+
+  /** Returns `undefined` if there is no room in memory. */
+  private createRow(name: string): Row | undefined {
+    if (this.rows.size === MAX_NAMES || this.characters > MAX_CHARACTERS) return undefined
+    // The name is copied, because a string that was cut from a long line keeps all of that line in memory.
+    const row = { name: Buffer.from(name, 'utf16le').toString('utf16le'), requests: 0, refused: 0 }
     this.characters += name.length
     this.rows.set(row.name, row)
     return row
+  }
+
+  private addToTotals(row: Row): void {
+    const { totals } = this
+    totals.names++
+    if (row.refused === 0) return
+    totals.namesRefused++
+    if (totals.leaders.length === LEADERS && compare(row, totals.leaders.at(-1)!) > 0) return
+    totals.leaders = [...totals.leaders, row].sort(compare).slice(0, LEADERS)
   }
 }
 

@@ -1,4 +1,4 @@
-import { DAY_MS } from '@weirkit/core/internal'
+import { DAY_MS } from '../logs/times.js'
 
 const MAX_STEPS = 120
 const STEPS_MS = [

@@ -8,9 +8,10 @@ const RUN_BYTES = 4 * 1024 * 1024
 
 /**
  * Takes any number of records, and gives them back in the order of their keys, as often as asked.
- * Records with equal keys keep the order they came in. What doesn't fit in one run goes to disk.
+ * Records with equal keys keep the order they came in. They are collected in a buffer, which is sorted
+ * and written to disk as a run whenever it is full. Reading merges the runs.
  */
-export class Spool {
+export class ExternalSort {
   /** Where the caller of `add` writes a payload. They may be other objects after each `add`. */
   bytes: Buffer
   view: DataView
@@ -85,7 +86,7 @@ export class Spool {
   }
 }
 
-/** Reads in sequence and writes out of it, because a write that misses the cache holds nothing up. */
+/** Copies the records into `order`, four bytes at a time. A call to `Buffer.copy` for each would cost far more. */
 function rearrange(from: Int32Array, offsets: Uint32Array, order: Uint32Array, to: Int32Array): void {
   const places = new Int32Array(order.length)
   for (let i = 0, at = 0; i < order.length; i++) {

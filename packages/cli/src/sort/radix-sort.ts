@@ -3,16 +3,23 @@ const RADIX = 1 << DIGIT_BITS
 /** Keys are split in two, as bitwise operators take only 32 bits. */
 const LOW_RANGE = 2 ** (2 * DIGIT_BITS)
 
-/** The indexes of `keys`, whole numbers below 2^53, in the order of their values. Equal keys keep their order. */
+/**
+ * The indexes of `keys`, whole numbers below 2^53, in the order of their values. Equal keys keep their order.
+ * It is a radix sort, because sorting with a comparison function would be a large part of a replay's time.
+ */
 export function orderOf(keys: Float64Array): Uint32Array {
   const { length } = keys
   let order = new Uint32Array(length)
   let spare = new Uint32Array(length)
   const low = new Int32Array(length)
   const high = new Int32Array(length)
-  split(keys, low, high, order)
+  for (let i = 0; i < length; i++) {
+    order[i] = i
+    high[i] = Math.floor(keys[i]! / LOW_RANGE)
+    low[i] = keys[i]! - high[i]! * LOW_RANGE
+  }
   for (const part of [low, high]) {
-    // The times of one run have most of their digits in common.
+    // Digits that all keys share are skipped, and the times of one run share most of theirs.
     for (
       let varying = varyingBits(part), shift = 0;
       varying !== 0;
@@ -24,16 +31,6 @@ export function orderOf(keys: Float64Array): Uint32Array {
     }
   }
   return order
-}
-
-// Inside `orderOf`, V8 would compile this loop and throw it away again for every run.
-function split(keys: Float64Array, low: Int32Array, high: Int32Array, order: Uint32Array): void {
-  for (let i = 0; i < keys.length; i++) {
-    const upper = Math.floor(keys[i]! / LOW_RANGE)
-    order[i] = i
-    high[i] = upper
-    low[i] = keys[i]! - upper * LOW_RANGE
-  }
 }
 
 function varyingBits(values: Int32Array): number {

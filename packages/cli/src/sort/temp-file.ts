@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { closeSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { codedError, messageOf } from '@weirkit/core/internal'
+import { codedError, messageOf } from '../library.js'
 
 /** A file that loses its name as soon as it is open, so nothing is left however the process ends. */
 export class TempFile {

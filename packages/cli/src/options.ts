@@ -1,9 +1,10 @@
-import type { RawOptions } from '@weirkit/core/internal'
 import { type Flags, usageError } from './flags.js'
+import type { RawOptions } from './library.js'
 import { nameOf } from './logs/source.js'
+import type { ReplayOptions } from './replay/analysis.js'
 import { loadConfig } from './replay/config.js'
+import { ReplayLimiter } from './replay/limiter.js'
 import { LoggedRequest } from './replay/logged-request.js'
-import { Pass } from './replay/pass.js'
 import {
   appWideRules,
   declarationsIn,
@@ -13,12 +14,11 @@ import {
   policyOf,
   withRule,
 } from './replay/policy.js'
-import type { Brief } from './replay/study.js'
 
 /** Lays the flags over the config, and finds any mistake in either before a log is read. */
-export async function briefOf(flags: Flags): Promise<Brief> {
+export async function resolveOptions(flags: Flags): Promise<ReplayOptions> {
   const { quota, maxKeys } = flags
-  const configured = keyed(
+  const configured = withKeyFlags(
     flags.config === undefined ? { key: 'ip' } : policyOf(await loadConfig(flags.config)),
     flags,
   )
@@ -33,10 +33,12 @@ export async function briefOf(flags: Flags): Promise<Brief> {
   if (quota.burst !== undefined && !isBucket(rule) && !(flags.compare && isRate(rule))) {
     throw usageError('--burst is the capacity of a bucket. Add --algorithm token-bucket or leaky-bucket.')
   }
-  // A burst is dropped where the flags have made it moot, but one that was written in error is reported.
+  // Only buckets take a burst. One that --algorithm has left without a bucket, or that is meant for --compare,
+  // is dropped. One that the config itself gives to another algorithm stays, so that it is reported.
   const dropsBurst = !isBucket(rule) && (quota.algorithm ?? quota.burst) !== undefined
   const policy = dropsBurst ? withRule(asked, mainRule, { burst: undefined }) : asked
-  await new Pass(policy, maxKeys).close()
+  // Building a limiter is what checks the policy.
+  await new ReplayLimiter(policy, maxKeys).close()
 
   if (flags.compare && ![...appWideRules(policy), ...routeRules(policy)].some(isRate)) {
     throw usageError('--compare needs a rule with a window, and the policy has none.')
@@ -55,7 +57,7 @@ export async function briefOf(flags: Flags): Promise<Brief> {
   }
 }
 
-function keyed(policy: RawOptions, { key, ipv6Subnet }: Flags): RawOptions {
+function withKeyFlags(policy: RawOptions, { key, ipv6Subnet }: Flags): RawOptions {
   return {
     ...policy,
     ...(key !== undefined && { key: key === 'ip' ? key : LoggedRequest.idOf }),

@@ -8,7 +8,7 @@ export class Merge {
     this.heap = runs.map((run, rank) => new RunReader(run, rank)).sort((a, b) => (precedes(a, b) ? -1 : 1))
   }
 
-  /** The reader that stands on the next record. It is valid until the next call. */
+  /** A reader whose current record is the next in order. It is valid until the next call. */
   next(): RunReader | undefined {
     const { heap } = this
     if (heap.length === 0) return undefined
@@ -17,13 +17,13 @@ export class Merge {
       if (heap.length === 0) return undefined
       heap[0] = last
     }
-    this.sink()
+    this.siftDown()
     const first = heap[0]!
     if (!first.started) first.advance()
     return first
   }
 
-  private sink(): void {
+  private siftDown(): void {
     const { heap } = this
     const reader = heap[0]!
     let at = 0

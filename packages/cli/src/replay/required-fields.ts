@@ -1,23 +1,23 @@
-import { isRecord, type RawOptions } from '@weirkit/core/internal'
+import { isRecord, type RawOptions } from '../library.js'
 import { LoggedRequest } from './logged-request.js'
 import { declarationsIn } from './policy.js'
 
 const DEFAULT_SUBNET = 56
 
 /** What a policy can ask about a request, beyond its address, method and URL. */
-export interface Needs {
-  /** It has functions, which may ask anything. */
-  readonly everything: boolean
+export interface RequiredFields {
+  /** The policy has functions, which may read any field. */
+  readonly all: boolean
   readonly status: boolean
   readonly headers: ReadonlySet<string>
   /** Those of `headers` that it names as keys. */
   readonly keyHeaders: readonly string[]
-  /** Some rule or route has a `key` of its own. */
+  /** Some rule or route has a `key` of its own, so a request may be counted under two keys. */
   readonly severalKeys: boolean
   readonly ipv6Subnet: number
 }
 
-export function needsOf(policy: RawOptions): Needs {
+export function requiredFieldsOf(policy: RawOptions): RequiredFields {
   const declarations = declarationsIn(policy)
   const values = [...declarations, isRecord(policy.routes) ? policy.routes : {}].flatMap(Object.values)
   const keyHeaders = declarations.flatMap(({ key }) =>
@@ -27,7 +27,7 @@ export function needsOf(policy: RawOptions): Needs {
   if (policy.key === undefined) headers.add('x-user-id')
   if (declarations.some(({ cost }) => isRecord(cost))) headers.add('content-length').add('transfer-encoding')
   return {
-    everything: values.some((value) => typeof value === 'function' && value !== LoggedRequest.idOf),
+    all: values.some((value) => typeof value === 'function' && value !== LoggedRequest.idOf),
     status: declarations.some(({ count = 'all' }) => count !== 'all'),
     headers,
     keyHeaders: [...new Set(keyHeaders)],

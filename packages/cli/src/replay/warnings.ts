@@ -1,23 +1,23 @@
-import type { RawOptions } from '@weirkit/core/internal'
-import type { Intake } from '../logs/intake.js'
-import { counted, whole } from '../output/figures.js'
+import type { RawOptions } from '../library.js'
+import type { LogReader } from '../logs/log-reader.js'
+import { counted, whole } from '../output/format.js'
 import type { DetailedCounts } from './counts.js'
 import { declarationsIn } from './policy.js'
 import type { Warning } from './report.js'
 
-/** Where the logs say less than the policy needs. */
-export function gapsIn(intake: Intake, policy: RawOptions, counts: DetailedCounts): Warning[] {
-  const { needs, proxies } = intake.reading
+/** Warns wherever the logs say less than the policy needs. */
+export function missingDataWarnings(logs: LogReader, policy: RawOptions, counts: DetailedCounts): Warning[] {
+  const { required, proxies } = logs.options
   const gaps: string[] = []
   if (declarationsIn(policy).some(({ algorithm }) => algorithm === 'concurrency')) {
     gaps.push("A log doesn't say which requests overlapped, so under concurrency rules each one ran alone.")
   }
-  for (const header of needs.keyHeaders.filter((name) => !intake.sawHeaders.has(name))) {
+  for (const header of required.keyHeaders.filter((name) => !logs.sawHeaders.has(name))) {
     gaps.push(
       `No line has the ${header} header, so its rules were keyed by address. If the id is logged as a field, name it with --key.`,
     )
   }
-  if (needs.status && counts.withoutStatus > 0) {
+  if (required.status && counts.withoutStatus > 0) {
     gaps.push(
       `${counted(counts.withoutStatus, 'request')} had no status for \`count\` to go by, and stayed charged. If it is logged, name it with --status-field.`,
     )
@@ -32,19 +32,19 @@ export function gapsIn(intake: Intake, policy: RawOptions, counts: DetailedCount
       `${counted(counts.withoutAddress, 'request')} had no usable address, and shared one budget, as in an adapter. If the address is logged elsewhere, give --address-field or --trust-proxy; for host names, --key address.`,
     )
   }
-  if (proxies > 0 && !intake.sawForwarded) {
+  if (proxies > 0 && !logs.sawForwarded) {
     gaps.push(
       "No line has a forwarded address, so clients are the peers' addresses. If it is logged, name it with --forwarded-field.",
     )
   }
   const warnings = gaps.map((message) => ({ code: 'WEIRKIT_NOT_LOGGED', message }))
-  if (proxies > 0 || !intake.sawForwarded || intake.reading.keyField !== undefined) return warnings
+  if (proxies > 0 || !logs.sawForwarded || logs.options.keyField !== undefined) return warnings
   const message =
     'The log has X-Forwarded-For, which was ignored. If the server was behind proxies, give their number with --trust-proxy.'
   return [...warnings, { code: 'WEIRKIT_UNTRUSTED_PROXY', message }]
 }
 
-export function storeFilled(maxKeys: number): Warning {
+export function storeFullWarning(maxKeys: number): Warning {
   return {
     code: 'WEIRKIT_STORE_FULL',
     message: `The store reached its ${whole(maxKeys)} keys and had to forget some early, so refusals may be undercounted. Raise --max-keys for exact figures.`,

@@ -10,7 +10,7 @@ export interface Run {
   read(into: Buffer, length: number, position: number): void
 }
 
-/** Stands on one record of a run. Its payload is from `start` to `end`, in both `view` and `bytes`. */
+/** A cursor over a run. The current record's payload is from `start` to `end`, in both `view` and `bytes`. */
 export class RunReader {
   key = 0
   start = 0
@@ -21,7 +21,7 @@ export class RunReader {
   private blockAt = 0
   private nextAt = 0
 
-  /** @param rank which run comes first where keys are equal */
+  /** @param rank where two runs have equal keys, the one of lower rank comes first */
   constructor(
     private readonly run: Run,
     readonly rank: number,

@@ -13,7 +13,7 @@ export function counted(count: number, noun: string): string {
   return `${whole(count)} ${noun}${count === 1 ? '' : 's'}`
 }
 
-/** Never rounds some to none, or most to all. */
+/** Shows 0% only for none, and 100% only for all. */
 export function percentage(part: number, total: number): string {
   const percent = (part / total) * 100
   if (part > 0 && percent < 0.01) return '<0.01%'
@@ -21,13 +21,13 @@ export function percentage(part: number, total: number): string {
   return `${Number(percent.toFixed(2))}%`
 }
 
-/** As an option would spell it. */
+/** A duration as an option would spell it, such as `15m`. */
 export function duration(ms: number): string {
   const [unit, unitMs] = UNITS_MS.find(([, each]) => ms % each === 0) ?? ['ms', 1]
   return ms > 1000 && unit === 'ms' ? `${ms / 1000}s` : `${ms / unitMs}${unit}`
 }
 
 /** `2025-10-10 13:55:36`, in UTC. */
-export function moment(at: number | string): string {
+export function timestamp(at: number | string): string {
   return new Date(at).toISOString().slice(0, 19).replace('T', ' ')
 }

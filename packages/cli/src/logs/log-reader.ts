@@ -1,0 +1,182 @@
+import { codedError } from '../library.js'
+import type { Progress } from '../progress.js'
+import type { Details } from '../replay/logged-request.js'
+import type { RequiredFields } from '../replay/required-fields.js'
+import { SortedRequests } from '../replay/sorted-requests.js'
+import { readCommonLine } from './common-log.js'
+import { type Entry, fieldOf, SKIP_REASONS, type SkipReason, textIn } from './entry.js'
+import { type FieldNames, readJsonLine } from './json-log.js'
+import { type LineListener, LineSplitter, withoutFormatting } from './lines.js'
+import { ResponseMatcher } from './response-matcher.js'
+import { nameOf, sizeOf, textOf } from './source.js'
+import { type Span, spanOf, textOfSpan } from './span.js'
+
+const OPEN_BRACE = 0x7b
+const SHOWN_LINES = 5
+const SHOWN_BYTES = 160
+/** Without --trust-proxy, only so many common lines of each file are searched for X-Forwarded-For to warn about. */
+const PROXY_SAMPLE = 200
+/** Matches the start of an IPv4 or IPv6 address. A combined log's third quoted field may be something else. */
+const ADDRESS_LIKE = /^[\da-f[:][\da-f:.]*[.:]\w+[.:]/i
+
+export interface ReadOptions {
+  readonly names: FieldNames
+  /** The field that tells clients apart, in place of their address. */
+  readonly keyField: string | undefined
+  readonly proxies: number
+  readonly required: RequiredFields
+}
+
+export interface SkippedLine {
+  readonly file: string
+  readonly line: number
+  readonly reason: string
+  /** The start of the line. */
+  readonly text: string
+}
+
+/** Reads logs into `requests`, and notes what they lack, for the report's warnings. */
+export class LogReader implements LineListener {
+  readonly requests: SortedRequests
+  skippedLines = 0
+  /** The first few lines that were skipped. */
+  readonly skipped: SkippedLine[] = []
+  /** Readable lines that are not requests. */
+  otherLines = 0
+  sawForwarded = false
+  sawKeyField = false
+  /** Those of `required.headers` that some line had. */
+  readonly sawHeaders: Set<string> = new Set()
+  private readonly responses = new ResponseMatcher((entry) => this.keep(entry))
+  private file = ''
+  private requestsInFile = 0
+  private firstSkippedInFile: SkippedLine | undefined = undefined
+
+  constructor(readonly options: ReadOptions) {
+    this.requests = new SortedRequests(options.proxies, options.required.ipv6Subnet)
+    if (options.required.all) this.requests.mergePartitions()
+  }
+
+  async read(paths: readonly string[], progress: Progress): Promise<void> {
+    // Every file is looked at first, so that a wrong name is not found out after minutes of reading.
+    let totalBytes = 0
+    for (const path of paths) totalBytes += (await sizeOf(path)) ?? Number.NaN
+    let readBytes = 0
+    for (const path of paths) {
+      await this.readFile(path, (bytes) => {
+        readBytes += bytes
+        progress.show('Reading', this.requests.count, readBytes / totalBytes)
+      })
+    }
+    this.responses.finish()
+    if (this.requests.count > 0) return
+    const found = this.otherLines > 0 ? 'has log lines, but no requests' : 'is empty'
+    throw noRequests(paths.length === 1 ? `${this.file} ${found}.` : 'None of the files has a request.')
+  }
+
+  onLine(line: Span, number: number): void {
+    let reason = this.readLine(line)
+    if (reason === undefined) return
+    const text = textOfSpan(line)
+    const plain = withoutFormatting(text)
+    if (plain !== text && plain !== '') reason = this.readLine(spanOf(plain))
+    if (reason !== undefined) this.skip(number, reason, text)
+  }
+
+  onLongLine(number: number): void {
+    this.skip(number, 'long', '')
+  }
+
+  private async readFile(path: string, onRead: (bytes: number) => void): Promise<void> {
+    const otherLinesBefore = this.otherLines
+    this.file = nameOf(path)
+    this.requestsInFile = 0
+    this.firstSkippedInFile = undefined
+    const splitter = new LineSplitter(this)
+    for await (const chunk of textOf(path, onRead)) splitter.push(chunk)
+    splitter.finish()
+
+    const first = this.firstSkippedInFile as SkippedLine | undefined
+    if (first === undefined || this.requestsInFile > 0) return
+    // An app's log of a quiet day may have messages and no requests. Among other files, that is no mistake.
+    if (this.otherLines > otherLinesBefore) return
+    const text = first.text && `:\n  ${first.text}`
+    throw noRequests(`${this.file} has no readable line.\nLine ${first.line}, ${first.reason}${text}`)
+  }
+
+  /** Returns why the line can't be read, if it can't. */
+  private readLine(line: Span): SkipReason | undefined {
+    if (line.bytes[line.start] === OPEN_BRACE) return this.readJson(textOfSpan(line))
+    const entry = readCommonLine(line, this.options.names.forwarded)
+    if (typeof entry === 'string') {
+      const text = textOfSpan(line)
+      if (text === '[' || text.startsWith('[{')) return 'array'
+      // Containers and system logs put a name in front of the JSON.
+      const brace = text.indexOf(' {"')
+      return brace >= 0 && entry !== 'request' ? this.readJson(text.slice(brace + 1)) : entry
+    }
+    if (++this.requestsInFile <= PROXY_SAMPLE || this.options.proxies > 0) this.noteProxy(entry)
+    this.keep(entry)
+    return undefined
+  }
+
+  private readJson(line: string): SkipReason | undefined {
+    const { names, required } = this.options
+    const read = readJsonLine(line, names)
+    if (typeof read === 'string') return read
+    if (read.kind === 'request') {
+      this.requestsInFile++
+      this.noteProxy(read.entry)
+      if (read.requestId === undefined || !required.status) this.keep(read.entry)
+      else this.responses.addRequest(read.requestId, read.entry)
+    } else {
+      this.otherLines++
+      if (read.kind === 'response' && required.status) this.responses.addResponse(read.requestId, read)
+    }
+    return undefined
+  }
+
+  private noteProxy(entry: Entry): void {
+    this.sawForwarded ||= ADDRESS_LIKE.test(entry.forwarded ?? '')
+  }
+
+  private keep(entry: Entry): void {
+    this.requests.add(entry, this.detailsOf(entry))
+  }
+
+  /** Keeps only what the policy can ask for, since all of it is written to disk and read back. */
+  private detailsOf(entry: Entry): Details | undefined {
+    const { keyField, required } = this.options
+    const id = keyField === undefined ? undefined : textIn(fieldOf(entry.fields, keyField))
+    if (id !== undefined) {
+      this.sawKeyField = true
+      if (required.severalKeys) this.requests.mergePartitions()
+    }
+    const logged = required.all || required.headers.size > 0 ? entry.headers() : undefined
+    let headers: Record<string, string> | undefined
+    for (const name of required.headers) {
+      if (typeof logged![name] !== 'string') continue
+      this.sawHeaders.add(name)
+      if (name === 'x-user-id' || required.keyHeaders.includes(name)) this.requests.mergePartitions()
+      headers = { ...headers, [name]: logged![name] }
+    }
+    if (required.all) return { id, headers: logged, fields: entry.fields }
+    return id === undefined && headers === undefined ? undefined : { id, headers }
+  }
+
+  private skip(number: number, reason: SkipReason, line: string): void {
+    this.skippedLines++
+    if (this.firstSkippedInFile !== undefined && this.skipped.length === SHOWN_LINES) return
+    const text = Buffer.from(line).toString('utf8', 0, SHOWN_BYTES)
+    const skipped = { file: this.file, line: number, reason: SKIP_REASONS[reason], text }
+    this.firstSkippedInFile ??= skipped
+    if (this.skipped.length < SHOWN_LINES) this.skipped.push(skipped)
+  }
+}
+
+function noRequests(finding: string): Error {
+  return codedError(
+    'WEIRKIT_NO_REQUESTS',
+    `${finding}\nThe formats are common and combined logs (Apache, nginx, morgan) and JSON lines (pino-http, Fastify, nginx, Caddy). For JSON with other names, give --time-field, --address-field and --url-field.`,
+  )
+}
