@@ -3,15 +3,13 @@ import express4 from 'express4'
 import supertest from 'supertest'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { rateLimit } from 'weirkit/express'
+import { inFull } from '../matrix.ts'
 import { adapterSuite } from './adapter-suite.ts'
 import { expressDriver } from './drivers/express.ts'
 
 const ok = (_request, response) => response.end()
 
-describe.each([
-  ['Express 4', express4],
-  ['Express 5', express5],
-])('%s', (_title, express) => {
+describe.each([...inFull(['Express 4', express4]), ['Express 5', express5]])('%s', (_title, express) => {
   adapterSuite('the adapter suite', expressDriver(express))
 
   test('patterns are from the root, wherever the limiter is mounted', async () => {

@@ -3,6 +3,7 @@ import Koa2 from 'koa2'
 import supertest from 'supertest'
 import { describe, expect, test } from 'vitest'
 import { rateLimit } from 'weirkit/koa'
+import { inFull } from '../matrix.ts'
 import { adapterSuite } from './adapter-suite.ts'
 import { koaDriver } from './drivers/koa.ts'
 
@@ -10,10 +11,7 @@ function ok(ctx) {
   ctx.body = 'ok'
 }
 
-describe.each([
-  ['Koa 2', Koa2],
-  ['Koa 3', Koa3],
-])('%s', (_title, Koa) => {
+describe.each([...inFull(['Koa 2', Koa2]), ['Koa 3', Koa3]])('%s', (_title, Koa) => {
   adapterSuite('the adapter suite', koaDriver(Koa))
 
   function clientOf(...middleware) {

@@ -1,5 +1,7 @@
+import { FULL } from '../matrix.ts'
 import { adapterSuite } from './adapter-suite.ts'
 import { nestDriver } from './drivers/nest.ts'
 
 adapterSuite('Nest on Express', nestDriver('express'))
-adapterSuite('Nest on Fastify', nestDriver('fastify'))
+// The quick set has Nest on Fastify in nest-module.test.ts and nest-contexts.test.ts.
+if (FULL) adapterSuite('Nest on Fastify', nestDriver('fastify'))

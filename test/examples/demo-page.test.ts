@@ -1,6 +1,7 @@
 import type { Browser } from 'playwright-core'
 import { afterAll, beforeAll, expect, it } from 'vitest'
 import { describeInBrowser, launchBrowser } from '../browser.ts'
+import { FULL } from '../matrix.ts'
 import { eventually, visitDemo } from './visit-demo.ts'
 
 const times = (count, value) => Array(count).fill(value)
@@ -61,7 +62,7 @@ describeInBrowser('the demo page', () => {
     await eventually(demo.counts).toEqual(['6/3', '5/4', '5/4', '6/3', '6/3'])
   })
 
-  it('lets twice the limit across an edge in the fixed window alone', async () => {
+  it.runIf(FULL)('lets twice the limit across an edge in the fixed window alone', async () => {
     const demo = await visitDemo(browser)
     demo.release()
     await demo.press('One request')
@@ -85,7 +86,7 @@ describeInBrowser('the demo page', () => {
     expect(await ruler()).toEqual(['65 s', '70 s', '75 s', '80 s'])
   })
 
-  it('shows who admits a steady stream in clumps, and who evenly', async () => {
+  it.runIf(FULL)('shows who admits a steady stream in clumps, and who evenly', async () => {
     const demo = await visitDemo(browser)
     demo.release()
     await demo.press('Steady stream')

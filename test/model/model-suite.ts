@@ -1,11 +1,15 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { createLimiter } from 'weirkit'
+import { FULL } from '../matrix.ts'
 import { ALGORITHMS } from '../stores/rig.ts'
 import { histories } from './histories.ts'
 import { Model } from './model.ts'
 
 const SEED = Number(process.env.MODEL_SEED ?? 20_261_225)
+
+/** Enough histories to meet every kind of answer. */
+const QUICK_RUNS = 15
 
 /** Plays one history on a limiter and on the model, and compares every answer. */
 async function play({ store, clock, setTime }, history, seen) {
@@ -127,12 +131,12 @@ async function play({ store, clock, setTime }, history, seen) {
 }
 
 /**
- * Holds a store to the model. `open` is as for `storeSuite`.
+ * Holds a store to the model. `open` is as for `storeSuite`, and `runs` is for the full set.
  * `MODEL_SEED` and `MODEL_RUNS` in the environment make it search further.
  */
 export function modelSuite(title, open, { without = [], runs = 100 } = {}) {
   const algorithms = ALGORITHMS.filter((algorithm) => !without.includes(algorithm))
-  const numRuns = Number(process.env.MODEL_RUNS ?? runs)
+  const numRuns = Number(process.env.MODEL_RUNS ?? (FULL ? runs : QUICK_RUNS))
 
   async function agreesOn(arbitrary) {
     const seen = new Set()

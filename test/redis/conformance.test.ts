@@ -1,4 +1,5 @@
 import { describe } from 'vitest'
+import { FULL } from '../matrix.ts'
 import { modelSuite } from '../model/model-suite.ts'
 import { storeSuite } from '../stores/store-suite.ts'
 import { CLIENTS } from './clients.js'
@@ -7,15 +8,24 @@ import { startCluster, startSingle } from './groups.ts'
 import { shared } from './rig.ts'
 import { describeWith, SERVERS } from './servers.ts'
 
+/** The quick set meets each server and each client, and the full set every pairing. */
+const QUICK_CLIENT = {
+  'Redis 6.2': 'node-redis',
+  Redis: 'ioredis',
+  Valkey: 'iovalkey',
+  'Redis Cluster': 'ioredis',
+}
+
 function conforms(server, title, start) {
   describeWith(server, title, (binary) => {
     const group = shared(start, binary)
 
-    describe.each(CLIENTS)('%s', (client) => {
+    describe.each(FULL ? CLIENTS : [QUICK_CLIENT[title]])('%s', (client) => {
       const open = openOn(client, group)
       storeSuite('redisStore', open)
       // The script is the same everywhere, so one pairing searches deeper for all.
-      modelSuite('redisStore', open, { runs: title === 'Redis' && client === 'ioredis' ? 120 : 15 })
+      const deepest = title === 'Redis' && client === 'ioredis'
+      if (FULL || deepest) modelSuite('redisStore', open, { runs: deepest ? 120 : 15 })
     })
   })
 }

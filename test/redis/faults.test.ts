@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import { createServer } from 'node:net'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, onTestFinished, test } from 'vitest'
+import { inFull } from '../matrix.ts'
 import { CLIENTS } from './clients.js'
 import { startCluster, startSentinels, startSingle } from './groups.ts'
 import { underLoad } from './load.ts'
@@ -41,7 +42,7 @@ const OUTAGES = {
   },
 }
 
-for (const name of ['Redis 6.2', 'Redis']) {
+for (const name of [...inFull('Redis 6.2'), 'Redis']) {
   describeWith(name, `${name} under load from every client`, (binary) => {
     test.each(Object.keys(OUTAGES))('%s', async (outage) => {
       const { begin, end, mayForget } = OUTAGES[outage]

@@ -2,6 +2,7 @@ import { fork } from 'node:child_process'
 import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, onTestFinished, test } from 'vitest'
+import { FULL, inFull } from '../matrix.ts'
 import { CLIENTS } from './clients.js'
 import { startCluster, startSingle } from './groups.ts'
 import { clientOf, LONG, limiterOn, shared } from './rig.ts'
@@ -46,9 +47,11 @@ describeWith('Redis', 'processes on one server', (binary) => {
 
   test.each([
     { algorithm: 'sliding-window', window: LONG },
-    { algorithm: 'sliding-log', window: '1h' },
-    { algorithm: 'token-bucket', window: LONG },
-    { algorithm: 'calendar', period: 'month' },
+    ...inFull(
+      { algorithm: 'sliding-log', window: '1h' },
+      { algorithm: 'token-bucket', window: LONG },
+      { algorithm: 'calendar', period: 'month' },
+    ),
   ])('$algorithm: four with skewed clocks send 5,000 each, and exactly 1,000 pass', async (rule) => {
     expect(await runFleet(group, 'oneKey', { ...rule, limit: 1000 })).toHaveLength(1000)
   })
@@ -77,7 +80,7 @@ describeWith('Redis', 'processes on one server', (binary) => {
 describeWith('Redis', 'processes on a Cluster', (binary) => {
   const group = shared(startCluster, binary)
 
-  test('four with skewed clocks send 5,000 each, and exactly 1,000 pass', async () => {
+  test.runIf(FULL)('four with skewed clocks send 5,000 each, and exactly 1,000 pass', async () => {
     expect(await runFleet(group, 'oneKey', { window: LONG, limit: 1000 })).toHaveLength(1000)
   })
 

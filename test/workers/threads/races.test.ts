@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest'
+import { FULL, inFull } from '../../matrix.ts'
 import { ALGORITHMS, START } from '../../stores/rig.ts'
 import { crew, sum } from './crew.ts'
 
@@ -13,7 +14,7 @@ describe('four real threads', { timeout: 120_000 }, () => {
     expect(sum(results, 'passed')).toBe(10)
   })
 
-  test.each(ALGORITHMS.filter((algorithm) => algorithm !== 'sliding-log'))(
+  test.each(FULL ? ALGORITHMS.filter((algorithm) => algorithm !== 'sliding-log') : ['sliding-window'])(
     'make 250,000 calls each on a %s of 100,000: exactly 100,000 pass',
     async (algorithm) => {
       const lease = algorithm === 'concurrency' ? { lease: '1h' } : {}
@@ -25,8 +26,10 @@ describe('four real threads', { timeout: 120_000 }, () => {
   // The threads move the clock 100,000 ms between them, in which 100,000 units come back.
   test.each([
     { algorithm: 'token-bucket', limit: 200_000, window: 200_000 },
-    { algorithm: 'leaky-bucket', limit: 200_000, window: 200_000 },
-    { algorithm: 'sliding-window', limit: 200_000, window: 200_000 },
+    ...inFull(
+      { algorithm: 'leaky-bucket', limit: 200_000, window: 200_000 },
+      { algorithm: 'sliding-window', limit: 200_000, window: 200_000 },
+    ),
   ])('spend a $algorithm as it refills, and no unit is lost or made', async (options) => {
     const { open, race, setTime } = crew()
     const limiter = open(options)
@@ -42,7 +45,7 @@ describe('four real threads', { timeout: 120_000 }, () => {
 
   test.each([
     [{ algorithm: 'fixed-window', limit: 100, window: 100 }, 1],
-    [{ algorithm: 'calendar', limit: 1000, period: 'day' }, DAY / 1000],
+    ...inFull([{ algorithm: 'calendar', limit: 1000, period: 'day' }, DAY / 1000]),
   ])('cross many edges of %j, and each window admits exactly its limit', async (options, tickMs) => {
     const results = await crew().race('spend', { options, calls: 250_000, tickMs, byReset: true })
     const ends = [...new Set(results.flatMap((result) => Object.keys(result.windows)))]

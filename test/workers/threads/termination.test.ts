@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from 'vitest'
+import { FULL } from '../../matrix.ts'
 import { crew } from './crew.ts'
 
-const ROUNDS = 100
+const ROUNDS = FULL ? 100 : 10
 const VICTIMS_PER_ROUND = 2
 const PLENTY = 1e9
 
@@ -15,7 +16,7 @@ const pair = {
 }
 const tight = { name: 'tight', algorithm: 'token-bucket', limit: 300 }
 
-test('200 threads are terminated under load, and the others carry on within the limit', async () => {
+test(`${ROUNDS * VICTIMS_PER_ROUND} threads are terminated under load, and the others carry on within the limit`, async () => {
   const { open, start, words } = crew()
   const survivor = start('hammer', { pair, tight, victim: false })
 
