@@ -35,32 +35,35 @@ describeInBrowser('the demo page', () => {
     expect(await demo.marks('Sliding log', '.admitted')).toEqual([2000])
   })
 
-  it('finishes a burst in every lane while the leaky bucket holds its queue, then counts down', async () => {
-    const demo = await visitDemo(browser)
-    await demo.wait(1000)
-    await demo.press('Burst 8 at once')
+  it.runIf(FULL)(
+    'finishes a burst in every lane while the leaky bucket holds its queue, then counts down',
+    async () => {
+      const demo = await visitDemo(browser)
+      await demo.wait(1000)
+      await demo.press('Burst 8 at once')
 
-    await eventually(demo.counts).toEqual([...times(4, '5/3'), '1/3'])
-    expect(await demo.read('.status-line')).toEqual(times(5, '429 Too Many Requests'))
-    expect(await demo.read('.headers')).toEqual([4, 5, 5, 1, 1].map((wait) => refusal(0, wait)))
-    expect(await demo.read('.countdown')).toEqual([4, 5, 5, 1, 1].map((wait) => `Retry in ${wait} s`))
+      await eventually(demo.counts).toEqual([...times(4, '5/3'), '1/3'])
+      expect(await demo.read('.status-line')).toEqual(times(5, '429 Too Many Requests'))
+      expect(await demo.read('.headers')).toEqual([4, 5, 5, 1, 1].map((wait) => refusal(0, wait)))
+      expect(await demo.read('.countdown')).toEqual([4, 5, 5, 1, 1].map((wait) => `Retry in ${wait} s`))
 
-    await demo.wait(2000)
-    const countdowns = ['Retry in 2 s', 'Retry in 3 s', 'Retry in 3 s', 'Retry now', 'Retry now']
-    expect(await demo.read('.countdown')).toEqual(countdowns)
-    expect(await demo.read('.count-held')).toEqual([...times(4, ''), '4 waiting'])
+      await demo.wait(2000)
+      const countdowns = ['Retry in 2 s', 'Retry in 3 s', 'Retry in 3 s', 'Retry now', 'Retry now']
+      expect(await demo.read('.countdown')).toEqual(countdowns)
+      expect(await demo.read('.count-held')).toEqual([...times(4, ''), '4 waiting'])
 
-    demo.release()
-    await eventually(demo.counts).toEqual(times(5, '5/3'))
-    expect(await demo.read('.count-held')).toEqual([...times(4, ''), '4 after a delay'])
-    expect(await demo.marks('Leaky bucket', 'circle')).toEqual([1000, 2000, 3000, 4000, 5000])
-    // The held answers came last, but were decided before the refusals.
-    expect(await demo.read('.countdown')).toEqual(countdowns)
+      demo.release()
+      await eventually(demo.counts).toEqual(times(5, '5/3'))
+      expect(await demo.read('.count-held')).toEqual([...times(4, ''), '4 after a delay'])
+      expect(await demo.marks('Leaky bucket', 'circle')).toEqual([1000, 2000, 3000, 4000, 5000])
+      // The held answers came last, but were decided before the refusals.
+      expect(await demo.read('.countdown')).toEqual(countdowns)
 
-    await demo.wait(2000)
-    await demo.press('One request')
-    await eventually(demo.counts).toEqual(['6/3', '5/4', '5/4', '6/3', '6/3'])
-  })
+      await demo.wait(2000)
+      await demo.press('One request')
+      await eventually(demo.counts).toEqual(['6/3', '5/4', '5/4', '6/3', '6/3'])
+    },
+  )
 
   it.runIf(FULL)('lets twice the limit across an edge in the fixed window alone', async () => {
     const demo = await visitDemo(browser)
@@ -104,7 +107,7 @@ describeInBrowser('the demo page', () => {
     expect(await demo.page.locator('#stream').getAttribute('aria-pressed')).toBe('false')
   })
 
-  it('stops the stream when it is pressed again', async () => {
+  it.runIf(FULL)('stops the stream when it is pressed again', async () => {
     const demo = await visitDemo(browser)
     await demo.press('Steady stream')
     await eventually(demo.counts).toEqual(times(5, '1/0'))
@@ -129,7 +132,7 @@ describeInBrowser('the demo page', () => {
     expect(await demo.read('.headers')).toEqual([5, 7, 5, 1, 1].map((wait) => refusal(2, wait)))
   })
 
-  it('starts afresh with full budgets, and with its connections back', async () => {
+  it.runIf(FULL)('starts afresh with full budgets, and with its connections back', async () => {
     const demo = await visitDemo(browser)
     // Twice four held requests would be more than the browser has connections for.
     for (let round = 0; round < 2; round++) {
@@ -142,7 +145,7 @@ describeInBrowser('the demo page', () => {
     }
   })
 
-  it('fits a phone, in the dark and with reduced motion', async () => {
+  it.runIf(FULL)('fits a phone, in the dark and with reduced motion', async () => {
     const demo = await visitDemo(browser, {
       viewport: { width: 320, height: 640 },
       colorScheme: 'dark',
@@ -176,7 +179,7 @@ describeInBrowser('the demo page', () => {
     expect(await demo.read('b')).toEqual([])
   })
 
-  it('says when the server has gone, and counts nothing', async () => {
+  it.runIf(FULL)('says when the server has gone, and counts nothing', async () => {
     const demo = await visitDemo(browser)
     demo.stopServer()
     await demo.press('Steady stream')

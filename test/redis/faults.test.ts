@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { createServer } from 'node:net'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, onTestFinished, test } from 'vitest'
-import { inFull } from '../matrix.ts'
+import { FULL, inFull } from '../matrix.ts'
 import { CLIENTS } from './clients.js'
 import { startCluster, startSentinels, startSingle } from './groups.ts'
 import { underLoad } from './load.ts'
@@ -125,7 +125,7 @@ describeWith('Redis', 'a group of servers under load from every client', (binary
     expect(load.loads.flatMap(({ calls }) => calls).filter((call) => call.decision.degraded)).toEqual([])
   })
 
-  test('one master of a Cluster is frozen', async () => {
+  test.runIf(FULL)('one master of a Cluster is frozen', async () => {
     const group = await own(startCluster, binary)
     const load = await underLoad(group)
     await load.throttle()

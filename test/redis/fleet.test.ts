@@ -67,14 +67,17 @@ describeWith('Redis', 'processes on one server', (binary) => {
     await until(async () => (await observer.consume('k')).allowed, 15_000)
   })
 
-  test.each(CLIENTS)('%s: a process that holds a slot and closes its client exits', async (clientName) => {
-    const options = { name: clientName, algorithm: 'concurrency' }
-    const { child, exit, go } = await startMember(group, { job: 'hold', options, clientName })
-    await go()
-    child.send('end')
-    // The store's timeout is a minute: a timer left running would outlast this.
-    expect(await Promise.race([exit, sleep(30_000, 'still running', { ref: false })])).toEqual([0, null])
-  })
+  test.each(FULL ? CLIENTS : ['node-redis'])(
+    '%s: a process that holds a slot and closes its client exits',
+    async (clientName) => {
+      const options = { name: clientName, algorithm: 'concurrency' }
+      const { child, exit, go } = await startMember(group, { job: 'hold', options, clientName })
+      await go()
+      child.send('end')
+      // The store's timeout is a minute: a timer left running would outlast this.
+      expect(await Promise.race([exit, sleep(30_000, 'still running', { ref: false })])).toEqual([0, null])
+    },
+  )
 })
 
 describeWith('Redis', 'processes on a Cluster', (binary) => {

@@ -1,8 +1,10 @@
 // Real threads seldom stop at the worst instruction. Here a call is stopped at each of its atomic
 // operations in turn, for a while or for good, while a rival with its own view of the table goes on.
+
 import { afterEach, describe, expect, test } from 'vitest'
 import { createLimiter } from 'weirkit'
 import { threadStore } from 'weirkit/workers'
+import { inFull } from '../../matrix.ts'
 import { START } from '../../stores/rig.ts'
 
 const OPERATIONS = ['load', 'store', 'add', 'exchange', 'compareExchange']
@@ -93,7 +95,7 @@ describe.each(Object.entries(SHAPES))('%s', (_shape, rules) => {
       return scene
     }
 
-    test.each([1, 2, LIMIT])('a slow call loses no update while a rival makes %i', (calls) =>
+    test.each([...inFull(1, 2), LIMIT])('a slow call loses no update while a rival makes %i', (calls) =>
       atEveryStop((stop) => {
         const { subject, rival } = prepare()
         let passed = before
