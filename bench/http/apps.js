@@ -1,4 +1,4 @@
-// One tiny app in each framework: bare, setting three headers, or limited and setting the same three.
+// One tiny app in each framework: setting three headers, or limited and setting the same three.
 import { createServer } from 'node:http'
 
 const LIMIT = 1e9

@@ -1,12 +1,15 @@
-// Serves one app, and answers its parent's questions about CPU time.
+// Serves one app under an unbroken load, and reports its CPU time for a request.
+import { fork } from 'node:child_process'
 import { once } from 'node:events'
 import { Duplex } from 'node:stream'
-import { childInput } from '../harness.js'
+import { childInput, median, report } from '../harness.js'
 import { apps } from './apps.js'
+
+const WARM_UP_SLICES = 5
+const MEASURED_SLICES = 10
 
 const input = childInput()
 const server = await apps[input.framework](input)
-await once(server.listen(0, '127.0.0.1'), 'listening')
 
 const clientAt = {
   ipv4: (n) => `198.51.${n >> 8}.${n & 255}`,
@@ -18,7 +21,7 @@ const requests = Array.from({ length: input.proxied ? 10_000 : 1 }, (_, n) => {
 })
 
 /** A connection that never enters the kernel: Node's own parser and server, without the noise of sockets. */
-class Wire extends Duplex {
+class FakeSocket extends Duplex {
   remoteAddress = '198.51.100.7'
   answered = 0
 
@@ -36,16 +39,28 @@ class Wire extends Duplex {
   }
 }
 
-const wires = Array.from({ length: 20 }, () => new Wire({ decodeStrings: false }))
-for (const wire of wires) server.emit('connection', wire)
+const sockets = Array.from({ length: 20 }, () => new FakeSocket({ decodeStrings: false }))
+for (const socket of sockets) server.emit('connection', socket)
 
 let sent = 0
-async function feed(count) {
+async function sendInProcess(count) {
   const until = sent + count
   while (sent < until) {
-    for (const wire of wires) wire.push(requests[sent++ % requests.length])
+    for (const socket of sockets) socket.push(requests[sent++ % requests.length])
     do await new Promise(setImmediate)
-    while (wires.some((wire) => wire.answered < sent / wires.length))
+    while (sockets.some((socket) => socket.answered < sent / sockets.length))
+  }
+}
+
+async function connectLoad() {
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  const url = `http://127.0.0.1:${server.address().port}/api/items/7`
+  const load = fork(new URL('load.js', import.meta.url))
+  load.on('exit', () => process.exit(1))
+  return async (amount) => {
+    load.send({ url, amount })
+    const [admitted] = await once(load, 'message')
+    if (admitted !== amount) throw new Error(`Only ${admitted} of ${amount} requests were admitted`)
   }
 }
 
@@ -54,9 +69,12 @@ function cpuMicroseconds() {
   return user + system
 }
 
-process.on('disconnect', () => process.exit())
-process.on('message', async ({ feed: count = 0 }) => {
-  await feed(count)
-  process.send(cpuMicroseconds())
-})
-process.send(server.address().port)
+const send = input.overSockets ? await connectLoad() : sendInProcess
+const slices = []
+for (let i = 0; i < WARM_UP_SLICES + MEASURED_SLICES; i++) {
+  const before = cpuMicroseconds()
+  await send(input.requests)
+  slices.push((cpuMicroseconds() - before) / input.requests)
+}
+// The median leaves out the moments when the machine was busy with something else.
+report({ cpu: median(slices.slice(WARM_UP_SLICES)) })

@@ -1,6 +1,10 @@
-// One subject, which makes a burst of decisions, one after another, each time its parent asks.
-import { childInput } from '../harness.js'
+// One subject's rate over one unbroken run of decisions, made one after another.
+import { childInput, report } from '../harness.js'
 import { address, addresses, buildLimiter, drive } from './limiters.js'
+
+const WARM_UP_MS = 400
+const MEASURE_MS = 1200
+const CALLS_PER_CLOCK_READ = 10_000
 
 const { subject, keys: count, strings = 'reused', refused = false, ...settings } = childInput()
 const limiter = await buildLimiter(subject, settings)
@@ -8,17 +12,21 @@ const keys = addresses(count)
 
 // A prime step, so that keys are not visited in the order they were stored in.
 const reused = (i) => keys[(i * 7919) % count]
-const keyAt = { reused, fresh: (i) => `ip:${reused(i)}`, unseen: (i) => address(count + i) }[strings]
+const keyAt = { reused, new: (i) => `ip:${reused(i)}`, unseen: (i) => address(count + i) }[strings]
 
-await drive(limiter, (i) => keys[i], 0, count)
 let made = 0
-process.on('disconnect', () => process.exit())
-process.on('message', async ({ calls }) => {
-  const start = performance.now()
-  const admitted = await drive(limiter, keyAt, made, calls)
-  const millionsPerSecond = calls / (performance.now() - start) / 1000
-  if (admitted !== (refused ? 0 : calls)) throw new Error(`${subject} admitted ${admitted} of ${calls}`)
-  made += calls
-  process.send(millionsPerSecond)
-})
-process.send('ready')
+async function millionsPerSecond(durationMs) {
+  const [startedAt, madeBefore] = [performance.now(), made]
+  do {
+    const admitted = await drive(limiter, keyAt, made, CALLS_PER_CLOCK_READ)
+    if (admitted !== (refused ? 0 : CALLS_PER_CLOCK_READ)) {
+      throw new Error(`${subject} admitted ${admitted} of ${CALLS_PER_CLOCK_READ} calls`)
+    }
+    made += CALLS_PER_CLOCK_READ
+  } while (performance.now() - startedAt < durationMs)
+  return (made - madeBefore) / (performance.now() - startedAt) / 1000
+}
+
+await drive(limiter, strings === 'new' ? keyAt : (i) => keys[i], 0, count)
+await millionsPerSecond(WARM_UP_MS)
+report({ rate: await millionsPerSecond(MEASURE_MS) })

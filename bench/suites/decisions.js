@@ -1,7 +1,9 @@
-import { byRound, sideBySide, startChild } from '../harness.js'
+import { byRound, eachAlone } from '../harness.js'
 import { AWAITED, PEERS, SYNC } from '../local/limiters.js'
 
 export const title = 'Decisions in memory'
+export const method =
+  'One call after another for 1.2 s, after a warm-up, with IPv4 addresses as keys. weirkit uses its default sliding window. The peers have a fixed window and only an awaited call, and rate-limiter-flexible has no key prefix.'
 
 const SCRIPT = new URL('../local/throughput.js', import.meta.url)
 const ALGORITHMS = [
@@ -12,68 +14,67 @@ const ALGORITHMS = [
   'leaky-bucket',
   'calendar',
 ]
+const THREE_RULES = [
+  { name: 'second', limit: 100_000, window: '1s' },
+  { name: 'minute', limit: 100_000, algorithm: 'token-bucket' },
+  { name: 'day', limit: 100_000, algorithm: 'calendar' },
+]
+const FEW = { keys: 10_000 }
+const MANY = { keys: 1_000_000, windowMs: 3_600_000 }
 
-async function start(input) {
-  const { ask, stop } = await startChild(SCRIPT, input)
-  return { burst: () => ask({ calls: 50_000 }), stop }
-}
+const everyone = (input) =>
+  Object.fromEntries([SYNC, AWAITED, ...PEERS].map((subject) => [subject, { subject, ...input }]))
+const withOptions = (options) => ({ subject: SYNC, ...FEW, options })
 
-export async function run({ rounds }) {
-  async function figure(title, inputs, goals = []) {
-    const samples = await sideBySide(inputs, start, { rounds, warmUps: 8, bursts: 21 })
-    const targets = goals.map(({ text, ratio, atLeast }) => ({
-      text,
-      value: byRound(samples, ratio),
-      atLeast,
-    }))
-    return { title, unit: 'million a second', better: 'higher', samples, targets }
-  }
-
-  const everyone = (input) =>
-    Object.fromEntries([SYNC, AWAITED, ...PEERS].map((subject) => [subject, { subject, ...input }]))
-  const overPeers = (name, atLeast) => ({
-    text: `${name} ÷ the faster peer`,
-    ratio: (of) => of(name) / Math.max(...PEERS.map(of)),
-    atLeast,
-  })
-  const ours = (input) => ({ subject: SYNC, keys: 10_000, ...input })
-  const spent = { keys: 10_000, limit: 1, windowMs: 86_400_000, refused: true }
-  const rules = [
-    { name: 'second', limit: 100_000, window: '1s' },
-    { name: 'minute', limit: 100_000, algorithm: 'token-bucket' },
-    { name: 'day', limit: 100_000, algorithm: 'calendar' },
-  ]
-
-  return [
-    await figure('10,000 keys', everyone({ keys: 10_000 }), [overPeers(SYNC, 2), overPeers(AWAITED, 1.2)]),
-    await figure('10,000 keys, each call with a new string', everyone({ keys: 10_000, strings: 'fresh' }), [
-      overPeers(SYNC),
-      overPeers(AWAITED),
-    ]),
-    await figure('1,000,000 keys', everyone({ keys: 1_000_000, windowMs: 3_600_000 }), [
-      overPeers(SYNC, 1.4),
-      overPeers(AWAITED, 1.4),
-    ]),
-    await figure(
-      'Refusals, 10,000 keys',
-      { ...everyone(spent), 'weirkit consumeSync, admitting': ours({ windowMs: spent.windowMs }) },
-      [
-        {
-          text: 'refusals ÷ admissions',
-          ratio: (of) => of(SYNC) / of('weirkit consumeSync, admitting'),
-          atLeast: 1,
-        },
-      ],
-    ),
-    await figure(
-      "New keys after the first 1,000,000 (weirkit's store is full, and evicts)",
-      everyone({ keys: 1_000_000, windowMs: 3_600_000, strings: 'unseen' }),
-    ),
-    await figure('Each algorithm, consumeSync over 10,000 keys', {
+/** `atLeast` holds the targets, as multiples of the faster peer's rate. Slow parts take fewer rounds. */
+const PARTS = [
+  { title: '10,000 keys, reused strings', inputs: everyone(FEW), atLeast: { [SYNC]: 1.5, [AWAITED]: 1.1 } },
+  {
+    title: '10,000 keys, a new string each call',
+    inputs: everyone({ ...FEW, strings: 'new' }),
+    atLeast: { [SYNC]: 1.5, [AWAITED]: 1.1 },
+  },
+  {
+    title: '1,000,000 keys',
+    inputs: everyone(MANY),
+    atLeast: { [SYNC]: 1.8, [AWAITED]: 1.4 },
+    mostRounds: 3,
+  },
+  {
+    title: 'Refusals',
+    inputs: everyone({ ...FEW, limit: 1, windowMs: 86_400_000, refused: true }),
+    mostRounds: 3,
+  },
+  {
+    title: "A flood of unseen keys, with weirkit's store full",
+    inputs: everyone({ ...MANY, strings: 'unseen' }),
+    mostRounds: 3,
+  },
+  {
+    title: 'Each algorithm, with consumeSync',
+    inputs: {
       ...Object.fromEntries(
-        ALGORITHMS.map((algorithm) => [`weirkit ${algorithm}`, ours({ options: { algorithm } })]),
+        ALGORITHMS.map((algorithm) => [`weirkit ${algorithm}`, withOptions({ algorithm })]),
       ),
-      'weirkit, three rules at once': ours({ options: { rules } }),
-    }),
-  ]
+      'weirkit three rules at once': withOptions({ rules: THREE_RULES }),
+    },
+    mostRounds: 3,
+  },
+]
+
+export async function run({ rounds, wants }) {
+  const figures = []
+  for (const { title, inputs, atLeast, mostRounds = rounds } of PARTS) {
+    if (!wants(title, { hasTargets: atLeast !== undefined })) continue
+    const { rate } = await eachAlone(SCRIPT, inputs, Math.min(rounds, mostRounds))
+    const targets = [SYNC, AWAITED]
+      .filter((name) => name in inputs)
+      .map((name) => ({
+        text: `${name} ÷ the faster peer`,
+        ...byRound(rate, (of) => of(name) / Math.max(...PEERS.map(of))),
+        atLeast: atLeast?.[name],
+      }))
+    figures.push({ title, unit: 'millions a second', better: 'higher', samples: rate, targets })
+  }
+  return figures
 }

@@ -1,80 +1,90 @@
-import autocannon from 'autocannon'
-import { byRound, sideBySide, startChild } from '../harness.js'
+import { byRound, eachAlone } from '../harness.js'
 import { PEER_OF } from '../http/apps.js'
 
 export const title = 'Over HTTP'
+export const method =
+  "The server's CPU time for a whole request to a tiny app, with the three `X-RateLimit-*` headers on. What a limiter adds is its distance from the app that sets only those headers. In process, requests go through Node's HTTP parser but not the kernel, which resolves smaller differences; over sockets they come from autocannon. A round is the median tenth of an unbroken run. express-rate-limit has `validate: false`."
 
 const SCRIPT = new URL('../http/server.js', import.meta.url)
+const HEADERS_ONLY = 'headers only'
+const WITH_ROUTES = 'weirkit with 10 route patterns'
+
+/** A tenth of a run is `requests` requests, which take about 100 ms. */
 const FRAMEWORKS = [
-  { framework: 'express', name: 'Express', burst: 2000, share: 1 / 3 },
-  { framework: 'fastify', name: 'Fastify', burst: 6000, share: 1 / 2 },
-  { framework: 'koa', name: 'Koa', burst: 6000, share: 1 / 2 },
+  { name: 'Fastify', framework: 'fastify', requests: 16_000 },
+  { name: 'Express', framework: 'express', requests: 1600 },
+  { name: 'Koa', framework: 'koa', requests: 8000 },
+]
+const [FASTIFY] = FRAMEWORKS
+
+function everyone({ framework, requests }, more = {}) {
+  const input = (subject) => ({ framework, requests, subject, ...more })
+  return { weirkit: input('weirkit'), [PEER_OF[framework]]: input('peer'), [HEADERS_ONLY]: input('headers') }
+}
+
+/** Both limiters add to the same app, so whichever makes the whole request cheaper adds less. */
+function comparisons(cpu, peer, atMost) {
+  return [
+    ...['weirkit', peer].map((name) => ({
+      text: `µs that ${name} adds`,
+      ...byRound(cpu, (of) => of(name) - of(HEADERS_ONLY)),
+    })),
+    {
+      text: `a request with weirkit ÷ one with ${peer}`,
+      ...byRound(cpu, (of) => of('weirkit') / of(peer)),
+      atMost,
+    },
+  ]
+}
+
+const figure = (title, samples, targets) => ({ title, unit: 'µs of CPU', better: 'lower', samples, targets })
+
+async function fastifyInProcess(rounds) {
+  const inputs = everyone(FASTIFY)
+  // The differences here are small beside the machine's drift, so it gets more rounds than the rest.
+  const { cpu } = await eachAlone(
+    SCRIPT,
+    { [WITH_ROUTES]: { ...inputs.weirkit, patterns: 10 }, ...inputs },
+    Math.floor(rounds * 1.5),
+  )
+  const { [WITH_ROUTES]: withRoutes, ...others } = cpu
+  const routesTarget = {
+    text: 'percent that 10 patterns add to the request',
+    ...byRound(cpu, (of) => (of(WITH_ROUTES) / of('weirkit') - 1) * 100),
+    atMost: 15,
+  }
+  return [
+    figure('Fastify in process', others, comparisons(cpu, PEER_OF.fastify, 1)),
+    figure(
+      'Fastify in process, with a route table',
+      { [WITH_ROUTES]: withRoutes, 'weirkit without': cpu.weirkit },
+      [routesTarget],
+    ),
+  ]
+}
+
+const OTHER_PARTS = [
+  ...FRAMEWORKS.slice(1).map((app) => ({ title: `${app.name} in process`, app })),
+  ...FRAMEWORKS.map((app) => ({
+    title: `${app.name} over sockets`,
+    app,
+    more: { overSockets: true, requests: app.requests / 4 },
+  })),
+  ...['IPv4', 'IPv6'].map((family) => ({
+    title: `Fastify behind a proxy, 10,000 ${family} clients`,
+    app: FASTIFY,
+    more: { proxied: family.toLowerCase(), requests: 8000 },
+  })),
 ]
 
-const TRANSPORTS = {
-  async inProcess({ ask }, count) {
-    const before = await ask({})
-    return ((await ask({ feed: count })) - before) / count
-  },
-  async sockets({ ask, greeting: port }, amount) {
-    const before = await ask({})
-    const url = `http://127.0.0.1:${port}/api/items/7`
-    const result = await autocannon({ url, amount, connections: 20, sampleInt: 20 })
-    if (result['2xx'] !== amount) throw new Error(`Only ${result['2xx']} of ${amount} requests passed`)
-    return ((await ask({})) - before) / amount
-  },
-}
-
-function cpuPerRequest(inputs, transport, requests, rounds) {
-  async function start(input) {
-    const server = await startChild(SCRIPT, input, { NODE_ENV: 'production' })
-    return { burst: () => TRANSPORTS[transport](server, requests), stop: server.stop }
-  }
-  return sideBySide(inputs, start, { rounds, warmUps: 5, bursts: transport === 'sockets' ? 5 : 11 })
-}
-
-export async function run({ rounds }) {
+export async function run({ rounds, wants }) {
   const figures = []
-  const figure = (title, samples, targets) =>
-    figures.push({ title, unit: 'µs of CPU a request', better: 'lower', samples, targets })
-
-  for (const { framework, name, burst, share } of FRAMEWORKS) {
-    const peer = PEER_OF[framework]
-    const subjects = { 'bare app': 'bare', 'headers only': 'headers', weirkit: 'weirkit', [peer]: 'peer' }
-    const inputs = Object.fromEntries(
-      Object.entries(subjects).map(([label, subject]) => [label, { framework, subject }]),
-    )
-    for (const [transport, how] of [
-      ['sockets', 'under autocannon'],
-      ['inProcess', 'in process'],
-    ]) {
-      const samples = await cpuPerRequest(inputs, transport, burst, rounds)
-      const added = (label) => byRound(samples, (of) => of(label) - of('headers only'))
-      const text = `what weirkit adds to headers only ÷ what ${peer} adds`
-      figure(`${name}, ${how}`, samples, [{ text, value: added('weirkit') / added(peer), atMost: share }])
-    }
+  if (wants('Fastify in process, and with a route table', { hasTargets: true }))
+    figures.push(...(await fastifyInProcess(rounds)))
+  for (const { title, app, more } of OTHER_PARTS) {
+    if (!wants(title)) continue
+    const { cpu } = await eachAlone(SCRIPT, everyone(app, more), Math.min(rounds, 3))
+    figures.push(figure(title, cpu, comparisons(cpu, PEER_OF[app.framework])))
   }
-
-  const fastify = (subject, more) => ({ framework: 'fastify', subject, ...more })
-  const tables = { 'weirkit, no patterns': 0, 'weirkit, 10 patterns': 10, 'weirkit, 1,000 patterns': 1000 }
-  const tableInputs = Object.entries(tables).map(([label, patterns]) => [
-    label,
-    fastify('weirkit', { patterns }),
-  ])
-  figure(
-    'A route table, on Fastify in process',
-    await cpuPerRequest(Object.fromEntries(tableInputs), 'inProcess', 6000, rounds),
-  )
-
-  const clients = {
-    'weirkit, IPv4': fastify('weirkit', { proxied: 'ipv4' }),
-    'weirkit, IPv6': fastify('weirkit', { proxied: 'ipv6' }),
-    '@fastify/rate-limit, IPv4': fastify('peer', { proxied: 'ipv4' }),
-    '@fastify/rate-limit, IPv6': fastify('peer', { proxied: 'ipv6' }),
-  }
-  figure(
-    '10,000 clients behind a proxy, on Fastify in process',
-    await cpuPerRequest(clients, 'inProcess', 6000, rounds),
-  )
   return figures
 }

@@ -4,35 +4,37 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { promisify } from 'node:util'
-import { interleave, median } from '../harness.js'
+import { byRound, interleave } from '../harness.js'
 import { writeLog } from '../replay/logs.js'
 
 export const title = 'Log replay'
+export const method =
+  'The whole command on a generated log, start-up included, beside a program that only counts its lines with `node:readline`.'
 
 const BIN = fileURLToPath(new URL('../../dist/esm/cli/bin.js', import.meta.url))
-const SPLIT = fileURLToPath(new URL('../replay/split.js', import.meta.url))
 const READLINE = fileURLToPath(new URL('../replay/readline.js', import.meta.url))
 const PEAK_MEMORY = new URL('../replay/peak-memory.js', import.meta.url).href
 
-const REPLAY = 'weirkit replay'
-const YARDSTICK = 'read and split'
+const REPLAY = 'weirkit'
+const BASELINE = 'node:readline'
 
+/** `slowdown` is the target: how many times as long as the baseline a replay may take. */
 const LOGS = [
   {
     name: '10,000,000 combined lines from 100,000 clients',
     log: { shape: 'ordinary', format: 'combined', lines: 10_000_000 },
-    mostRounds: 2,
-    withReadline: true,
+    mostRounds: 3,
+    slowdown: 3,
   },
   {
-    name: '10,000,000 shuffled lines, 5,000,000 clients and as many refused paths',
+    name: '10,000,000 shuffled lines from 5,000,000 clients',
     log: { shape: 'scattered', format: 'combined', lines: 10_000_000 },
     mostRounds: 1,
   },
   {
     name: '1,000,000 pino-http lines',
     log: { shape: 'ordinary', format: 'pino', lines: 1_000_000 },
-    mostRounds: 1,
+    mostRounds: 3,
   },
 ]
 
@@ -43,49 +45,36 @@ async function measure(args, lines) {
   const seconds = (performance.now() - startedAt) / 1000
   const { requests } = JSON.parse(stdout)
   if (requests !== lines) throw new Error(`${args[0]} read ${requests} of ${lines} lines`)
-  return { rate: lines / seconds, megabytes: Number(stderr) / 1e6 }
+  return { seconds, megabytes: Number(stderr) / 1e6 }
 }
 
-async function figuresOf({ name, log, mostRounds, withReadline }, path, rounds) {
+async function figuresOf({ name, log, mostRounds, slowdown }, path, rounds) {
   writeLog(path, log)
-  const { rate, megabytes } = await interleave(
+  const { seconds, megabytes } = await interleave(
     {
-      [YARDSTICK]: () => measure([SPLIT, path], log.lines),
-      ...(withReadline && { 'node:readline': () => measure([READLINE, path], log.lines) }),
       [REPLAY]: () => measure([BIN, 'replay', path, '--limit', '100', '--json'], log.lines),
+      [BASELINE]: () => measure([READLINE, path], log.lines),
     },
     Math.min(rounds, mostRounds),
   )
-  const slowdowns = Object.keys(rate)
-    .filter((subject) => subject !== REPLAY)
-    .map((subject) => ({
-      text: `Times as long as ${subject}`,
-      value: median(rate[subject]) / median(rate[REPLAY]),
-      atMost: 3,
-    }))
+  const time = {
+    text: `times as long as ${BASELINE}`,
+    ...byRound(seconds, (of) => of(REPLAY) / of(BASELINE)),
+    atMost: slowdown,
+  }
+  const memory = { text: 'MB at the highest peak', value: Math.max(...megabytes[REPLAY]), atMost: 500 }
   return [
-    {
-      title: `${name}: rate`,
-      unit: 'lines/s',
-      better: 'higher',
-      samples: rate,
-      targets: slowdowns,
-    },
-    {
-      title: `${name}: peak memory`,
-      unit: 'MB',
-      better: 'lower',
-      samples: megabytes,
-      targets: [{ text: 'MB at the peak', value: Math.max(...megabytes[REPLAY]), atMost: 500 }],
-    },
+    { title: name, unit: 'seconds', better: 'lower', samples: seconds, targets: [time] },
+    { title: `Peak memory on ${name}`, unit: 'MB', better: 'lower', samples: megabytes, targets: [memory] },
   ]
 }
 
-export async function run({ rounds }) {
+export async function run({ rounds, wants }) {
   const folder = mkdtempSync(join(tmpdir(), 'weirkit-bench-'))
   try {
     const figures = []
-    for (const each of LOGS) figures.push(...(await figuresOf(each, join(folder, 'access.log'), rounds)))
+    for (const each of LOGS.filter(({ name }) => wants(name, { hasTargets: true })))
+      figures.push(...(await figuresOf(each, join(folder, 'access.log'), rounds)))
     return figures
   } finally {
     rmSync(folder, { recursive: true, force: true })

@@ -1,7 +1,9 @@
 import { fileURLToPath } from 'node:url'
-import { inChild, interleave, median } from '../harness.js'
+import { byRound, inChild, interleave } from '../harness.js'
 
 export const title = 'Threads and cluster workers'
+export const method =
+  'Each thread or worker has 10,000 keys. Two memory stores share nothing, so they show how far the machine lets two threads scale.'
 
 const MEMORY = 'weirkit memoryStore'
 const THREAD = 'weirkit threadStore'
@@ -24,14 +26,14 @@ function figure(title, samples, names, ...targets) {
     samples: Object.fromEntries(names.map((name) => [name, samples[name]])),
     targets: targets.map(({ text, of, to, atLeast }) => ({
       text,
-      value: median(samples[of]) / median(samples[to]),
+      ...byRound(samples, (rateOf) => rateOf(of) / rateOf(to)),
       atLeast,
     })),
   }
 }
 
-export async function run({ rounds }) {
-  const { rate: threads } = await interleave(
+async function threadFigures(rounds) {
+  const { rate } = await interleave(
     {
       [MEMORY]: onThreads(false, 1),
       [THREAD]: onThreads(true, 1),
@@ -40,33 +42,41 @@ export async function run({ rounds }) {
     },
     rounds,
   )
-  const clusterRates = async (inFlight) =>
-    (
-      await interleave(
-        { [CLUSTER]: inCluster('weirkit', inFlight), [PEER]: inCluster(PEER, inFlight) },
-        rounds,
-      )
-    ).rate
-
   return [
-    figure('One thread, 10,000 keys', threads, [THREAD, MEMORY], {
+    figure('One thread', rate, [THREAD, MEMORY], {
       text: 'threadStore ÷ memoryStore',
       of: THREAD,
       to: MEMORY,
       atLeast: 1 / 3,
     }),
-    figure('Two threads, 10,000 keys each', threads, [TWO_THREADS, THREAD, TWO_MEMORIES, MEMORY], {
+    figure('Two threads', rate, [TWO_THREADS, TWO_MEMORIES], {
       text: 'two threads ÷ one',
       of: TWO_THREADS,
       to: THREAD,
       atLeast: 1.6,
     }),
-    figure('One cluster worker, 64 calls in flight', await clusterRates(64), [CLUSTER, PEER], {
-      text: 'clusterStore ÷ rate-limiter-flexible',
-      of: CLUSTER,
-      to: PEER,
-      atLeast: 3,
-    }),
-    figure('One cluster worker, one call at a time', await clusterRates(1), [CLUSTER, PEER]),
   ]
+}
+
+async function clusterFigure(title, inFlight, atLeast, rounds) {
+  const subjects = { [CLUSTER]: inCluster('weirkit', inFlight), [PEER]: inCluster(PEER, inFlight) }
+  const { rate } = await interleave(subjects, rounds)
+  return figure(title, rate, [CLUSTER, PEER], {
+    text: `clusterStore ÷ ${PEER}`,
+    of: CLUSTER,
+    to: PEER,
+    atLeast,
+  })
+}
+
+export async function run({ rounds, wants }) {
+  const figures = wants('Threads', { hasTargets: true }) ? await threadFigures(rounds) : []
+  for (const [title, inFlight, atLeast] of [
+    ['One cluster worker, 64 calls in flight', 64, 3],
+    ['One cluster worker, one call at a time', 1],
+  ]) {
+    if (wants(title, { hasTargets: atLeast !== undefined }))
+      figures.push(await clusterFigure(title, inFlight, atLeast, rounds))
+  }
+  return figures
 }
