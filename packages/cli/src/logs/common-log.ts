@@ -22,6 +22,7 @@ const MAX_TIME_BYTES = 40
 /** Bounds the search for an address, so that a line with many brackets is not decoded over and over. */
 const MAX_CLIENT_BYTES = 512
 const QUOTED = /"(?:[^"\\]|\\.)*"/g
+const LOGGED_HEADERS = ['host', 'referer', 'user-agent', 'x-forwarded-for']
 
 /** Where the parts before the time are. */
 interface Prefix {
@@ -155,6 +156,10 @@ class CommonEntry implements Entry {
     if (agent !== undefined) headers['user-agent'] = agent
     if (forwarded !== undefined) headers['x-forwarded-for'] = forwarded
     return headers
+  }
+
+  header(name: string): string | undefined {
+    return LOGGED_HEADERS.includes(name) ? this.headers()[name] : undefined
   }
 
   /** The referer, the agent and X-Forwarded-For. One that was cut before its closing quote is left out. */

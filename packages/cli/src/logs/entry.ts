@@ -17,6 +17,8 @@ export interface Entry {
   readonly fields: RawOptions
   /** The request's headers, as far as they were logged, by their names in lower case. */
   headers(): Record<string, string>
+  /** One of those, without the work of finding them all where the format can't have it. */
+  header(name: string): string | undefined
 }
 
 /** Why a line can't be read. */

@@ -45,6 +45,7 @@ export function readJsonLine(text: string, names: FieldNames): JsonLine | SkipRe
   const method = names.method
     ? named(names.method)
     : textIn(request.method ?? line.request_method ?? line.method)
+  let headers: Record<string, string> | undefined
   const entry: Entry = {
     at,
     address: spanOf(address ?? ''),
@@ -54,7 +55,8 @@ export function readJsonLine(text: string, names: FieldNames): JsonLine | SkipRe
     ),
     status,
     fields: line,
-    headers: () => headersOf(line, request),
+    headers: () => (headers ??= headersOf(line, request)),
+    header: (name) => entry.headers()[name],
   }
   const awaitsResponse = line.reqId !== undefined && status === NO_STATUS
   return { kind: 'request', entry, requestId: awaitsResponse ? requestIdOf(line) : undefined }

@@ -14,7 +14,7 @@ import { type Span, spanOf, textOfSpan } from './span.js'
 const OPEN_BRACE = 0x7b
 const SHOWN_LINES = 5
 const SHOWN_BYTES = 160
-/** Without --trust-proxy, only so many common lines of each file are searched for X-Forwarded-For to warn about. */
+/** Only so many common lines of each file are searched for X-Forwarded-For, unless they are decoded anyway. */
 const PROXY_SAMPLE = 200
 /** Matches the start of an IPv4 or IPv6 address. A combined log's third quoted field may be something else. */
 const ADDRESS_LIKE = /^[\da-f[:][\da-f:.]*[.:]\w+[.:]/i
@@ -115,7 +115,7 @@ export class LogReader implements LineListener {
       const brace = text.indexOf(' {"')
       return brace >= 0 && entry !== 'request' ? this.readJson(text.slice(brace + 1)) : entry
     }
-    if (++this.requestsInFile <= PROXY_SAMPLE || this.options.proxies > 0) this.noteProxy(entry)
+    if (++this.requestsInFile <= PROXY_SAMPLE || this.options.proxies > 0 || this.options.required.all) this.noteProxy(entry)
     this.keep(entry)
     return undefined
   }
@@ -152,15 +152,15 @@ export class LogReader implements LineListener {
       this.sawKeyField = true
       if (required.severalKeys) this.requests.mergePartitions()
     }
-    const logged = required.all || required.headers.size > 0 ? entry.headers() : undefined
     let headers: Record<string, string> | undefined
     for (const name of required.headers) {
-      if (typeof logged![name] !== 'string') continue
+      const value = entry.header(name)
+      if (typeof value !== 'string') continue
       this.sawHeaders.add(name)
       if (name === 'x-user-id' || required.keyHeaders.includes(name)) this.requests.mergePartitions()
-      headers = { ...headers, [name]: logged![name] }
+      headers = { ...headers, [name]: value }
     }
-    if (required.all) return { id, headers: logged, fields: entry.fields }
+    if (required.all) return { id, headers: entry.headers(), fields: entry.fields }
     return id === undefined && headers === undefined ? undefined : { id, headers }
   }
 
