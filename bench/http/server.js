@@ -2,7 +2,7 @@
 import { fork } from 'node:child_process'
 import { once } from 'node:events'
 import { Duplex } from 'node:stream'
-import { childInput, median, report } from '../harness.js'
+import { childInput, report } from '../harness.js'
 import { apps } from './apps.js'
 
 const WARM_UP_SLICES = 5
@@ -76,5 +76,6 @@ for (let i = 0; i < WARM_UP_SLICES + MEASURED_SLICES; i++) {
   await send(input.requests)
   slices.push((cpuMicroseconds() - before) / input.requests)
 }
-// The median leaves out the moments when the machine was busy with something else.
-report({ cpu: median(slices.slice(WARM_UP_SLICES)) })
+// A busy machine only ever adds time, and can add more than any limiter does. The quickest slice has the least of
+// that, and is still long enough to include its share of garbage collection.
+report({ cpu: Math.min(...slices.slice(WARM_UP_SLICES)) })

@@ -3,7 +3,7 @@ import { PEER_OF } from '../http/apps.js'
 
 export const title = 'Over HTTP'
 export const method =
-  "The server's CPU time for a whole request to a tiny app, with the three `X-RateLimit-*` headers on. What a limiter adds is its distance from the app that sets only those headers. In process, requests go through Node's HTTP parser but not the kernel, which resolves smaller differences; over sockets they come from autocannon. A round is the median tenth of an unbroken run. express-rate-limit has `validate: false`."
+  "The server's CPU time for a whole request to a tiny app, with the three `X-RateLimit-*` headers on. What a limiter adds is its distance from the app that sets only those headers. In process, requests go through Node's HTTP parser but not the kernel, which resolves smaller differences; over sockets they come from autocannon. A round is the quickest tenth of an unbroken run. express-rate-limit has `validate: false`."
 
 const SCRIPT = new URL('../http/server.js', import.meta.url)
 const HEADERS_ONLY = 'headers only'
@@ -29,6 +29,10 @@ function comparisons(cpu, peer, atMost) {
       text: `µs that ${name} adds`,
       ...byRound(cpu, (of) => of(name) - of(HEADERS_ONLY)),
     })),
+    {
+      text: `the quickest round with weirkit ÷ that with ${peer}`,
+      value: Math.min(...cpu.weirkit) / Math.min(...cpu[peer]),
+    },
     {
       text: `a request with weirkit ÷ one with ${peer}`,
       ...byRound(cpu, (of) => of('weirkit') / of(peer)),
@@ -58,7 +62,13 @@ async function fastifyInProcess(rounds) {
     figure(
       'Fastify in process, with a route table',
       { [WITH_ROUTES]: withRoutes, 'weirkit without': cpu.weirkit },
-      [routesTarget],
+      [
+        {
+          text: 'percent added, between the quickest rounds',
+          value: (Math.min(...withRoutes) / Math.min(...cpu.weirkit) - 1) * 100,
+        },
+        routesTarget,
+      ],
     ),
   ]
 }

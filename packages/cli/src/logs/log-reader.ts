@@ -115,7 +115,8 @@ export class LogReader implements LineListener {
       const brace = text.indexOf(' {"')
       return brace >= 0 && entry !== 'request' ? this.readJson(text.slice(brace + 1)) : entry
     }
-    if (++this.requestsInFile <= PROXY_SAMPLE || this.options.proxies > 0 || this.options.required.all) this.noteProxy(entry)
+    if (++this.requestsInFile <= PROXY_SAMPLE || this.options.proxies > 0 || this.options.required.all)
+      this.noteProxy(entry)
     this.keep(entry)
     return undefined
   }
