@@ -194,6 +194,12 @@ importers:
       '@weirkit/core':
         specifier: 0.1.0
         version: link:../core
+      '@weirkit/express':
+        specifier: 0.1.0
+        version: link:../express
+      '@weirkit/fastify':
+        specifier: 0.1.0
+        version: link:../fastify
       '@weirkit/http':
         specifier: 0.1.0
         version: link:../http

@@ -31,7 +31,7 @@ function write(path, text) {
  */
 function linkSiblings(text, file) {
   return text.replace(
-    /(?<=^(?:import|export|\}|const|var).*(?:from |require\(|import\())(["'])@weirkit\/(\w+)(?:\/(\w+))?\1/gm,
+    /(?<=^(?:import|export|\}|const|var).*(?:from |require\(|import\())(["'])@weirkit\/(\w+)(?:\/([\w/]+))?\1/gm,
     (_match, quote, name, entry = 'index') =>
       `${quote}${posix.relative(posix.dirname(file), `${name}/${entry}.js`)}${quote}`,
   )

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest'
 // A store that never answers, and has no socket to keep the process alive.
 const SCRIPT = `
   import { createLimiter } from '@weirkit/core'
-  import { remoteStore } from '@weirkit/core/internal'
+  import { remoteStore } from '@weirkit/core/internal/stores'
   const backend = { open() {}, decide() {}, probe: () => new Promise(() => {}) }
   const store = remoteStore('silent', backend, { timeoutMs: 20, replicas: 1 })
   const limiter = createLimiter({ store, onWarning: (warning) => console.log(warning.code) })

@@ -1,5 +1,5 @@
 import { memoryStore } from '@weirkit/core'
-import { Check, CompiledRule, remoteStore, Warnings } from '@weirkit/core/internal'
+import { Check, CompiledRule, remoteStore, Warnings } from '@weirkit/core/internal/stores'
 
 /**
  * A backend that counts in memory, and answers only as the test lets it. `mode` is `'up'`, `'frozen'`

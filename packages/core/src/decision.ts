@@ -1,9 +1,8 @@
-import { inspect } from 'node:util'
 import { UNIT, unitsOf } from './engine/amounts.js'
-import type { Reason } from './engine/check.js'
+import type { Check, Reason } from './engine/check.js'
 import type { Policy } from './rules/policy.js'
-import type { RuleCheck } from './rules/resolve.js'
-import { type Amounts, parseSettlement, RELEASE_SLOTS, settle } from './settlement.js'
+import type { Clock } from './runtime/clock.js'
+import { type FinalAmounts, parseSettlement, RELEASE_SLOTS, settle } from './settlement.js'
 
 /** What one rule said about a call. */
 export interface RuleDecision {
@@ -51,94 +50,85 @@ export interface Decision {
   release(): Promise<void>
 }
 
-export function shareLeft(check: RuleCheck): number {
+/** Whether a check may speak for its call: in the decision's fields, and in headers. */
+export function isReported({ rule, reason }: Check): boolean {
+  return !rule.shadow && (reason !== undefined || rule.variantOf === undefined)
+}
+
+/** Whether `check` says more about a call than `other`: by a longer wait, or else a smaller share left. */
+export function isTighter(check: Check, other: Check): boolean {
+  if (check.reason !== undefined) return other.reason === undefined || check.retryAfterMs > other.retryAfterMs
+  return other.reason === undefined && shareLeft(check) < shareLeft(other)
+}
+
+function shareLeft(check: Check): number {
   return check.available < UNIT ? 0 : (unitsOf(check.available) * UNIT) / check.capacity
 }
 
-/** The check that speaks for a call. A ceiling only does when it refuses. */
-export function leadingCheck(checks: readonly RuleCheck[]): RuleCheck | undefined {
-  let lead: RuleCheck | undefined
-  for (let i = 0; i < checks.length; i++) {
-    const check = checks[i]!
-    if (check.rule.shadow || (check.reason === undefined && check.rule.parent !== undefined)) continue
-    if (lead === undefined || outranks(check, lead)) lead = check
-  }
-  return lead
-}
-
-function outranks(check: RuleCheck, lead: RuleCheck): boolean {
-  if (check.reason !== undefined) return lead.reason === undefined || check.retryAfterMs > lead.retryAfterMs
-  return lead.reason === undefined && shareLeft(check) < shareLeft(lead)
-}
-
-/** What a decision reads from the check that speaks for it. */
-type Lead = Pick<RuleCheck, 'reason' | 'capacity' | 'available' | 'resetAt' | 'retryAfterMs'> & {
-  readonly rule: { readonly name: string }
-}
-
-/** Speaks for a call that no rule enforces. */
-export function unlimited(now: number): Lead {
-  return {
-    reason: undefined,
-    rule: { name: '' },
-    capacity: Infinity,
-    available: Infinity,
-    resetAt: now,
-    retryAfterMs: 0,
-  }
-}
-
-function longestDelay(checks: readonly RuleCheck[]): number {
-  let delayMs = 0
-  for (const check of checks) {
-    if (!check.rule.shadow && check.rule.parent === undefined) delayMs = Math.max(delayMs, check.delayMs)
-  }
-  return delayMs
-}
-
-function isDegraded(check: RuleCheck): boolean {
-  return check.degraded
-}
-
-/** @internal The `Decision` that limiters hand out. */
-export class Ruling implements Decision {
-  readonly allowed: boolean
-  readonly reason: undefined | Reason
-  readonly rule: string
-  readonly limit: number
-  readonly remaining: number
-  readonly resetAt: number
-  readonly retryAfterMs: number
-  readonly delayMs: number
-  readonly degraded: boolean
-  readonly #checks: readonly RuleCheck[]
-  /** Absent for a peek, which has nothing to settle. */
+/** @internal The `Decision` that limiters hand out. Its static methods are for weirkit's own packages. */
+export class LimiterDecision implements Decision {
+  allowed = true
+  reason: undefined | Reason = undefined
+  rule = ''
+  limit: number = Infinity
+  remaining: number = Infinity
+  resetAt = 0
+  retryAfterMs = 0
+  delayMs = 0
+  degraded = false
+  readonly #checks: readonly Check[]
+  readonly #limiting: Check | undefined
   readonly #policy: Policy | undefined
 
-  /** @param lead see `leadingCheck`, or `unlimited` if there is none */
-  constructor(lead: Lead, checks: readonly RuleCheck[], policy: Policy | undefined) {
-    this.allowed = lead.reason === undefined
-    this.reason = lead.reason
-    this.rule = lead.rule.name
-    this.limit = lead.capacity / UNIT
-    this.remaining = unitsOf(lead.available)
-    this.resetAt = lead.resetAt
-    this.retryAfterMs = lead.retryAfterMs
-    this.delayMs = policy === undefined || policy.queues ? longestDelay(checks) : 0
-    this.degraded = (policy === undefined || policy.ledger.remote) && checks.some(isDegraded)
+  /**
+   * @param checks answered by the store
+   * @param policy what they came from, or `undefined` for a peek, which has nothing to settle
+   */
+  constructor(checks: readonly Check[], policy: Policy | undefined, clock: Clock) {
+    let limiting: Check | undefined
+    for (let i = 0; i < checks.length; i++) {
+      const check = checks[i]!
+      this.degraded ||= check.degraded
+      if (!isReported(check)) continue
+      if (check.delayMs > this.delayMs) this.delayMs = check.delayMs
+      if (limiting === undefined || isTighter(check, limiting)) limiting = check
+    }
     this.#checks = checks
+    this.#limiting = limiting
     this.#policy = policy
+    if (limiting === undefined) {
+      this.resetAt = clock()
+      return
+    }
+    this.allowed = limiting.reason === undefined
+    this.reason = limiting.reason
+    this.rule = limiting.rule.name
+    this.limit = limiting.capacity / UNIT
+    this.remaining = unitsOf(limiting.available)
+    this.resetAt = limiting.resetAt
+    this.retryAfterMs = limiting.retryAfterMs
   }
 
-  static checksOf(ruling: Ruling): readonly RuleCheck[] {
-    return ruling.#checks
+  static checksOf(decision: LimiterDecision): readonly Check[] {
+    return decision.#checks
   }
 
-  static settleTo(ruling: Ruling, amounts: Amounts, provisional = false): void | Promise<void> {
-    if (ruling.allowed && ruling.#policy) return settle(ruling.#policy, ruling.#checks, amounts, provisional)
+  /** The check that `rule`, `limit` and `remaining` describe, if any rule applies and enforces. */
+  static limitingCheckOf(decision: LimiterDecision): Check | undefined {
+    return decision.#limiting
   }
 
-  // Built when asked for: most callers never look.
+  /** See `settle` in `settlement.ts`. */
+  static settleTo(
+    decision: LimiterDecision,
+    amounts: FinalAmounts,
+    provisional = false,
+  ): void | Promise<void> {
+    if (!decision.allowed || decision.#policy === undefined) return
+    return settle(decision.#policy.store, decision.#checks, amounts, provisional)
+  }
+
+  // It is built when asked for, because most callers never look.
   get rules(): RuleDecision[] {
     return this.#checks.map((check) => ({
       name: check.rule.name,
@@ -152,12 +142,12 @@ export class Ruling implements Decision {
   }
 
   async settle(actual: number | Readonly<Record<string, number>>): Promise<void> {
-    if (!this.allowed || !this.#policy) return
-    await Ruling.settleTo(this, parseSettlement(actual, this.#policy, this.#checks))
+    if (!this.allowed || this.#policy === undefined) return
+    await LimiterDecision.settleTo(this, parseSettlement(actual, this.#policy, this.#checks))
   }
 
   async release(): Promise<void> {
-    await Ruling.settleTo(this, RELEASE_SLOTS)
+    await LimiterDecision.settleTo(this, RELEASE_SLOTS)
   }
 
   toJSON(): object {
@@ -165,6 +155,19 @@ export class Ruling implements Decision {
   }
 
   static {
-    Object.defineProperty(Ruling.prototype, inspect.custom, { value: Ruling.prototype.toJSON })
+    const { prototype } = LimiterDecision
+    Object.defineProperty(prototype, Symbol.for('nodejs.util.inspect.custom'), { value: prototype.toJSON })
+    // Binding a method when it is read makes `const { release } = decision` work, at no cost to a decision.
+    for (const name of ['settle', 'release'] as const) {
+      const method: (actual: never) => unknown = prototype[name]
+      Object.defineProperty(prototype, name, {
+        get() {
+          return method.bind(this)
+        },
+        set(value) {
+          Object.defineProperty(this, name, { value, writable: true, configurable: true })
+        },
+      })
+    }
   }
 }

@@ -43,12 +43,13 @@ test('follows a Date.now that is faked after the limiter was built', () => {
   expect(limiter.consumeSync('k').allowed).toBe(true)
 })
 
-test('a decision in memory makes no promise and no timer', () => {
+test('a decision in memory makes no promise, and after the first no timer', () => {
   const limiter = createLimiter({
     store: memoryStore({ maxKeys: 10 }),
     rules: [{ name: 'a' }, { name: 'b', algorithm: 'concurrency' }],
     onWarning() {},
   })
+  limiter.consumeSync('first')
   const made = []
   const hook = createHook({ init: (_id, type) => made.push(type) }).enable()
   for (let i = 0; i < 100; i++) limiter.consumeSync(`k${i}`)

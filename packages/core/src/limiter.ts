@@ -1,15 +1,13 @@
-import { Arbiter, LIMITER_OPTIONS } from './arbiter.js'
 import type { Decision } from './decision.js'
-import { type CodedError, codedError, show } from './errors.js'
+import type { CodedError } from './errors.js'
+import { LIMITER_OPTIONS, LimiterCore } from './limiter-core.js'
+import { RULE_ADVICE } from './options/advice.js'
 import { optionalFunction, readOptions } from './options/checks.js'
 import type { Duration } from './options/duration.js'
 import { type Id, storedKey } from './rules/ids.js'
 import { declaredRules, parseCost, parseRule, RULE_OPTIONS } from './rules/parse.js'
-import { Policy } from './rules/policy.js'
-import { resolveChecks } from './rules/resolve.js'
+import { requireOneKey, rulesNamed } from './rules/policy.js'
 import type { Dynamic, KeyFunction, NoQuota, Rule } from './rules/rule.js'
-import { ignore } from './runtime/promises.js'
-import { ruleNamed } from './settlement.js'
 import type { Store, WhenDown } from './stores/store.js'
 
 /** The options that belong to a limiter as a whole, whatever its rules. */
@@ -54,20 +52,6 @@ export interface Limiter<S = string> {
   close(): Promise<void>
 }
 
-/** Throws unless the rules find their keys in one way: user 42 is not organisation 42. */
-export function requireOneKey(rules: readonly { name: string; key: unknown }[]): void {
-  const other = rules.find((rule) => rule.key !== rules[0]?.key)
-  if (other === undefined) return
-  throw codedError(
-    'WEIRKIT_AMBIGUOUS_KEY',
-    `Rules ${show(rules[0]?.name)} and ${show(other.name)} have different keys, so one id could mean two clients. Pass the name of the rule as the last argument.`,
-  )
-}
-
-function notSync(cause: string): CodedError {
-  return codedError('WEIRKIT_NOT_SYNC', `consumeSync can't wait for ${cause}. Use \`await consume()\`.`)
-}
-
 /**
  * Builds a limiter. With no options it allows each key 100 units a minute.
  *
@@ -76,34 +60,30 @@ function notSync(cause: string): CodedError {
  * const { allowed, retryAfterMs } = await limiter.consume('user-42')
  */
 export function createLimiter<S = string>(options: LimiterOptions<S> = {}): Limiter<S> {
-  const given = readOptions(options, [...RULE_OPTIONS, ...LIMITER_OPTIONS])
-  return Arbiter.build(given, (arbiter: Arbiter<S>): Limiter<S> => {
+  const given = readOptions(options, [...RULE_OPTIONS, ...LIMITER_OPTIONS], '', RULE_ADVICE)
+  return LimiterCore.build(given, (core: LimiterCore<S>): Limiter<S> => {
     const defaultKey = optionalFunction<KeyFunction<S>>(given.key, 'key')
-    const rules = declaredRules(given, '', arbiter.name)
+    const rules = declaredRules(given, '', core.name)
       .map((declared) => parseRule<S>(declared))
-      .map((settings) => arbiter.open({ ...settings, key: settings.key ?? defaultKey }))
-    const policy = new Policy(arbiter.ledger, rules, parseCost<S>(given.cost, 'cost') ?? 1)
+      .map((rule) => core.compile({ ...rule, key: rule.key ?? defaultKey }))
+    const policy = core.policy(rules, parseCost<S>(given.cost, 'cost') ?? 1)
 
-    function covered(name: string | undefined) {
-      if (name !== undefined) return ruleNamed(rules, name)
-      requireOneKey(rules)
-      return rules
+    /** The rules under which `reset` and `ban` act, and the stored key. */
+    function target(id: Id, name: string | undefined) {
+      if (name === undefined) requireOneKey(rules)
+      return {
+        rules: name === undefined ? rules : rulesNamed(rules, name),
+        key: storedKey(id, name ?? core.name),
+      }
     }
 
     return {
-      consume: async (subject, cost) => arbiter.decide(policy, subject, cost, false),
-      consumeSync(subject, cost) {
-        if (arbiter.ledger.remote) throw notSync('a remote store')
-        const checks = resolveChecks(policy, subject, cost)
-        if (Array.isArray(checks)) return arbiter.submit(checks, policy, subject, false) as Decision
-        checks.catch(ignore)
-        throw notSync('an async key, limit or cost')
-      },
-      peek: async (subject, cost) => arbiter.decide(policy, subject, cost, true),
-      reset: async (key, rule) => arbiter.reset(covered(rule), storedKey(key, rule ?? arbiter.name)),
-      ban: async (key, duration, rule) =>
-        arbiter.ban(covered(rule), storedKey(key, rule ?? arbiter.name), duration),
-      close: () => arbiter.close(),
+      consume: async (subject, cost) => core.decide(policy, subject, cost, 'consume'),
+      consumeSync: (subject, cost) => core.decide(policy, subject, cost, 'consumeSync') as Decision,
+      peek: async (subject, cost) => core.decide(policy, subject, cost, 'peek'),
+      reset: async (id, rule) => core.reset(target(id, rule)),
+      ban: async (id, duration, rule) => core.ban(target(id, rule), duration),
+      close: () => core.close(),
     }
   })
 }

@@ -1,21 +1,23 @@
 import { amountOf, checkCost } from './engine/amounts.js'
-import type { Adjustment } from './engine/check.js'
+import type { Adjustment, Check } from './engine/check.js'
 import { codedError, show } from './errors.js'
 import { isRecord } from './options/checks.js'
-import type { OpenRule, Policy } from './rules/policy.js'
-import type { RuleCheck } from './rules/resolve.js'
+import type { CompiledRule } from './rules/compiled-rule.js'
+import { type Policy, rulesNamed } from './rules/policy.js'
+import type { StoreConnection } from './stores/store.js'
 
-/** The amount that a rule should stand charged, or `undefined` to leave it open. */
-export type Amounts = (rule: OpenRule) => number | undefined
+/** Gives the amount that a rule should stand charged, or `undefined` to leave it open. */
+export type FinalAmounts = (rule: CompiledRule) => number | undefined
 
-export const REFUND_ALL: Amounts = () => 0
-export const RELEASE_SLOTS: Amounts = (rule) => (rule.holdsSlots ? 0 : undefined)
+export const REFUND_ALL: FinalAmounts = () => 0
+export const RELEASE_SLOTS: FinalAmounts = (rule) => (rule.holdsSlots ? 0 : undefined)
 
 /** Reads the argument of `Decision.settle`. It throws before anything is settled. */
-export function parseSettlement(actual: unknown, policy: Policy, checks: readonly RuleCheck[]): Amounts {
+export function parseSettlement(actual: unknown, policy: Policy, checks: readonly Check[]): FinalAmounts {
   if (isRecord(actual)) {
     const amounts = new Map(Object.entries(actual).map(([name, cost]) => [name, amountOf(checkCost(cost))]))
-    for (const name of amounts.keys()) ruleNamed(policy.rules, name)
+    const rules = policy.rules.filter((rule) => rule.variantOf === undefined)
+    for (const name of amounts.keys()) rulesNamed(rules, name)
     return (rule) => amounts.get(rule.name)
   }
 
@@ -32,28 +34,20 @@ export function parseSettlement(actual: unknown, policy: Policy, checks: readonl
   return (rule) => (rule.holdsSlots ? undefined : amount)
 }
 
-/** The rules called `name`. Throws if there is none. */
-export function ruleNamed<R extends { name: string }>(rules: readonly R[], name: unknown): R[] {
-  const found = rules.filter((rule) => rule.name === name)
-  if (found.length > 0) return found
-  const names = [...new Set(rules.map((rule) => show(rule.name)))].join(', ')
-  throw codedError('WEIRKIT_UNKNOWN_RULE', `There is no rule named ${show(name)}. The rules are ${names}.`)
-}
-
 /**
- * Brings the charges of an admitted call to `amounts`, in one call to the store. A ceiling follows
- * its rule. A `provisional` change leaves the rule open, for the user's own settlement to override.
+ * Brings the charges of an admitted call to `amounts`, in one call to the store. A `provisional`
+ * change leaves the rule open, for the user's own settlement to override.
  */
 export function settle(
-  policy: Policy,
-  checks: readonly RuleCheck[],
-  amounts: Amounts,
-  provisional = false,
+  store: StoreConnection,
+  checks: readonly Check[],
+  amounts: FinalAmounts,
+  provisional: boolean,
 ): void | Promise<void> {
   const adjustments: Adjustment[] = []
   for (const check of checks) {
-    const rule = check.rule
-    const amount = amounts(rule.parent ?? rule)
+    const { rule } = check
+    const amount = amounts(rule.variantOf ?? rule)
     // A shadow rule that would have refused was not charged.
     if (amount === undefined || check.reason !== undefined) continue
     // Slots can be given back after they were settled, but not taken again after that.
@@ -67,5 +61,5 @@ export function settle(
     check.settled = !provisional
     if (delta !== 0) adjustments.push({ check, delta })
   }
-  if (adjustments.length > 0) return policy.ledger.adjust(adjustments)
+  if (adjustments.length > 0) return store.adjust(adjustments)
 }

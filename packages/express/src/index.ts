@@ -1,15 +1,8 @@
 import type { Decision } from '@weirkit/core'
-import {
-  asError,
-  type Controls,
-  type Cost,
-  expressPlatform,
-  Gate,
-  type HttpOptions,
-  type Repricer,
-  type Verdict,
-} from '@weirkit/http'
+import { asError, type Controls, type Cost, type HttpOptions } from '@weirkit/http'
+import { type Action, type CostOverride, NodeLimiter } from '@weirkit/http/node'
 import type { NextFunction, Request, RequestHandler, Response } from 'express'
+import { expressFramework } from './framework.js'
 
 export type { RateLimitError } from '@weirkit/http'
 
@@ -34,20 +27,15 @@ export interface RateLimitMiddleware extends Middleware, Controls<Request> {
   cost(cost: Cost<Request>): Middleware
 }
 
-function follow(
-  verdict: Verdict<Handler>,
-  request: Request,
-  response: Response,
-  next: NextFunction,
-): unknown {
-  if (verdict === undefined) return next()
-  if (verdict.kind === 'none') return
-  if (verdict.kind === 'error') return next(verdict.error)
-  if (verdict.kind === 'body') return expressPlatform.send(response, verdict)
+function follow(action: Action<Handler>, request: Request, response: Response, next: NextFunction): unknown {
+  if (action === undefined) return next()
+  if (action.kind === 'gone') return
+  if (action.kind === 'error') return next(action.error)
+  if (action.kind === 'body') return expressFramework.send(response, action)
 
   const { statusCode } = response
-  response.statusCode = verdict.status
-  return verdict.respond(request, response, (error?: unknown) => {
+  response.statusCode = action.rejection.status
+  return action.respond(request, response, (error?: unknown) => {
     if (!error) response.statusCode = statusCode
     next(error)
   })
@@ -62,11 +50,11 @@ function follow(
  * app.get('/report', limiter.cost(20), handler)
  */
 export function rateLimit(options: RateLimitOptions = {}): RateLimitMiddleware {
-  const gate = Gate.build<Request, Response, Handler>(options, expressPlatform)
+  const limiter = new NodeLimiter<Request, Response, Handler>(options, expressFramework)
 
-  async function followLater(verdict: Verdict<Handler> | Promise<Verdict<Handler>>, ...handler: Handler) {
+  async function followLater(action: Action<Handler> | Promise<Action<Handler>>, ...handler: Handler) {
     try {
-      await follow(verdict instanceof Promise ? await verdict : verdict, ...handler)
+      await follow(action instanceof Promise ? await action : action, ...handler)
     } catch (error) {
       const [, response, next] = handler
       // Express would keep the 429 that a `respond` function was given.
@@ -75,21 +63,21 @@ export function rateLimit(options: RateLimitOptions = {}): RateLimitMiddleware {
     }
   }
 
-  function middleware(reprice?: Repricer<Request>): Middleware {
+  function middleware(override?: CostOverride<Request>): Middleware {
     return function rateLimit(request: Request, response: Response, next: NextFunction) {
-      let verdict: ReturnType<typeof gate.pass>
+      let action: ReturnType<typeof limiter.handle>
       try {
-        verdict = gate.pass(request, response, reprice)
+        action = limiter.handle(request, response, override)
       } catch (error) {
         return next(asError(error))
       }
-      if (verdict === undefined) next()
-      else followLater(verdict, request, response, next)
+      if (action === undefined) next()
+      else followLater(action, request, response, next)
     } as Middleware
   }
 
-  return Object.assign(middleware(), gate.controls(), {
-    cost: (cost: unknown) => middleware(gate.repricer(cost)),
+  return Object.assign(middleware(), limiter.controls(), {
+    cost: (cost: unknown) => middleware(limiter.http.routes.costOverride(cost)),
   })
 }
 

@@ -2,19 +2,17 @@ import type { Decision } from '@weirkit/core'
 import {
   asError,
   type Controls,
-  fastifyPlatform,
-  Gate,
   type Hook,
   type HttpOptions,
-  PASSAGE,
-  type Passage,
-  type Plan,
+  type RequestContext,
   type Route,
-  type Verdict,
+  type RoutePolicy,
 } from '@weirkit/http'
+import { type Action, CONTEXT, NodeLimiter } from '@weirkit/http/node'
 import type { FastifyInstance, FastifyPluginAsync, FastifyReply, FastifyRequest } from 'fastify'
 import fastifyPlugin from 'fastify-plugin'
-import { RoutePlans } from './route-plans.js'
+import { fastifyFramework } from './framework.js'
+import { RouteConfigs } from './route-configs.js'
 
 export type { RateLimitError } from '@weirkit/http'
 
@@ -44,18 +42,18 @@ declare module 'fastify' {
 
 // `done` is never called after a refusal: that is what keeps the handler from running.
 async function follow(
-  pending: Verdict<Handler> | Promise<Verdict<Handler>>,
+  pending: Action<Handler> | Promise<Action<Handler>>,
   [request, reply]: Handler,
   done: Done,
 ) {
   try {
-    const verdict = pending instanceof Promise ? await pending : pending
-    if (verdict === undefined) done()
-    else if (verdict.kind === 'error') done(verdict.error)
-    else if (verdict.kind === 'body') fastifyPlatform.send(reply, verdict)
-    else if (verdict.kind === 'custom') {
+    const action = pending instanceof Promise ? await pending : pending
+    if (action === undefined) done()
+    else if (action.kind === 'error') done(action.error)
+    else if (action.kind === 'body') fastifyFramework.send(reply, action)
+    else if (action.kind === 'custom') {
       // Like a handler, the function may send the reply itself or return its payload.
-      const payload = await verdict.respond(request, reply.code(verdict.status))
+      const payload = await action.respond(request, reply.code(action.rejection.status))
       if (payload !== undefined && !reply.sent) reply.send(payload)
     }
   } catch (error) {
@@ -68,44 +66,44 @@ async function follow(
 async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<void> {
   // These three are options of `register` itself.
   const { prefix: _, logLevel: __, logSerializers: ___, ...own } = options as Record<string, unknown>
-  const gate = Gate.build<FastifyRequest, FastifyReply, Handler>(own, fastifyPlatform)
-  const routes = new RoutePlans(gate.rulebook)
-  const controls = gate.controls(planOf)
+  const limiter = new NodeLimiter<FastifyRequest, FastifyReply, Handler>(own, fastifyFramework)
+  const routes = new RouteConfigs(limiter.http.routes)
+  const controls = limiter.controls(policyOf)
 
   /** A route's config belongs to the innermost limiter around it, so it can't lift an outer one's limit. */
-  function planOf(request: FastifyRequest): Plan<FastifyRequest> | undefined {
+  function policyOf(request: FastifyRequest): RoutePolicy<FastifyRequest> | undefined {
     const { config } = request.routeOptions
     if (config?.rateLimit === undefined || request.server.rateLimit !== controls) return undefined
-    return routes.planOf(config)
+    return routes.policyOf(config)
   }
 
-  function admit(passage: Passage<FastifyRequest, FastifyReply>, done: Done): void {
-    let verdict: ReturnType<typeof gate.admit>
+  function decide(context: RequestContext<FastifyRequest>, reply: FastifyReply, done: Done): void {
+    let action: ReturnType<typeof limiter.decide>
     try {
-      verdict = gate.admit(passage)
+      action = limiter.decide(context, reply)
     } catch (error) {
       done(asError(error))
       return
     }
-    if (verdict === undefined) done()
-    else follow(verdict, [passage.visit.request, passage.response], done)
+    if (action === undefined) done()
+    else follow(action, [context.request, reply], done)
   }
 
   if (!Object.hasOwn(app, 'rateLimit')) app.decorate('rateLimit', controls)
-  for (const property of ['rateLimit', PASSAGE]) {
+  for (const property of ['rateLimit', CONTEXT]) {
     if (!app.hasRequestDecorator(property)) app.decorateRequest(property, null)
   }
 
-  // Only so that a mistake throws at start-up: requests find routes declared before the plugin too.
+  // This makes a mistake throw at start-up. A route declared before the plugin is read at its first request.
   app.addHook('onRoute', ({ method, url, config }) => routes.read(method, url, config?.rateLimit))
   app.addHook('onRequest', (request, reply, done) => {
-    const passage = gate.enter(request, reply, planOf(request))
-    if (passage.plan.hook === 'onRequest') admit(passage, done)
+    const context = limiter.open(request, policyOf(request))
+    if (context.policy.hook === 'onRequest') decide(context, reply, done)
     else done()
   })
-  const later = (hook: Hook) => (request: FastifyRequest, _reply: FastifyReply, done: Done) => {
-    const passage = gate.passageOf(request)
-    if (passage?.plan.hook === hook) admit(passage, done)
+  const later = (hook: Hook) => (request: FastifyRequest, reply: FastifyReply, done: Done) => {
+    const context = limiter.contextOf(request)
+    if (context?.policy.hook === hook) decide(context, reply, done)
     else done()
   }
   app.addHook('preValidation', later('preValidation'))

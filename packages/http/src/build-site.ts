@@ -1,6 +1,6 @@
 import type { Warnings } from '@weirkit/core/internal'
 
-/** A limiter built for each request is new each time, so "once" is remembered out here, by stack. */
+/** The stack traces that were warned of. No limiter can keep this list, as each request builds a new one. */
 const reported = new Set<string>()
 
 /** Notices a limiter that is built inside a request handler, where it would never count past one. */

@@ -1,7 +1,7 @@
 import type { Decision, Duration, Dynamic, Id } from '@weirkit/core'
 import type { NoQuota, Quota, SharedOptions } from '@weirkit/core/internal'
 
-/** A price by body size: one unit for each started `bytes`, and at least 1. */
+/** A cost by body size: one unit for each started `bytes`, and at least 1. */
 export interface BodyCost {
   bytes: number
   /** What a body of unknown length pays up front, or `'refuse'` to answer 411. Default 1. */

@@ -1,17 +1,7 @@
 import { inspect, types } from 'node:util'
 import type { Decision } from '@weirkit/core'
-import {
-  asError,
-  type Controls,
-  type Cost,
-  type Framework,
-  Gate,
-  HEADER_NAMES,
-  type HttpOptions,
-  ON_REQUEST,
-  type Repricer,
-  type Verdict,
-} from '@weirkit/http'
+import { asError, type Controls, type Cost, HEADER_NAMES, type HttpOptions } from '@weirkit/http'
+import { type Action, type CostOverride, type Framework, NodeLimiter } from '@weirkit/http/node'
 import type { Context, Middleware, Next, Response } from 'koa'
 
 export type { RateLimitError } from '@weirkit/http'
@@ -35,7 +25,6 @@ export interface RateLimitMiddleware extends Middleware, Controls<Context> {
 const koa: Framework<Context, Response> = {
   proxyAdvice: 'set `app.proxy = true`, and `app.maxIpsCount` to the number of proxies in front of it',
   handlerFrame: /at dispatch .*koa-compose/,
-  passages: ON_REQUEST,
   rawRequest: (ctx) => ctx.req,
   rawResponse: (response) => response.res,
   address: (ctx) => ctx.ip,
@@ -80,23 +69,23 @@ function keepHeaders(this: Context, thrown: Error | null | undefined): void {
   }
 }
 
-function follow(verdict: Verdict<Handler>, ctx: Context, next: Next): unknown {
-  if (verdict === undefined) return next()
-  if (verdict.kind === 'error') throw verdict.error
-  if (verdict.kind === 'none') {
+function follow(action: Action<Handler>, ctx: Context, next: Next): unknown {
+  if (action === undefined) return next()
+  if (action.kind === 'error') throw action.error
+  if (action.kind === 'gone') {
     ctx.respond = false
     return
   }
 
   const { status } = ctx
   const wasSet = Reflect.get(ctx.response, '_explicitStatus')
-  ctx.status = verdict.status
-  if (verdict.kind === 'body') {
-    ctx.set('Content-Type', verdict.contentType)
-    ctx.body = verdict.body
+  ctx.status = action.rejection.status
+  if (action.kind === 'body') {
+    ctx.set('Content-Type', action.contentType)
+    ctx.body = action.body
     return
   }
-  return verdict.respond(ctx, () => {
+  return action.respond(ctx, () => {
     // Koa has no public way to unset a status, so that a body makes it 200 again.
     ctx.status = status
     Reflect.set(ctx.response, '_explicitStatus', wasSet)
@@ -113,26 +102,26 @@ function follow(verdict: Verdict<Handler>, ctx: Context, next: Next): unknown {
  * router.get('/report', limiter.cost(20), handler)
  */
 export function rateLimit(options: RateLimitOptions = {}): RateLimitMiddleware {
-  const gate = Gate.build<Context, Response, Handler>(options, koa)
+  const limiter = new NodeLimiter<Context, Response, Handler>(options, koa)
 
-  async function followLater(pending: Promise<Verdict<Handler>>, ctx: Context, next: Next) {
+  async function followLater(pending: Promise<Action<Handler>>, ctx: Context, next: Next) {
     return follow(await pending.catch(fail), ctx, next)
   }
 
-  function middleware(reprice?: Repricer<Context>): Middleware {
+  function middleware(override?: CostOverride<Context>): Middleware {
     return function rateLimit(ctx: Context, next: Next) {
-      let verdict: ReturnType<typeof gate.pass>
+      let action: ReturnType<typeof limiter.handle>
       try {
-        verdict = gate.pass(ctx, ctx.response, reprice)
+        action = limiter.handle(ctx, ctx.response, override)
       } catch (error) {
         return fail(error)
       }
-      return verdict instanceof Promise ? followLater(verdict, ctx, next) : follow(verdict, ctx, next)
+      return action instanceof Promise ? followLater(action, ctx, next) : follow(action, ctx, next)
     }
   }
 
-  return Object.assign(middleware(), gate.controls(), {
-    cost: (cost: unknown) => middleware(gate.repricer(cost)),
+  return Object.assign(middleware(), limiter.controls(), {
+    cost: (cost: unknown) => middleware(limiter.http.routes.costOverride(cost)),
   })
 }
 

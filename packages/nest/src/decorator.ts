@@ -1,5 +1,5 @@
 import { SetMetadata } from '@nestjs/common'
-import { optionError } from '@weirkit/core/internal'
+import { optionError } from '@weirkit/core/internal/options'
 import type { Route } from '@weirkit/http'
 import type { AnyRequest, AnyResponse } from './options.js'
 

@@ -1,7 +1,6 @@
-import { STATUS_CODES } from 'node:http'
 import { HttpException } from '@nestjs/common'
 import type { Decision } from '@weirkit/core'
-import type { Grounds } from '@weirkit/http'
+import type { Rejection } from '@weirkit/http'
 
 /**
  * What `respond: 'error'` throws. Nest's default filter answers it with the usual status and JSON body.
@@ -17,8 +16,8 @@ export class RateLimitException extends HttpException {
   readonly decision: Decision | undefined
 
   /** @internal */
-  constructor({ status, code, message, retryAfter }: Grounds, decision: Decision | undefined) {
-    super({ error: STATUS_CODES[status], message, retryAfter }, status)
+  constructor({ status, title, code, message, retryAfter, decision }: Rejection) {
+    super({ error: title, message, retryAfter }, status)
     this.code = code
     this.statusCode = status
     this.decision = decision

@@ -1,6 +1,5 @@
 import { type ExecutionContext, IntrinsicException } from '@nestjs/common'
-import type { Decision } from '@weirkit/core'
-import type { Refusal } from '@weirkit/http'
+import type { Action } from '@weirkit/http/node'
 
 interface ResolveInfo {
   readonly path?: { readonly prev: unknown }
@@ -31,9 +30,9 @@ export function fieldOf(context: ExecutionContext): Field | undefined {
  * A refusal as the error of one field, since others may have run. Nest doesn't log an
  * `IntrinsicException`, and would report an `HttpException` of 429 as an internal server error.
  */
-export function fieldError(refusal: Refusal<never>, decision: Decision | undefined): Error {
-  if (refusal.kind === 'none') return new IntrinsicException('The response is already over.')
-  const { code, status, message, retryAfter } = refusal.grounds
+export function fieldError(action: NonNullable<Action<never>>): Error {
+  if (action.kind === 'gone') return new IntrinsicException('The response is already over.')
+  const { code, status, message, retryAfter, decision } = action.rejection
   const extensions = { code, status, retryAfter }
   return Object.assign(new IntrinsicException(message), { code, status, decision, extensions })
 }

@@ -1,5 +1,5 @@
 import { type CanActivate, type ExecutionContext, Inject, Injectable } from '@nestjs/common'
-import { Checkpoint } from './checkpoint.js'
+import { RateLimitService } from './service.js'
 
 /**
  * Limits HTTP and GraphQL requests, and lets everything else by. `RateLimitModule` binds it globally,
@@ -10,9 +10,9 @@ import { Checkpoint } from './checkpoint.js'
  */
 @Injectable()
 export class RateLimitGuard implements CanActivate {
-  constructor(@Inject(Checkpoint) private readonly checkpoint: Checkpoint) {}
+  constructor(@Inject(RateLimitService) private readonly service: RateLimitService) {}
 
   canActivate(context: ExecutionContext): boolean | Promise<boolean> {
-    return this.checkpoint.check(context)
+    return this.service.check(context)
   }
 }

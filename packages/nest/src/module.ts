@@ -1,10 +1,10 @@
 import { type CanActivate, type DynamicModule, Module } from '@nestjs/common'
 import { APP_GUARD, HttpAdapterHost, ModulesContainer } from '@nestjs/core'
-import { invalidOption, optionalBoolean, readOptions } from '@weirkit/core/internal'
-import { Checkpoint } from './checkpoint.js'
+import { invalidOption, optionalBoolean, readOptions } from '@weirkit/core/internal/options'
 import { RateLimitGuard } from './guard.js'
 import type { AnyRequest, AnyResponse, RateLimitAsyncOptions, RateLimitOptions } from './options.js'
 import { RateLimiter } from './rate-limiter.js'
+import { RateLimitService } from './service.js'
 
 const OPTIONS = Symbol('weirkit.options')
 const NO_GUARD: CanActivate = { canActivate: () => true }
@@ -47,20 +47,21 @@ export class RateLimitModule {
       providers: [
         { provide: OPTIONS, inject, useFactory },
         {
-          provide: Checkpoint,
+          provide: RateLimitService,
           inject: [OPTIONS, ModulesContainer, HttpAdapterHost],
-          useFactory: (...parts: ConstructorParameters<typeof Checkpoint>) => new Checkpoint(...parts),
+          useFactory: (...parts: ConstructorParameters<typeof RateLimitService>) =>
+            new RateLimitService(...parts),
         },
         RateLimiter,
         RateLimitGuard,
         {
           provide: APP_GUARD,
-          inject: [Checkpoint, RateLimitGuard],
-          useFactory: (checkpoint: Checkpoint, guard: RateLimitGuard) =>
-            (isGlobal ?? checkpoint.isGlobal) === false ? NO_GUARD : guard,
+          inject: [RateLimitService, RateLimitGuard],
+          useFactory: (service: RateLimitService, guard: RateLimitGuard) =>
+            (isGlobal ?? service.isGlobal) === false ? NO_GUARD : guard,
         },
       ],
-      exports: [Checkpoint, RateLimiter, RateLimitGuard],
+      exports: [RateLimitService, RateLimiter, RateLimitGuard],
     }
   }
 }

@@ -1,17 +1,16 @@
 import type { HttpAdapterHost } from '@nestjs/core'
 import type { Decision } from '@weirkit/core'
-import { codedError, show } from '@weirkit/core/internal'
+import { codedError, show } from '@weirkit/core/internal/options'
+import { expressFramework } from '@weirkit/express/framework'
+import { fastifyFramework } from '@weirkit/fastify/framework'
 import {
-  declaredLength,
-  expressPlatform,
+  bodyLengthOf,
   type Framework,
-  fastifyPlatform,
   meterBody,
-  type Passages,
-  type Platform,
   type RawRequest,
   type RawResponse,
-} from '@weirkit/http'
+  type SendingFramework,
+} from '@weirkit/http/node'
 
 /** Where a Fastify request keeps its reply. An Express request has `res`. */
 const REPLY = Symbol('weirkit.reply')
@@ -38,14 +37,14 @@ function watchRequests(app: FastifyApp): void {
     // A GraphQL context has only the request.
     request[REPLY] = reply
     // Bodies are parsed before guards run, so an HTTP/2 body with no length would be free.
-    if (declaredLength(request.raw) === undefined) meterBody(request.raw)
+    if (bodyLengthOf(request.raw) === undefined) meterBody(request.raw)
     done()
   })
 }
 
 /** Express or Fastify, whichever the app runs on. A testing module builds its providers before it knows. */
 export class NestPlatform implements Framework<object, object> {
-  current: Platform<object, object> = expressPlatform
+  current: SendingFramework<object, object> = expressFramework
 
   adopt({ httpAdapter }: HttpAdapterHost): void {
     // A microservice or a standalone app has no HTTP server.
@@ -57,18 +56,18 @@ export class NestPlatform implements Framework<object, object> {
         `RateLimitModule can't read the requests of the ${show(type)} platform. Use @nestjs/platform-express or @nestjs/platform-fastify.`,
       )
     }
-    this.current = fastifyPlatform
+    this.current = fastifyFramework
     watchRequests(httpAdapter.getInstance())
   }
 
   /** `undefined` if this is no HTTP request, as over a WebSocket. */
   responseTo(request: unknown): object | undefined {
     const carrier = request as { res?: object; [REPLY]?: object | null } | null | undefined
-    return (this.current === expressPlatform ? carrier?.res : carrier?.[REPLY]) ?? undefined
+    return (this.current === expressFramework ? carrier?.res : carrier?.[REPLY]) ?? undefined
   }
 
-  get passages(): Passages {
-    return this.current.passages
+  prepare(request: object): void {
+    this.current.prepare?.(request)
   }
 
   get proxyAdvice(): string {

@@ -6,7 +6,7 @@ import {
   type CompiledRule,
   ignore,
   type RuleSpec,
-} from '@weirkit/core/internal'
+} from '@weirkit/core/internal/stores'
 import { Channel } from './channel.js'
 import type { Connection } from './client.js'
 import { runErrand } from './errand.js'

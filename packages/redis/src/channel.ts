@@ -1,5 +1,5 @@
 import { randomBytes, randomInt } from 'node:crypto'
-import { messageOf } from '@weirkit/core/internal'
+import { messageOf } from '@weirkit/core/internal/options'
 import type { Connection } from './client.js'
 import { SCRIPT, SCRIPT_SHA } from './lua/script.js'
 import { EPOCHS, MAX_STEPS } from './protocol.js'

@@ -1,4 +1,5 @@
-import { isPromise, optionError } from '@weirkit/core/internal'
+import { optionError } from '@weirkit/core/internal/options'
+import { isPromise } from '@weirkit/core/internal/stores'
 
 /** A node-redis client, cluster or sentinel. */
 interface NodeRedisClient {

@@ -1,4 +1,4 @@
-import { codedError } from '@weirkit/core/internal'
+import { codedError } from '@weirkit/core/internal/options'
 import type { Lane } from './lane.js'
 import type { Particulars } from './protocol.js'
 import type { Place } from './rule.js'

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import { ignore } from '@weirkit/core/internal'
+import { ignore } from '@weirkit/core/internal/stores'
 import type { Particulars } from './protocol.js'
 import type { Place } from './rule.js'
 

@@ -1,4 +1,4 @@
-import { type Call, refuses } from '@weirkit/core/internal'
+import { type Call, refuses } from '@weirkit/core/internal/stores'
 import { unreadableError } from './errand.js'
 import type { Holders } from './holders.js'
 import type { Operation } from './lane.js'

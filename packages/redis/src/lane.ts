@@ -1,4 +1,5 @@
-import { codedError, ignore } from '@weirkit/core/internal'
+import { codedError } from '@weirkit/core/internal/options'
+import { ignore } from '@weirkit/core/internal/stores'
 import { type Channel, RETRY_MS } from './channel.js'
 import { MAX_STEPS, NEEDS_PERIOD, UNREADABLE } from './protocol.js'
 import type { Reply } from './reply.js'

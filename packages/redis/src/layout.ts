@@ -1,6 +1,6 @@
 // The names of keys. They are stored data, described in docs/redis-keys.md: later releases must find them.
 import { createHash } from 'node:crypto'
-import { escapeName } from '@weirkit/core/internal'
+import { escapeName } from '@weirkit/core/internal/stores'
 
 /**
  * A Cluster runs a script on one slot at a time, so keys are gathered under a few hash tags, where

@@ -12,7 +12,7 @@
 //   DONE
 //   UNREADABLE, why                   in place of the whole operation
 //   NEEDS_PERIOD, for what time       likewise
-import type { Reason } from '@weirkit/core/internal'
+import type { Reason } from '@weirkit/core/internal/stores'
 
 export const CONSUME = 1
 /** Part of a call, which another part may yet refuse: the delay reports `resetAt` before the charge. */

@@ -1,4 +1,4 @@
-import { type Check, copyAnswer, refuses } from '@weirkit/core/internal'
+import { type Check, copyAnswer, refuses } from '@weirkit/core/internal/stores'
 import type { Place } from './rule.js'
 
 /** The longest that a refusal is repeated, counted from when its request left. */

@@ -1,4 +1,4 @@
-import type { Check } from '@weirkit/core/internal'
+import type { Check } from '@weirkit/core/internal/stores'
 import { ANSWER, BRIEF_EPOCHS, REASONS } from './protocol.js'
 
 /** Reads the script's reply from front to back. A client may be set to give numbers as strings. */

@@ -1,4 +1,4 @@
-import { calendarPeriods, type RuleSpec } from '@weirkit/core/internal'
+import { calendarPeriods, type RuleSpec } from '@weirkit/core/internal/stores'
 import { kindOf } from './lua/kinds.js'
 import type { Amounts, Particulars } from './protocol.js'
 

@@ -6,7 +6,7 @@ import {
   copyAnswer,
   refuses,
   undoing,
-} from '@weirkit/core/internal'
+} from '@weirkit/core/internal/stores'
 import { CONSUME_PART, PEEK, REFUSE_PART } from './protocol.js'
 import type { Place } from './rule.js'
 

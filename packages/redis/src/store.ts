@@ -1,12 +1,6 @@
 import type { Duration, Store } from '@weirkit/core'
-import {
-  invalidOption,
-  optionalBoolean,
-  optionError,
-  parseRemoteSettings,
-  readOptions,
-  remoteStore,
-} from '@weirkit/core/internal'
+import { invalidOption, optionalBoolean, optionError, readOptions } from '@weirkit/core/internal/options'
+import { parseRemoteSettings, remoteStore } from '@weirkit/core/internal/stores'
 import { RedisBackend } from './backend.js'
 import { connectionOf, type RedisClient } from './client.js'
 import { Layout } from './layout.js'

@@ -1,25 +1,15 @@
 // The only file that knows how the library makes a decision. The rest of the command sees plain data.
+import { memoryStore } from '@weirkit/core'
+import { andThen, type CompiledRule, isId, isPromise, LimiterDecision } from '@weirkit/core/internal'
+import type { CodedError, RawOptions } from '@weirkit/core/internal/options'
 import {
-  Arbiter,
-  type CodedError,
-  isId,
-  isPromise,
-  MemoryStore,
-  type OpenRule,
-  optionalFunction,
-  type RawOptions,
-  Ruling,
-} from '@weirkit/core/internal'
-import {
-  ClientKeys,
+  declaredLength,
+  HttpLimiter,
   type KeySource,
   NO_ADDRESS,
-  type Plan,
-  type RawRequest,
+  type RequestContext,
   type RequestReader,
-  Rulebook,
-  settleOutcome,
-  type Visit,
+  type Result,
 } from '@weirkit/http'
 import { NO_STATUS } from '../logs/entry.js'
 import { DAY_MS } from '../logs/times.js'
@@ -31,8 +21,7 @@ import type { RuleSummary } from './report.js'
 const CLIENT_LEFT = 499
 const DAYS_IN = { day: 1, week: 7, month: 31 }
 
-type Context = Visit<LoggedRequest>
-type Route = Plan<LoggedRequest>
+type Context = RequestContext<LoggedRequest>
 
 /** One object for each rule, so that two rules of the same name can be told apart. */
 export interface RuleIdentity {
@@ -68,10 +57,11 @@ export interface ReplayDecision {
 
 const LOGGED_REQUESTS: RequestReader<LoggedRequest> = {
   // So that a config written for Fastify, with its `hook` option, is accepted.
-  hasHooks: true,
+  hooks: ['onRequest', 'preValidation', 'preHandler'],
   proxyAdvice: 'give --trust-proxy',
-  // Rules read only the method and the headers of a raw request.
-  rawRequest: (request) => request as unknown as RawRequest,
+  method: (request) => request.method,
+  header: (request, name) => request.headers[name],
+  bodyLength: ({ headers }) => declaredLength(headers['content-length'], headers['transfer-encoding']),
   address: (request) => request.ip,
   // The log reader has already applied --trust-proxy, and the report has its own warning about proxies.
   trustsProxy: () => true,
@@ -82,30 +72,30 @@ const LOGGED_REQUESTS: RequestReader<LoggedRequest> = {
 export class ReplayLimiter {
   readonly warnings: CodedError[] = []
   private now = 0
-  private readonly store: MemoryStore
-  private readonly arbiter: Arbiter<Context>
-  private readonly rulebook: Rulebook<LoggedRequest>
+  private readonly store: ReturnType<typeof memoryStore>
+  private readonly http: HttpLimiter<LoggedRequest>
   private readonly clients: KeySource<LoggedRequest>
   private readonly addresses: KeySource<LoggedRequest>
-  private readonly skip: ((request: LoggedRequest) => unknown) | undefined
 
   /** Throws for a mistake in the policy, as an adapter would. */
   constructor(policy: RawOptions, maxKeys: number) {
-    this.store = new MemoryStore(maxKeys)
-    const onWarning = (warning: CodedError) => void this.warnings.push(warning)
-    const options = { name: policy.name, store: this.store, clock: () => this.now, onWarning }
-    this.arbiter = Arbiter.build(options, (arbiter: Arbiter<Context>) => arbiter)
-    this.rulebook = new Rulebook(policy, LOGGED_REQUESTS, this.arbiter)
-    const keys = new ClientKeys(LOGGED_REQUESTS, this.arbiter.warnings, policy.ipv6Subnet)
-    this.clients = keys.parse(clientKeyOf(policy), 'key')
-    this.addresses = keys.parse('ip', 'key')
-    this.skip = optionalFunction(policy.skip, 'skip')
+    this.store = memoryStore({ maxKeys })
+    const onWarning = (warning: CodedError) => {
+      // The report counts the refusals of each ceiling, and this warning's advice is for a running app.
+      if (warning.code !== 'WEIRKIT_ADDRESS_CEILING') this.warnings.push(warning)
+    }
+    const options = { ...policy, store: this.store, clock: () => this.now, onWarning, headers: false }
+    this.http = HttpLimiter.build(options, LOGGED_REQUESTS)
+    this.clients = this.http.keys.parse(clientKeyOf(policy), 'key')
+    this.addresses = this.http.keys.parse('ip', 'key')
   }
 
   /** The app-wide rules, in the order they were declared. */
   get rules(): { identity: RuleIdentity; summary: RuleSummary }[] {
-    const { terms } = this.rulebook.reprice(this.rulebook.exempt, { upFront: 1 })
-    return terms.map(({ rule }) => ({ identity: rule.spec, summary: summarise(rule) }))
+    return this.http.routes.appWide.rules.map(({ compiled }) => ({
+      identity: compiled.spec,
+      summary: summarise(compiled),
+    }))
   }
 
   get storedKeys(): number {
@@ -115,22 +105,20 @@ export class ReplayLimiter {
   /** Returns a promise only if a function of the policy did. It must settle before the next call. */
   decide(request: LoggedRequest, at: number): ReplayDecision | Promise<ReplayDecision> {
     this.now = at
-    const context = this.rulebook.visit(request)
-    const route = this.rulebook.planFor(context)
-    return andThen(route.exempt || this.skip?.(request), (skipped) =>
-      andThen(skipped ? undefined : this.arbiter.decide(route.policy, context, undefined, false), (ruling) =>
-        andThen(this.keyOf(context, ruling === undefined), (key) => this.finish(context, route, ruling, key)),
+    const context = this.http.open(request)
+    return andThen(this.http.decide(context), (result: Result) =>
+      andThen(this.keyOf(context, context.decision === undefined), (key) =>
+        this.finish(context, result, key),
       ),
     )
   }
 
   clearStore(): void {
-    const { table } = this.store
-    while (table.size > 0) table.remove(table.size - 1)
+    this.store.clear()
   }
 
   close(): Promise<void> {
-    return this.arbiter.close()
+    return this.http.close()
   }
 
   /** An adapter never calls a `key` function for an exempt request, so here it is allowed to fail on one. */
@@ -144,38 +132,34 @@ export class ReplayLimiter {
     }
   }
 
-  private finish(context: Context, route: Route, ruling: Ruling | undefined, key: unknown): ReplayDecision {
-    if (route.hasOutcome && ruling?.allowed) {
+  private finish(context: Context, result: Result, key: unknown): ReplayDecision {
+    const { policy, decision } = context
+    if (result.needsOutcome) {
       const logged = context.request.loggedStatus
       const status = logged === NO_STATUS || logged === CLIENT_LEFT ? undefined : logged
       const outcome = { response: { status, statusCode: status }, status, bodyBytes: undefined }
-      settleOutcome(ruling, route, context, outcome, this.arbiter.warnings)
+      this.http.finish(context, policy, decision!, outcome)
     }
     const client = (isId(key) ? key : this.addresses.find(context)) as string
     return {
       client,
-      exempt: ruling === undefined,
-      refused: ruling?.allowed === false,
-      delayMs: ruling?.allowed ? ruling.delayMs : 0,
-      rules: (ruling === undefined ? [] : Ruling.checksOf(ruling)).map((check) => ({
+      exempt: policy.exempt || context.skipped,
+      refused: result.rejection !== undefined,
+      delayMs: result.delayMs,
+      rules: (decision === undefined ? [] : LimiterDecision.checksOf(decision)).map((check) => ({
         rule: check.rule.spec,
         key: check.key,
         amount: check.charged,
         refused: check.reason !== undefined,
       })),
       lacksAddress: client === NO_ADDRESS,
-      usesStatus: route.hasOutcome,
-      usesBodySize: route.pricesBody,
+      usesStatus: policy.needsOutcome,
+      usesBodySize: policy.costsByBody,
     }
   }
 }
 
-/** Goes on at once unless `value` is a promise. Awaiting each step of every request would slow a replay down. */
-function andThen<T, R>(value: T | PromiseLike<T>, next: (value: T) => R | Promise<R>): R | Promise<R> {
-  return isPromise(value) ? Promise.resolve(value as PromiseLike<T>).then(next) : next(value as T)
-}
-
-function summarise({ name, spec, limit, burst, shadow }: OpenRule): RuleSummary {
+function summarise({ name, spec, limit, burst, shadow }: CompiledRule): RuleSummary {
   const amount = (value: unknown) => (Number.isFinite(value) ? (value as number) : null)
   const isCalendar = spec.kind === 'calendar'
   return {

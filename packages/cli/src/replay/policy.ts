@@ -1,5 +1,13 @@
 // A policy here is an adapter's options. These functions derive the variations of it that get replayed.
-import { codedError, HTTP_OPTIONS, isRecord, type RawOptions, readOptions, show } from '../library.js'
+import {
+  codedError,
+  HTTP_ADVICE,
+  HTTP_OPTIONS,
+  isRecord,
+  type RawOptions,
+  readOptions,
+  show,
+} from '../library.js'
 
 export const RATE_ALGORITHMS = [
   'sliding-window',
@@ -23,7 +31,7 @@ const IGNORED_OPTIONS = [
 
 /** The options of `config` that decide which requests are refused. */
 export function policyOf(config: RawOptions): RawOptions {
-  const options = Object.entries(readOptions(config, [...HTTP_OPTIONS, 'hook']))
+  const options = Object.entries(readOptions(config, [...HTTP_OPTIONS, 'hook'], '', HTTP_ADVICE))
   return Object.fromEntries(options.filter(([name]) => !IGNORED_OPTIONS.includes(name)))
 }
 

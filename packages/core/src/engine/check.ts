@@ -6,7 +6,7 @@ export type Reason = 'limit' | 'too-costly' | 'banned' | 'unavailable'
  * One rule's part in a call: the question that the limiter asks, and the answer that the store
  * writes in. Amounts are thousandths of a unit, and times are on the store's clock.
  */
-export class Check<C extends CompiledRule = CompiledRule> {
+export class Check {
   /** Why this rule refuses, if it does. */
   reason: Reason | undefined = undefined
   /** The amount that could be spent after this call. Below 0 in debt, and 0 during a ban. */
@@ -15,8 +15,9 @@ export class Check<C extends CompiledRule = CompiledRule> {
   resetAt = 0
   retryAfterMs = 0
   delayMs = 0
-  /** With `generation`, the receipt by which the store finds the charge again: the key's time then. */
+  /** The key's time when it was charged. A refund goes back to the window of that time. */
   chargedAt = 0
+  /** The `State.generation` that was charged, or 0 if nothing was. */
   generation = 0
   /** Under a concurrency rule, in a store that leases slots: which lease holds those of this call. */
   leaseId = 0
@@ -32,7 +33,7 @@ export class Check<C extends CompiledRule = CompiledRule> {
    * @param capacity the most that may be spent at once: `limit`, or a bucket's `burst`
    */
   constructor(
-    readonly rule: C,
+    readonly rule: CompiledRule,
     readonly key: string,
     readonly limit: number,
     readonly capacity: number,

@@ -2,7 +2,7 @@
 import { DAY_MS } from '../options/duration.js'
 import type { Warnings } from '../runtime/warnings.js'
 
-// A key's evictionPriority is the share of its limit that it has used, or one of these.
+// A key's eviction priority is the share of its limit that it has used, or one of these.
 /** Its last call would not pass again. */
 export const EXHAUSTED = 1
 /** Its last call was refused. */
@@ -13,16 +13,11 @@ export const BANNED = 3
 export const EXPIRED = -1
 
 /** The lowest rank goes first: expired keys, then the least used, then the soonest free, bans last. */
-export function evictionRank(
-  evictionPriority: number,
-  expiresAt: number,
-  bannedUntil: number,
-  now: number,
-): number {
+export function evictionRank(priority: number, expiresAt: number, bannedUntil: number, now: number): number {
   if (expiresAt <= now) return EXPIRED
-  if (evictionPriority < EXHAUSTED) return evictionPriority
+  if (priority < EXHAUSTED) return priority
   const banned = bannedUntil > now
-  const tier = evictionPriority === BANNED && !banned ? EXHAUSTED : evictionPriority
+  const tier = priority === BANNED && !banned ? EXHAUSTED : priority
   const waitMs = Math.min((banned ? bannedUntil : expiresAt) - now, 1e15)
   return tier + waitMs / (waitMs + DAY_MS)
 }

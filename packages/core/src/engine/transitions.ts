@@ -1,42 +1,43 @@
 // What each call does to a key's state, whatever the algorithm and wherever the state is kept.
 // A store loads the states, calls one of these, and saves them, or drops those that have expired.
-import { randomInt } from 'node:crypto'
 import { DAY_MS } from '../options/duration.js'
 import type { CompiledRule } from '../rules/compiled-rule.js'
+import { randomBelow } from '../runtime/random.js'
 import { MAX_AMOUNT, UNIT } from './amounts.js'
-import type { Check } from './check.js'
+import { type Check, refuses } from './check.js'
 import { BANNED, EXHAUSTED, REFUSED } from './eviction.js'
 import type { State } from './state.js'
 
 /** How long after its last lockout a key keeps its place on the ladder. */
 export const LADDER_MEMORY_MS: number = DAY_MS
 
-const EPOCHS = 2 ** 30
+const GENERATIONS = 2 ** 30
 
-// Starts anywhere, so threads that share a table don't hand out the same epochs.
-let lastEpoch = randomInt(EPOCHS)
+let lastGeneration = 0
 
-/** Answers `checks[i]` from `states[i]`. After a peek, the states must not be saved. */
+/** Answers `checks[i]` from `states[i]`, and charges all or none. After a peek, the states must not be saved. */
 export function decide(checks: readonly Check[], states: readonly State[], now: number, peek: boolean): void {
   let admitted = true
   let mayLockOut = !peek
   for (let i = 0; i < checks.length; i++) {
     const check = checks[i]!
     assess(check, states[i]!, now)
-    if (check.reason === undefined || check.rule.shadow) continue
+    if (!refuses(check)) continue
     admitted = false
     if (check.reason === 'too-costly') mayLockOut = false
   }
   for (let i = 0; i < checks.length; i++) {
     const check = checks[i]!
-    const state = states[i]!
-    if (check.reason !== undefined) refuse(check, state, mayLockOut)
-    else pass(check, state, admitted, peek)
-    const spent = check.capacity - check.available
-    markExpiry(check.rule, state)
-    if (check.reason === 'limit') state.evictionPriority = REFUSED
-    else markPressure(check, state, spent)
+    if (check.reason === undefined) pass(check, states[i]!, admitted, peek)
+    else refuse(check, states[i]!, mayLockOut)
   }
+}
+
+/** The same steps for a call with one check, which has no other rule to wait for. */
+export function decideOne(check: Check, state: State, now: number, peek: boolean): void {
+  assess(check, state, now)
+  if (check.reason === undefined) pass(check, state, true, peek)
+  else refuse(check, state, !peek)
 }
 
 /** Changes the charge of an admitted check by `delta`. */
@@ -54,7 +55,7 @@ export function adjust(check: Check, delta: number, state: State, now: number): 
   const spent = rule.algorithm.spent(state)
   if (spent === 0) state.clearCount()
   markExpiry(rule, state)
-  markPressure(check, state, spent)
+  markPriority(check, state, spent)
 }
 
 /** Bans a key from now on. It never shortens a ban, and leaves the count as it is. */
@@ -65,7 +66,7 @@ export function ban(rule: CompiledRule, durationMs: number, state: State, now: n
   state.evictionPriority = BANNED
 }
 
-/** Brings a state up to `now`, and returns what is spent. Afterwards, epoch 0 means nothing is. */
+/** Brings a state up to `now`, and returns what is spent. Afterwards, generation 0 means nothing is. */
 function catchUp({ algorithm }: CompiledRule, state: State, now: number): number {
   if (now > state.at) {
     algorithm.advance(state, now)
@@ -104,6 +105,8 @@ function pass(check: Check, state: State, admitted: boolean, peek: boolean): voi
     }
   }
   check.resetAt = rule.holdsSlots ? check.decidedAt : rule.algorithm.resetAt(state)
+  markExpiry(rule, state)
+  markPriority(check, state, check.capacity - check.available)
 }
 
 function refuse(check: Check, state: State, mayLockOut: boolean): void {
@@ -131,15 +134,21 @@ function refuse(check: Check, state: State, mayLockOut: boolean): void {
     check.retryAfterMs = check.resetAt - now
   }
   if (state.at < state.bannedUntil) check.available = 0
+  markExpiry(check.rule, state)
+  if (check.reason === 'limit') state.evictionPriority = REFUSED
+  else markPriority(check, state, check.capacity - check.available)
 }
 
 function charge(rule: CompiledRule, state: State, amount: number): void {
   if (amount === 0) return
-  if (state.generation === 0) {
-    lastEpoch = (lastEpoch % EPOCHS) + 1
-    state.generation = lastEpoch
-  }
+  if (state.generation === 0) state.generation = nextGeneration()
   rule.algorithm.charge(state, amount)
+}
+
+/** They start anywhere, so that threads which share a table don't hand out the same ones. */
+function nextGeneration(): number {
+  lastGeneration = ((lastGeneration || randomBelow(GENERATIONS)) % GENERATIONS) + 1
+  return lastGeneration
 }
 
 function banForgottenAt(state: State): number {
@@ -152,7 +161,7 @@ function markExpiry(rule: CompiledRule, state: State): void {
   if (state.bannedUntil !== 0) state.expiresAt = Math.max(state.expiresAt, banForgottenAt(state))
 }
 
-function markPressure(check: Check, state: State, spent: number): void {
+function markPriority(check: Check, state: State, spent: number): void {
   if (state.bannedUntil !== 0) state.evictionPriority = BANNED
   else if (spent + Math.min(check.cost, spent) > check.capacity || check.rule.holdsSlots) {
     state.evictionPriority = EXHAUSTED

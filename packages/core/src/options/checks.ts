@@ -1,57 +1,11 @@
 import { type CodedError, codedError, show } from '../errors.js'
+import { isPromise } from '../runtime/promises.js'
 
 /** Options as a JavaScript caller may pass them: nothing is known until it is checked. */
 export type RawOptions = Readonly<Record<string, unknown>>
 
-const RESPOND = "`respond`, as a function of the decision and then the handler's arguments"
-const STORE = '`store: redisStore({ client })`, or nothing to count in memory'
-
-/** What to write in place of the options of other limiters. */
-const PEER_SPELLINGS = new Map(
-  Object.entries({
-    windowMs: '`window`',
-    timeWindow: '`window`',
-    ttl: '`window`',
-    duration: "`window`, with a unit, as in '60s' (a bare number is milliseconds)",
-    max: '`limit`',
-    points: '`limit`',
-    capacity: '`burst`',
-    keyGenerator: '`key`',
-    getTracker: '`key`',
-    id: '`key`',
-    keyPrefix: '`name`',
-    nameSpace: '`store: redisStore({ client, prefix })`',
-    identifier: '`name`',
-    groupId: '`name`',
-    namespace: '`name`',
-    blockDuration: "`ban`, as in `ban: ['5m']`",
-    execEvenly: "`algorithm: 'leaky-bucket'`",
-    handler: RESPOND,
-    message: RESPOND,
-    statusCode: RESPOND,
-    errorMessage: RESPOND,
-    errorResponseBuilder: RESPOND,
-    throw: "`respond: 'error'`",
-    requestWasSuccessful: '`count`, as a function that says whether the request is charged',
-    validate: '`onWarning`',
-    global: '`limit: Infinity` to limit only the routes that have a limit of their own',
-    cache: '`store: memoryStore({ maxKeys })`',
-    driver: STORE,
-    db: STORE,
-    standardHeaders: '`headers`',
-    legacyHeaders: '`headers`',
-    disableHeader: '`headers: false`',
-    skipSuccessfulRequests: "`count: 'failures'`",
-    skipFailedRequests: "`count: 'successes'`",
-    allowList: '`skip`',
-    whitelist: '`skip`',
-    passOnStoreError: '`whenDown`',
-    skipOnError: '`whenDown`',
-    insuranceLimiter: '`whenDown`',
-    redis: '`store: redisStore({ client })`',
-    storeClient: '`store: redisStore({ client })`',
-  }),
-)
+/** What to write in place of an option that we don't have. Each text starts with one of ours, in backticks. */
+export type Advice = Readonly<Record<string, string>>
 
 export function optionError(message: string): CodedError {
   return codedError('WEIRKIT_INVALID_OPTION', message)
@@ -70,16 +24,38 @@ export function optionAt(path: string, option: string): string {
   return path === '' ? option : `${path}.${option}`
 }
 
-/** Checks that `value` is an object with no options but the `known` ones. */
-export function readOptions(value: unknown, known: readonly string[], path = ''): RawOptions {
-  if (!isRecord(value)) throw invalidOption(path || 'options', value, 'an object')
-  for (const option of Object.keys(value)) {
-    if (known.includes(option)) continue
-    const ours = PEER_SPELLINGS.get(option)
-    const advice = ours ? `Write ${ours}.` : `The options here are ${known.join(', ')}.`
-    throw codedError('WEIRKIT_UNKNOWN_OPTION', `Unknown option \`${optionAt(path, option)}\`. ${advice}`)
+/** Checks that `value` is an object whose properties are its content, unlike a promise or a `Map`. */
+export function plainObject(value: unknown, option: string, expected = 'an object'): RawOptions {
+  if (!isRecord(value)) throw invalidOption(option, value, expected)
+  if (isPromise(value))
+    throw optionError(`\`${option}\` must be ${expected}; got a promise, which needs an \`await\`.`)
+  if (Symbol.iterator in value) {
+    throw optionError(
+      `\`${option}\` must be ${expected}; got ${show(value)}. Convert it with \`Object.fromEntries\`.`,
+    )
   }
   return value
+}
+
+/** Checks that `value` is an object with no options but the `known` ones. */
+export function readOptions(
+  value: unknown,
+  known: readonly string[],
+  path = '',
+  advice: Advice = {},
+): RawOptions {
+  const options = plainObject(value, path || 'options')
+  const unknown = Object.keys(options).filter((option) => !known.includes(option))
+  if (unknown.length === 0) return options
+
+  // Advice is only given where the option that it names exists.
+  const adviceFor = (option: string) =>
+    known.includes(/^`(\w+)/.exec(advice[option] ?? '')?.[1] ?? '') ? ` Write ${advice[option]}.` : ''
+  const sentences = unknown.map(
+    (option) => `Unknown option \`${optionAt(path, option)}\`.${adviceFor(option)}`,
+  )
+  if (!unknown.every(adviceFor)) sentences.push(`The options here are ${known.join(', ')}.`)
+  throw codedError('WEIRKIT_UNKNOWN_OPTION', sentences.join(' '))
 }
 
 export function oneOf<T extends string>(value: unknown, choices: readonly T[], option: string): T {

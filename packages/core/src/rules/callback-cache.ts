@@ -1,51 +1,50 @@
 import { ignore, isPromise } from '../runtime/promises.js'
 
-/** Stands in for the answer of an async function until it comes. */
+/** Stands in for the result of an async function until it arrives. */
 export const PENDING: unique symbol = Symbol('pending')
 
-interface Known {
-  readonly question: unknown
-  answer: unknown
-  readonly earlier: Known | undefined
+interface Entry {
+  readonly callback: unknown
+  result: unknown
+  readonly earlier: Entry | undefined
 }
 
 /**
- * What the user's functions say about one subject. Each is asked once, however many rules share it,
- * and the async ones run side by side.
+ * The results of the user's functions for one subject. Each is called once, however many rules share
+ * it, and the async ones run side by side.
  */
-export class Answers<S> {
-  /** A chain, not an array: it is usually one link long. */
-  private latest: Known | undefined = undefined
-  private waiting: Promise<void>[] | undefined = undefined
+export class CallbackCache<S> {
+  private pending: Promise<unknown> | undefined = undefined
+  /** A linked list, which is cheaper than a `Map` for the one or two entries that are usual. */
+  private latest: Entry | undefined = undefined
 
   constructor(private readonly subject: S) {}
 
-  /** The function's answer, unchecked, or `PENDING`. */
-  ask(question: (subject: S) => unknown): unknown {
-    for (let known = this.latest; known !== undefined; known = known.earlier) {
-      if (known.question === question) return known.answer
+  /** The function's result, unchecked, or `PENDING`. */
+  call(callback: (subject: S) => unknown): unknown {
+    for (let entry = this.latest; entry !== undefined; entry = entry.earlier) {
+      if (entry.callback === callback) return entry.result
     }
-    const answer = question(this.subject)
-    this.latest = { question, answer, earlier: this.latest }
-    return isPromise(answer) ? this.wait(answer, this.latest) : answer
+    const result = callback(this.subject)
+    this.latest = { callback, result, earlier: this.latest }
+    return isPromise(result) ? this.waitFor(result, this.latest) : result
   }
 
-  private wait(answer: PromiseLike<unknown>, known: Known): typeof PENDING {
-    known.answer = PENDING
-    const arrival = Promise.resolve(answer).then((value) => {
-      known.answer = value
+  /** Resolves when every pending result is in. `undefined` if none is pending. */
+  takePending(): Promise<unknown> | undefined {
+    const { pending } = this
+    this.pending = undefined
+    return pending
+  }
+
+  private waitFor(result: PromiseLike<unknown>, entry: Entry): typeof PENDING {
+    entry.result = PENDING
+    const arrival = Promise.resolve(result).then((value) => {
+      entry.result = value
     })
+    this.pending = this.pending === undefined ? arrival : Promise.all([this.pending, arrival])
     // If another function throws first, nobody will wait for this one.
-    arrival.catch(ignore)
-    this.waiting ??= []
-    this.waiting.push(arrival)
+    this.pending.catch(ignore)
     return PENDING
-  }
-
-  /** Resolves when every pending answer is in. `undefined` if none is pending. */
-  arrivals(): Promise<unknown> | undefined {
-    const { waiting } = this
-    this.waiting = undefined
-    return waiting && Promise.all(waiting)
   }
 }

@@ -1,52 +1,65 @@
 import type { Algorithm } from '../engine/algorithms/algorithm.js'
 import { Bucket } from '../engine/algorithms/bucket.js'
-import { calendarPeriods, type Period } from '../engine/algorithms/calendar.js'
+import { calendarPeriods } from '../engine/algorithms/calendar.js'
 import { Concurrency } from '../engine/algorithms/concurrency.js'
 import { FixedWindow } from '../engine/algorithms/fixed-window.js'
 import { evenPeriods } from '../engine/algorithms/periods.js'
 import { SlidingLog } from '../engine/algorithms/sliding-log.js'
 import { SlidingWindow } from '../engine/algorithms/sliding-window.js'
+import type { Dynamic, KeyFunction } from './rule.js'
+import type { RuleSpec } from './spec.js'
 
-export const ALGORITHMS = [
-  'sliding-window',
-  'fixed-window',
-  'sliding-log',
-  'token-bucket',
-  'leaky-bucket',
-  'calendar',
-  'concurrency',
-] as const
-export type AlgorithmName = (typeof ALGORITHMS)[number]
+/** What a rule needs to know about each call. A store has no use for these. */
+export interface RuleInputs<S> {
+  readonly limit: Dynamic<S, number>
+  readonly burst?: Dynamic<S, number> | undefined
+  /** Without it, the subject is the key. */
+  readonly key?: KeyFunction<S> | undefined
+  /** Without it, the rule charges the call's cost. */
+  readonly cost?: Dynamic<S, number> | undefined
+  /** Says that `key` is synchronous and none of the user's code, so its answer needn't be cached. */
+  readonly keyIsBuiltIn?: boolean
+  /** Multiplies `limit` and `burst`. */
+  readonly scale?: number
+  /** Makes this a second count beside another rule: it settles with that one, and only shows when it refuses. */
+  readonly variantOf?: CompiledRule<S> | undefined
+}
 
-/** All that a store needs to know of a rule. Plain data, so it can travel to another process. */
-export interface RuleSpec {
-  /** Counters with the same id share state. Shared stores put it in keys, so it is stored data. */
-  readonly id: string
-  /** The rule's name, for messages. */
+/** A rule that is ready to decide: its algorithm, its inputs, and its place in one store. */
+export class CompiledRule<S = never> implements RuleInputs<S> {
   readonly name: string
-  readonly kind: AlgorithmName
-  /** 0 for `calendar` and `concurrency`. */
-  readonly windowMs: number
-  readonly period: Period
-  readonly timeZone: string
-  readonly leaseMs: number
-  /** The lockouts, in order. Empty for none. */
-  readonly ladderMs: readonly number[]
+  readonly algorithm: Algorithm
   readonly shadow: boolean
-}
+  /** Whether it delays the calls that it admits. */
+  readonly queues: boolean
+  readonly holdsSlots: boolean
+  readonly limit: Dynamic<S, number>
+  readonly burst: Dynamic<S, number> | undefined
+  readonly key: KeyFunction<S> | undefined
+  readonly cost: Dynamic<S, number> | undefined
+  readonly keyIsBuiltIn: boolean
+  readonly scale: number
+  readonly variantOf: CompiledRule<S> | undefined
 
-/** Percent-encodes all but `A-Z a-z 0-9 _ . -`, by UTF-16 code unit. */
-export function escapeName(name: string): string {
-  return name.replace(/[^\w.-]/g, (character) => {
-    const hex = character.charCodeAt(0).toString(16).toUpperCase()
-    return hex.length <= 2 ? `%${hex.padStart(2, '0')}` : `%u${hex.padStart(4, '0')}`
-  })
-}
-
-/** `limiter:rule:algorithm:span`. `rule` is already escaped; no part holds a colon or a brace. */
-export function ruleId(limiter: string, rule: string, spec: Omit<RuleSpec, 'id'>): string {
-  const span = spec.kind === 'calendar' ? `${spec.period}@${escapeName(spec.timeZone)}` : spec.windowMs
-  return `${escapeName(limiter)}:${rule}:${spec.kind}:${span}`
+  /** @param index what `StoreConnection.open` returned for `spec` */
+  constructor(
+    readonly spec: RuleSpec,
+    readonly index: number,
+    inputs: RuleInputs<S> = { limit: 0 },
+  ) {
+    this.name = spec.name
+    this.algorithm = algorithmOf(spec)
+    this.shadow = spec.shadow
+    this.queues = spec.kind === 'leaky-bucket'
+    this.holdsSlots = spec.kind === 'concurrency'
+    this.limit = inputs.limit
+    this.burst = inputs.burst
+    this.key = inputs.key
+    this.cost = inputs.cost
+    this.keyIsBuiltIn = inputs.keyIsBuiltIn ?? false
+    this.scale = inputs.scale ?? 1
+    this.variantOf = inputs.variantOf
+  }
 }
 
 function algorithmOf(spec: RuleSpec): Algorithm {
@@ -64,24 +77,5 @@ function algorithmOf(spec: RuleSpec): Algorithm {
       return new Bucket(spec.windowMs)
     case 'concurrency':
       return new Concurrency()
-  }
-}
-
-/** A rule as stores see it: how it counts, and where one ledger keeps its keys. */
-export class CompiledRule {
-  readonly algorithm: Algorithm
-  readonly shadow: boolean
-  readonly queues: boolean
-  readonly holdsSlots: boolean
-
-  /** @param index what `StoreConnection.open` returned for `spec` */
-  constructor(
-    readonly spec: RuleSpec,
-    readonly index: number,
-  ) {
-    this.algorithm = algorithmOf(spec)
-    this.shadow = spec.shadow
-    this.queues = spec.kind === 'leaky-bucket'
-    this.holdsSlots = spec.kind === 'concurrency'
   }
 }

@@ -1,5 +1,7 @@
-import { createHash } from 'node:crypto'
+// The ids of rules and the keys of clients. Shared stores keep both, so every release must spell them alike.
 import { codedError, show } from '../errors.js'
+import { sha256 } from '../runtime/sha256.js'
+import type { RuleSpec } from './spec.js'
 
 /** What tells one client from another. `42` and `'42'` are the same client. */
 export type Id = string | number
@@ -20,8 +22,7 @@ export function storedKey(id: unknown, rule: string): string {
 }
 
 export function digestOf(id: string): string {
-  // UTF-8 would turn every lone surrogate into the same character.
-  return DIGEST_MARK + createHash('sha256').update(id, 'utf16le').digest('base64url')
+  return DIGEST_MARK + sha256(id)
 }
 
 function numberKey(id: unknown, rule: string): string {
@@ -30,4 +31,27 @@ function numberKey(id: unknown, rule: string): string {
     'WEIRKIT_INVALID_KEY',
     `The key for rule ${show(rule)} must be a string or a finite number; got ${show(id)}. Pass one, or give the rule a \`key\` function that returns one (or false, to skip the rule).`,
   )
+}
+
+/** Percent-encodes all but `A-Z a-z 0-9 _ . -`, by UTF-16 code unit. */
+export function escapeName(name: string): string {
+  return name.replace(/[^\w.-]/g, (character) => {
+    const hex = character.charCodeAt(0).toString(16).toUpperCase()
+    return hex.length <= 2 ? `%${hex.padStart(2, '0')}` : `%u${hex.padStart(4, '0')}`
+  })
+}
+
+/** What keeps a rule apart from others of its name in one limiter. */
+export interface RulePlace {
+  /** What declared it, such as a route. */
+  readonly scope?: string | undefined
+  /** Set for a second count beside the rule's own. */
+  readonly variant?: string | undefined
+}
+
+/** `limiter:[scope/]rule[+variant]:algorithm:span`. No part holds a colon or a brace. */
+export function ruleId(limiter: string, spec: Omit<RuleSpec, 'id'>, { scope, variant }: RulePlace): string {
+  const path = (scope === undefined ? [spec.name] : [scope, spec.name]).map(escapeName).join('/')
+  const span = spec.kind === 'calendar' ? `${spec.period}@${escapeName(spec.timeZone)}` : spec.windowMs
+  return `${escapeName(limiter)}:${path}${variant === undefined ? '' : `+${variant}`}:${spec.kind}:${span}`
 }

@@ -1,6 +1,8 @@
 import { PERIODS } from '../engine/algorithms/calendar.js'
 import { isCost, MAX_LIMIT } from '../engine/amounts.js'
 import { show } from '../errors.js'
+import { RULE_ADVICE } from '../options/advice.js'
+import type { Advice } from '../options/checks.js'
 import {
   invalidOption,
   isWholeNumber,
@@ -14,8 +16,9 @@ import {
   readOptions,
 } from '../options/checks.js'
 import { parseDuration } from '../options/duration.js'
-import { ALGORITHMS, type AlgorithmName, type RuleSpec } from './compiled-rule.js'
-import type { Dynamic, KeyFunction } from './rule.js'
+import type { RuleInputs } from './compiled-rule.js'
+import type { Dynamic } from './rule.js'
+import { ALGORITHMS, type AlgorithmName, type RuleSpec } from './spec.js'
 
 const MAX_RULES = 16
 const MAX_LOG_LIMIT = 100_000
@@ -43,12 +46,8 @@ export const QUOTA_OPTIONS: readonly string[] = [
 export const RULE_OPTIONS: readonly string[] = ['name', ...QUOTA_OPTIONS, 'key', 'cost']
 
 /** A rule's options, checked and with their defaults. */
-export interface RuleSettings<S> {
-  readonly counting: Omit<RuleSpec, 'id'>
-  readonly limit: Dynamic<S, number>
-  readonly burst: Dynamic<S, number> | undefined
-  readonly key: KeyFunction<S> | undefined
-  readonly cost: Dynamic<S, number> | undefined
+export interface ParsedRule<S> extends RuleInputs<S> {
+  readonly spec: Omit<RuleSpec, 'id'>
 }
 
 /** One rule's options, and where the user wrote them. */
@@ -66,6 +65,7 @@ export function declaredRules(
   path: string,
   name: string,
   known: readonly string[] = RULE_OPTIONS,
+  advice: Advice = RULE_ADVICE,
 ): DeclaredRule[] {
   const { rules } = options
   if (rules === undefined) return [{ options, path, name, listed: false }]
@@ -80,7 +80,7 @@ export function declaredRules(
   const names = new Set<string>()
   return Array.from(rules, (rule: unknown, index) => {
     const path = `${list}[${index}]`
-    const options = readOptions(rule, known, path)
+    const options = readOptions(rule, known, path, advice)
     const own = optionalName(options.name, `${path}.name`) ?? (rules.length === 1 ? name : undefined)
     if (own === undefined)
       throw optionError(`\`${path}.name\` is missing. Give each of several rules a name.`)
@@ -91,7 +91,7 @@ export function declaredRules(
   })
 }
 
-export function parseRule<S>({ options, path, name, listed }: DeclaredRule): RuleSettings<S> {
+export function parseRule<S>({ options, path, name, listed }: DeclaredRule): ParsedRule<S> {
   const at = (option: string) => optionAt(path, option)
   const { algorithm = 'sliding-window', window = '1m', period = 'day', timeZone = 'UTC' } = options
   const { limit = 100, lease = '30s' } = options
@@ -103,7 +103,7 @@ export function parseRule<S>({ options, path, name, listed }: DeclaredRule): Rul
     )
   }
   return {
-    counting: {
+    spec: {
       name,
       kind,
       windowMs: APPLIES_TO.window!.includes(kind) ? parseDuration(window, at('window')) : 0,

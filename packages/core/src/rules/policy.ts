@@ -1,55 +1,42 @@
+import { codedError, show } from '../errors.js'
 import type { StoreConnection } from '../stores/store.js'
-import { CompiledRule, type RuleSpec } from './compiled-rule.js'
-import type { RuleSettings } from './parse.js'
-import type { Dynamic, KeyFunction } from './rule.js'
+import type { CompiledRule } from './compiled-rule.js'
+import type { Dynamic } from './rule.js'
 
-/** A second count beside a rule's own, under a broader key, at a multiple of its limit. */
-export interface Ceiling<S> {
-  readonly rule: OpenRule<S>
-  readonly factor: number
-  /** The broader key, or `false` where the ceiling isn't needed. */
-  readonly key: (subject: S) => string | false
-}
-
-/** A rule that is ready to decide: its settings, and its place in a store. */
-export class OpenRule<S = never> extends CompiledRule {
-  readonly name: string
-  readonly limit: Dynamic<S, number>
-  readonly burst: Dynamic<S, number> | undefined
-  readonly key: KeyFunction<S> | undefined
-  readonly cost: Dynamic<S, number> | undefined
-  ceiling: Ceiling<S> | undefined = undefined
-
-  /** @param parent for a ceiling, the rule it belongs to */
-  constructor(
-    ledger: StoreConnection,
-    spec: RuleSpec,
-    settings: Omit<RuleSettings<S>, 'counting'>,
-    readonly parent: OpenRule<S> | undefined,
-  ) {
-    super(spec, ledger.open(spec))
-    this.name = spec.name
-    this.limit = settings.limit
-    this.burst = settings.burst
-    this.key = settings.key
-    this.cost = settings.cost
-  }
-}
-
-/** The rules that a call is charged under, all or nothing, and what it costs unless told. */
+/** The rules that a call is charged under, all or nothing, and what it costs unless the caller says. */
 export class Policy<S = never> {
-  /** Whether anything in it is a function of the subject. */
-  readonly dynamic: boolean
-  /** Whether any rule may delay a call. */
-  readonly queues: boolean
+  /** Whether deciding may call a function of the user's. */
+  readonly hasCallbacks: boolean
 
   constructor(
-    readonly ledger: StoreConnection,
-    readonly rules: readonly OpenRule<S>[],
+    readonly store: StoreConnection,
+    readonly rules: readonly CompiledRule<S>[],
     readonly cost: Dynamic<S, number>,
   ) {
-    const values = rules.flatMap((rule) => [rule.key, rule.limit, rule.burst, rule.cost])
-    this.queues = rules.some((rule) => rule.queues)
-    this.dynamic = [cost, ...values].some((value) => typeof value === 'function')
+    const inputs = rules.flatMap((rule) => [
+      !rule.keyIsBuiltIn && rule.key,
+      rule.limit,
+      rule.burst,
+      rule.cost,
+    ])
+    this.hasCallbacks = [cost, ...inputs].some((input) => typeof input === 'function')
   }
+}
+
+/** The rules called `name`. Throws if there is none. */
+export function rulesNamed<R extends { name: string }>(rules: readonly R[], name: unknown): R[] {
+  const found = rules.filter((rule) => rule.name === name)
+  if (found.length > 0) return found
+  const names = [...new Set(rules.map((rule) => show(rule.name)))].join(', ')
+  throw codedError('WEIRKIT_UNKNOWN_RULE', `There is no rule named ${show(name)}. The rules are ${names}.`)
+}
+
+/** Throws unless the rules get their ids from one source: user 42 is not organisation 42. */
+export function requireOneKey(rules: readonly { name: string; key: unknown }[]): void {
+  const other = rules.find((rule) => rule.key !== rules[0]?.key)
+  if (other === undefined) return
+  throw codedError(
+    'WEIRKIT_AMBIGUOUS_KEY',
+    `Rules ${show(rules[0]?.name)} and ${show(other.name)} have different keys, so one id could mean two clients. Pass the name of the rule as the last argument.`,
+  )
 }

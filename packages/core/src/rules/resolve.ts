@@ -1,85 +1,73 @@
 import { amountOf, checkCost, MAX_LIMIT, UNIT } from '../engine/amounts.js'
 import { Check } from '../engine/check.js'
 import { codedError, show } from '../errors.js'
-import { Answers, PENDING } from './callback-cache.js'
+import { type CallbackCache, PENDING } from './callback-cache.js'
+import type { CompiledRule } from './compiled-rule.js'
 import { storedKey } from './ids.js'
 import { describeLimit, isLimit } from './parse.js'
-import type { Ceiling, OpenRule, Policy } from './policy.js'
+import type { Policy } from './policy.js'
 
-export type RuleCheck<S = never> = Check<OpenRule<S>>
+type Cache<S> = CallbackCache<S> | undefined
 
 /**
- * Turns a call into checks, one for each rule that applies. If a function of the user's is async,
- * this runs again once its answer is in, so one path serves both kinds.
+ * Turns a call into checks, one for each rule that applies. If `cache` has results pending afterwards,
+ * they are incomplete: wait for those, and call this again.
+ *
+ * @param cache needed if the policy has callbacks
  */
-export function resolveChecks<S>(
-  policy: Policy<S>,
-  subject: S,
-  cost: number | undefined,
-  answers: Answers<S> | undefined = policy.dynamic ? new Answers(subject) : undefined,
-): RuleCheck<S>[] | Promise<RuleCheck<S>[]> {
+export function resolveChecks<S>(policy: Policy<S>, subject: S, cost: unknown, cache: Cache<S>): Check[] {
   const { rules } = policy
-  const callCost = cost === undefined ? answerTo(policy.cost, answers) : cost
-  const callAmount = callCost === PENDING ? 0 : amountOf(checkCost(callCost))
-
-  // Starting from a literal spares the first `push` its allocation of room for seventeen.
-  let checks: RuleCheck<S>[] | undefined
+  const callAmount = amountFor(cost === undefined ? policy.cost : checkCost(cost), cache)
+  // An array literal is made at its exact size, while the first `push` to an empty one reserves 17 places.
+  let checks: Check[] | undefined
   for (let i = 0; i < rules.length; i++) {
-    const rule = rules[i]!
-    const check = checkOf(rule, subject, callAmount, answers)
+    const check = checkOf(rules[i]!, subject, callAmount, cache)
     if (check === undefined) continue
     if (checks === undefined) checks = [check]
     else checks.push(check)
-    if (rule.ceiling !== undefined) addCeiling(checks, check, rule.ceiling, subject)
   }
-
-  const arrivals = answers?.arrivals()
-  return arrivals === undefined ? (checks ?? []) : resolveLater(arrivals, policy, subject, cost, answers)
+  return checks ?? []
 }
 
-async function resolveLater<S>(arrivals: Promise<unknown>, ...call: Parameters<typeof resolveChecks<S>>) {
-  await arrivals
-  return resolveChecks(...call)
-}
-
-function answerTo<S>(value: number | ((subject: S) => unknown), answers: Answers<S> | undefined): unknown {
-  return typeof value === 'number' ? value : answers!.ask(value)
-}
-
-/** `undefined` if the rule doesn't apply, or if it waits for an answer. */
-function checkOf<S>(rule: OpenRule<S>, subject: S, callAmount: number, answers: Answers<S> | undefined) {
-  const id = rule.key === undefined ? subject : answers!.ask(rule.key)
-  if (rule.key !== undefined && (id === false || id === PENDING)) return undefined
+/** `undefined` if the rule doesn't apply, or if it waits for an async function. */
+function checkOf<S>(
+  rule: CompiledRule<S>,
+  subject: S,
+  callAmount: number,
+  cache: Cache<S>,
+): Check | undefined {
+  let id: unknown = subject
+  if (rule.key !== undefined) {
+    id = rule.keyIsBuiltIn ? rule.key(subject) : cache!.call(rule.key)
+    if (id === false || id === PENDING) return undefined
+  }
   const key = storedKey(id, rule.name)
+  const limit = limitOf(rule, 'limit', cache)
+  if (limit === undefined) return undefined
+  const capacity = rule.burst === undefined || limit === 0 ? limit : limitOf(rule, 'burst', cache)
 
-  const limit = typeof rule.limit === 'number' ? rule.limit : askLimit(rule, 'limit', answers)
-  if (limit === undefined || limit === Infinity) return undefined
-  const capacity = rule.burst === undefined || limit === 0 ? limit : askLimit(rule, 'burst', answers)
-
-  let amount = rule.holdsSlots && callAmount > 0 ? UNIT : callAmount
-  if (rule.cost !== undefined) {
-    const own = answerTo(rule.cost, answers)
-    if (own === PENDING) return undefined
-    amount = amountOf(checkCost(own))
-  }
-  return capacity === undefined ? undefined : new Check(rule, key, limit * UNIT, capacity * UNIT, amount)
+  // A call takes one slot whatever it costs, unless the rule has a cost of its own.
+  const usual = rule.holdsSlots && callAmount > 0 ? UNIT : callAmount
+  const amount = rule.cost === undefined ? usual : amountFor(rule.cost, cache)
+  return capacity === undefined ? undefined : new Check(rule, key, limit, capacity, amount)
 }
 
-function askLimit<S>(rule: OpenRule<S>, option: 'limit' | 'burst', answers: Answers<S> | undefined) {
-  const answer = answerTo(rule[option]!, answers)
+function amountFor<S>(cost: number | ((subject: S) => unknown), cache: Cache<S>): number {
+  if (typeof cost === 'number') return amountOf(cost)
+  const result = cache!.call(cost)
+  return result === PENDING ? 0 : amountOf(checkCost(result))
+}
+
+/** The limit or burst as an amount. `undefined` if it is `Infinity`, or not yet known. */
+function limitOf<S>(rule: CompiledRule<S>, option: 'limit' | 'burst', cache: Cache<S>): number | undefined {
+  const input = option === 'limit' ? rule.limit : rule.burst!
+  const units = typeof input === 'number' ? input : cache!.call(input)
+  if (units === PENDING) return undefined
   const { kind } = rule.spec
-  if (answer === PENDING) return undefined
-  if (isLimit(answer, kind, option)) return answer
+  if (isLimit(units, kind, option))
+    return units === Infinity ? undefined : Math.min(units * rule.scale, MAX_LIMIT) * UNIT
   throw codedError(
     'WEIRKIT_INVALID_LIMIT',
-    `The \`${option}\` function of rule ${show(rule.name)} must return ${describeLimit(kind, option)}; got ${show(answer)}.`,
+    `The \`${option}\` function of rule ${show(rule.name)} must return ${describeLimit(kind, option)}; got ${show(units)}.`,
   )
-}
-
-function addCeiling<S>(checks: RuleCheck<S>[], under: Check, ceiling: Ceiling<S>, subject: S): void {
-  const key = ceiling.key(subject)
-  if (key === false) return
-  const limit = Math.min(under.limit * ceiling.factor, MAX_LIMIT * UNIT)
-  const capacity = Math.min(under.capacity * ceiling.factor, MAX_LIMIT * UNIT)
-  checks.push(new Check(ceiling.rule, key, limit, capacity, under.cost))
 }

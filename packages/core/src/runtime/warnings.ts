@@ -1,10 +1,15 @@
 import { type Code, type CodedError, codedError } from '../errors.js'
 
-/** One limiter's line to its `onWarning`. */
+function warnByDefault(warning: CodedError): void {
+  if (globalThis.process?.emitWarning) globalThis.process.emitWarning(warning)
+  else console.warn(`${warning.code}: ${warning.message}`)
+}
+
+/** Sends one limiter's warnings to its `onWarning`. */
 export class Warnings {
   private readonly given = new Set<Code>()
 
-  constructor(private readonly listener: (warning: CodedError) => void = (w) => process.emitWarning(w)) {}
+  constructor(private readonly listener: (warning: CodedError) => void = warnByDefault) {}
 
   emit(code: Code, message: string, cause?: unknown): void {
     const warning = codedError(code, message, cause)
@@ -13,7 +18,7 @@ export class Warnings {
       this.listener(warning)
     } catch {
       // Warnings come from timers and from the middle of a decision, where a throw would do damage.
-      process.emitWarning(warning)
+      warnByDefault(warning)
     }
   }
 

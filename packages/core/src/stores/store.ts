@@ -1,5 +1,7 @@
 import type { Adjustment, Check } from '../engine/check.js'
-import type { CompiledRule, RuleSpec } from '../rules/compiled-rule.js'
+import type { CompiledRule } from '../rules/compiled-rule.js'
+import type { RuleSpec } from '../rules/spec.js'
+import type { Clock } from '../runtime/clock.js'
 import type { Warnings } from '../runtime/warnings.js'
 
 /** Where counts are kept. Make one with `memoryStore`, `redisStore`, `threadStore` or `clusterStore`. */
@@ -10,23 +12,24 @@ export interface Store {
 /** What to do when a remote store can't answer: decide in memory, pass everything, or refuse it. */
 export type WhenDown = 'local' | 'allow' | 'deny'
 
-/** @internal What a limiter lends to its store. */
+/** @internal What a store is told about a limiter that uses it. */
 export interface StoreContext {
-  /** Whole epoch ms. */
-  readonly clock: () => number
+  readonly clock: Clock
   readonly whenDown: WhenDown
   readonly warnings: Warnings
 }
 
 /** @internal What every `Store` really is. */
 export interface ConnectableStore extends Store {
-  connect(host: StoreContext): StoreConnection
+  connect(context: StoreContext): StoreConnection
 }
 
 /**
- * @internal One limiter's handle on a store. A local ledger does everything before it returns; a
- * remote one returns promises, and carries calls out in the order they were made. `judge.ts` defines
- * what each call does to a key.
+ * @internal The store contract: one limiter's use of a store. `engine/transitions.ts` defines what each
+ * call does to a key.
+ *
+ * A local store does everything before it returns. A remote one returns promises, and may carry out
+ * calls that overlap in any order, so a caller waits for a call that must come first.
  */
 export interface StoreConnection {
   readonly remote: boolean

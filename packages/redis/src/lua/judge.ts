@@ -1,5 +1,5 @@
 // The twin of core's `judge.ts`, as blocks that work on the locals of one key's state.
-import { engine as core, MAX_AMOUNT, UNIT } from '@weirkit/core/internal'
+import { engine as core, MAX_AMOUNT, UNIT } from '@weirkit/core/internal/stores'
 import { ANSWER, BRIEF_AMOUNTS, BRIEF_EPOCHS, CONSUME_PART, PEEK, REASONS, REFUSE_PART } from '../protocol.js'
 import { hold } from './algorithms/concurrency.js'
 import { algorithm, kindOf } from './kinds.js'

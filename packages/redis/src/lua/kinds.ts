@@ -1,4 +1,4 @@
-import type { AlgorithmName } from '@weirkit/core/internal'
+import type { AlgorithmName } from '@weirkit/core/internal/stores'
 import { bucket } from './algorithms/bucket.js'
 import { concurrency } from './algorithms/concurrency.js'
 import { calendar, fixedWindow } from './algorithms/fixed-window.js'

@@ -6,7 +6,7 @@ import {
   type RuleSpec,
   type StoreContext,
   systemClock,
-} from '@weirkit/core/internal'
+} from '@weirkit/core/internal/stores'
 import type { Link } from './link.js'
 import { ADJUST, BAN, CONSUME, PEEK, RESET, SYSTEM_TIME, writeCheck } from './protocol.js'
 

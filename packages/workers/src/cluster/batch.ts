@@ -1,4 +1,4 @@
-import type { Call, Warnings } from '@weirkit/core/internal'
+import type { Call, Warnings } from '@weirkit/core/internal/stores'
 import { type Item, Reader, type Reply, readAnswer } from './protocol.js'
 
 /** The calls that travel to the primary in one message, and those who wait for them. */

@@ -1,6 +1,7 @@
 import cluster from 'node:cluster'
 import { randomUUID } from 'node:crypto'
-import { codedError, type RuleSpec, warnStoreFull } from '@weirkit/core/internal'
+import { codedError } from '@weirkit/core/internal/options'
+import { type RuleSpec, warnStoreFull } from '@weirkit/core/internal/stores'
 import { uptimeMs } from '../uptime.js'
 import { Batch } from './batch.js'
 import { isReply, type Reply, type Request, VERSION } from './protocol.js'

@@ -1,6 +1,8 @@
 // What a worker and its primary say to each other. It must survive JSON, so it holds no Infinity and
 // no undefined. Calls and answers are flat lists, mostly of small numbers, which serialize fastest.
-import { type Check, isRecord, type Reason, type RuleSpec } from '@weirkit/core/internal'
+
+import { isRecord } from '@weirkit/core/internal/options'
+import type { Check, Reason, RuleSpec } from '@weirkit/core/internal/stores'
 
 /** Changes with anything in this file: a restarted worker may run a newer weirkit than its primary. */
 export const VERSION = 1

@@ -1,6 +1,7 @@
 import cluster, { type Worker } from 'node:cluster'
 import { memoryStore } from '@weirkit/core'
-import { codedError, ignore, type MemoryStore, messageOf } from '@weirkit/core/internal'
+import { codedError, messageOf } from '@weirkit/core/internal/options'
+import { ignore, type MemoryStore } from '@weirkit/core/internal/stores'
 import { isRequest, type Reply, type Request, VERSION } from './protocol.js'
 import { type Outcome, Session } from './session.js'
 

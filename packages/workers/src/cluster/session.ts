@@ -7,7 +7,7 @@ import {
   type StoreConnection,
   systemClock,
   Warnings,
-} from '@weirkit/core/internal'
+} from '@weirkit/core/internal/stores'
 import { uptimeMs } from '../uptime.js'
 import { HeldSlots } from './held-slots.js'
 import {

@@ -1,5 +1,6 @@
 import type { Duration } from '@weirkit/core'
-import { parseRemoteSettings, readOptions, remoteStore, type Store } from '@weirkit/core/internal'
+import { readOptions } from '@weirkit/core/internal/options'
+import { parseRemoteSettings, remoteStore, type Store } from '@weirkit/core/internal/stores'
 import { ClusterBackend } from './backend.js'
 import { Link } from './link.js'
 

@@ -1,4 +1,4 @@
-import { State } from '@weirkit/core/internal'
+import { State } from '@weirkit/core/internal/stores'
 import { SPARES } from './layout.js'
 
 export const NO_SLOT = -1

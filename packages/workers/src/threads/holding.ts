@@ -4,7 +4,7 @@
 //   used   the amount held            epoch  changes whenever it starts from nothing
 //   carry  the epoch of the count     limit  the number of the rule
 //   at     when the lease ends
-import { BANNED, type Check, type State } from '@weirkit/core/internal'
+import { BANNED, type Check, type State } from '@weirkit/core/internal/stores'
 
 /** Above any key's, so that a holding is the last thing that a full table gives up. */
 const HOLDING_PRESSURE = BANNED + 1

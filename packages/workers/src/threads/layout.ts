@@ -1,6 +1,7 @@
 // Where everything lies in the shared buffer. All zeros is an empty table, so the system gives it
 // memory only as it fills.
-import { invalidOption, randomSeed, SEED_LENGTH } from '@weirkit/core/internal'
+import { invalidOption } from '@weirkit/core/internal/options'
+import { randomSeed, SEED_LENGTH } from '@weirkit/core/internal/stores'
 
 /** The slots of a set. A key lives somewhere in the one set that its hash picks. */
 export const WAYS = 64

@@ -1,4 +1,4 @@
-import { Check, CompiledRule, engine, type RuleSpec, State } from '@weirkit/core/internal'
+import { Check, CompiledRule, engine, type RuleSpec, State } from '@weirkit/core/internal/stores'
 import { uptimeMs } from '../uptime.js'
 import { NO_HOLDER } from './entry.js'
 import { HOLDING_TAG, rowOf, TAG_MASK } from './heads.js'

@@ -1,17 +1,16 @@
+import { codedError, show } from '@weirkit/core/internal/options'
 import {
   type Adjustment,
   type Check,
   type CompiledRule,
-  codedError,
   EXHAUSTED,
   engine,
   type RuleSpec,
   type State,
   type StoreConnection,
   type StoreContext,
-  show,
   warnStoreFull,
-} from '@weirkit/core/internal'
+} from '@weirkit/core/internal/stores'
 import { NO_HOLDER, NO_SLOT } from './entry.js'
 import { changeHeld, hold, includes } from './holding.js'
 import type { Layout } from './layout.js'

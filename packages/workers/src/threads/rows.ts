@@ -1,4 +1,4 @@
-import { evictionRank, type State } from '@weirkit/core/internal'
+import { evictionRank, type State } from '@weirkit/core/internal/stores'
 import type { Entry } from './entry.js'
 import { rowOf } from './heads.js'
 import { ROW_BYTES } from './layout.js'

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto'
-import { codedError, type RuleSpec, show } from '@weirkit/core/internal'
+import { codedError, show } from '@weirkit/core/internal/options'
+import type { RuleSpec } from '@weirkit/core/internal/stores'
 import { MOST_RULES } from './layout.js'
 
 /** The number that every thread gives a rule, whichever opens it first: the place of its id's digest. */

@@ -1,12 +1,5 @@
-import {
-  type ConnectableStore,
-  optionError,
-  readOptions,
-  type Store,
-  type StoreConnection,
-  type StoreContext,
-  wholeNumber,
-} from '@weirkit/core/internal'
+import { optionError, readOptions, wholeNumber } from '@weirkit/core/internal/options'
+import type { ConnectableStore, Store, StoreConnection, StoreContext } from '@weirkit/core/internal/stores'
 import { createBuffer, type Layout, layoutOf, MOST_KEYS } from './layout.js'
 import { ThreadConnection } from './ledger.js'
 import { Table } from './table.js'

@@ -1,4 +1,4 @@
-import { digestOf, EXHAUSTED, EXPIRED, hashKey } from '@weirkit/core/internal'
+import { digestOf, EXHAUSTED, EXPIRED, hashKey } from '@weirkit/core/internal/stores'
 import { type Entry, NO_HOLDER, NO_SLOT } from './entry.js'
 import { EMPTY, Heads, HOLDING_TAG, PENDING, rowOf, TAG_MASK, tagOf } from './heads.js'
 import { type Layout, WAYS } from './layout.js'

@@ -2,7 +2,7 @@
 // rows, and swaps the heads over to them. If a head has changed meanwhile, nothing happens, and the
 // thread starts again. It writes to nothing that others can see except by compare-and-swap, so it can
 // stop at any instruction, for a while or for good, and do no harm.
-import { EXPIRED } from '@weirkit/core/internal'
+import { EXPIRED } from '@weirkit/core/internal/stores'
 import { Entry, NO_SLOT } from './entry.js'
 import { HOLDING_TAG, PENDING, pointerTo, rowOf, TAG_MASK } from './heads.js'
 import type { Table } from './table.js'

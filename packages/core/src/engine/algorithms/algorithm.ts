@@ -1,4 +1,5 @@
 import type { State } from '../state.js'
+import type { Periods } from './periods.js'
 
 /**
  * One way of counting. Each method is a function of a key's state, a time and an amount alone: an
@@ -6,6 +7,8 @@ import type { State } from '../state.js'
  * thousandths. Every method but `advance` speaks of the moment `state.at`.
  */
 export interface Algorithm {
+  /** How it cuts time into windows, if it does. */
+  readonly periods?: Periods
   /** Lets the time from `state.at` until `now` pass. The caller then sets `state.at`. */
   advance(state: State, now: number): void
   /** The amount that counts against the limit, rounded up. */

@@ -8,7 +8,7 @@ import { evenPeriods, type Periods } from './periods.js'
  * `state.used` is the current window's total, and `state.carry` the previous one's.
  */
 export class SlidingWindow implements Algorithm {
-  private readonly periods: Periods
+  readonly periods: Periods
 
   constructor(private readonly windowMs: number) {
     this.periods = evenPeriods(windowMs)

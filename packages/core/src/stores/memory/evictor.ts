@@ -1,11 +1,11 @@
 import { EXHAUSTED, EXPIRED } from '../../engine/eviction.js'
 import { type Entry, NO_SLOT, type Table } from './table.js'
 
-// How many keys to look at before giving up the best so far.
+/** How many keys to look at before evicting the best candidate so far. */
 const SAMPLE = 32
-/** ...when that one is throttled. */
+/** The same, while that candidate is throttled. */
 const THOROUGH_SAMPLE = 4096
-/** ...when it is throttled, but so was the last: the store is crowded, and searching won't help. */
+/** The same, if the last victim was throttled too. The store is crowded then, and searching won't help. */
 const CROWDED_SAMPLE = 256
 
 /** A prime above any table's size, so steps of it visit every slot before any twice. */

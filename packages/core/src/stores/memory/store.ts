@@ -1,9 +1,10 @@
 import type { Adjustment, Check } from '../../engine/check.js'
 import { EXHAUSTED, warnStoreFull } from '../../engine/eviction.js'
 import type { State } from '../../engine/state.js'
-import { adjust, ban, decide } from '../../engine/transitions.js'
+import { adjust, ban, decide, decideOne } from '../../engine/transitions.js'
 import { readOptions, wholeNumber } from '../../options/checks.js'
-import type { CompiledRule, RuleSpec } from '../../rules/compiled-rule.js'
+import type { CompiledRule } from '../../rules/compiled-rule.js'
+import type { RuleSpec } from '../../rules/spec.js'
 import type { ConnectableStore, Store, StoreConnection, StoreContext } from '../store.js'
 import { Evictor } from './evictor.js'
 import { Sweeper } from './sweeper.js'
@@ -21,8 +22,10 @@ export interface MemoryStoreOptions {
  * @example
  * const limiter = createLimiter({ store: memoryStore({ maxKeys: 50_000 }) })
  */
-export function memoryStore(options: MemoryStoreOptions = {}): Store & { readonly size: number } {
-  const { maxKeys = 1_000_000 } = readOptions(options, ['maxKeys'])
+export function memoryStore(
+  options: MemoryStoreOptions = {},
+): Store & { readonly size: number; clear(): void } {
+  const { maxKeys = 1_000_000 } = readOptions(options, ['maxKeys'], '', { max: '`maxKeys`' })
   return new MemoryStore(wholeNumber(maxKeys, 1, 1e9, 'maxKeys'))
 }
 
@@ -31,7 +34,7 @@ export class MemoryStore implements ConnectableStore {
   readonly table: Table = new Table()
   readonly evictor: Evictor = new Evictor(this.table)
   readonly sweeper: Sweeper = new Sweeper(this.table)
-  readonly tableOfCounter: Map<string, number> = new Map()
+  readonly ruleIndexes: Map<string, number> = new Map()
 
   constructor(readonly maxKeys: number) {}
 
@@ -39,8 +42,13 @@ export class MemoryStore implements ConnectableStore {
     return this.table.size
   }
 
-  connect(host: StoreContext): MemoryConnection {
-    return new MemoryConnection(this, host)
+  /** Forgets every count and ban. */
+  clear(): void {
+    this.table.clear()
+  }
+
+  connect(context: StoreContext): MemoryConnection {
+    return new MemoryConnection(this, context)
   }
 }
 
@@ -48,30 +56,45 @@ export class MemoryConnection implements StoreConnection {
   readonly remote = false
   private readonly table: Table
   private readonly clock: () => number
+  private readonly first = new Entry()
   /** One for each check of a call, reused by the next. */
-  private readonly entries = [new Entry()]
+  private readonly entries = [this.first]
   private closed = false
 
   constructor(
     private readonly store: MemoryStore,
-    private readonly host: StoreContext,
+    private readonly context: StoreContext,
   ) {
     this.table = store.table
-    this.clock = host.clock
-    store.sweeper.attach(host.clock)
+    this.clock = context.clock
+    store.sweeper.attach(context.clock)
   }
 
   open({ id }: RuleSpec): number {
-    const { tableOfCounter } = this.store
-    if (!tableOfCounter.has(id)) tableOfCounter.set(id, tableOfCounter.size)
-    return tableOfCounter.get(id)!
+    const { ruleIndexes } = this.store
+    if (!ruleIndexes.has(id)) ruleIndexes.set(id, ruleIndexes.size)
+    return ruleIndexes.get(id)!
   }
 
   decide(checks: readonly Check[], peek: boolean): void {
+    if (checks.length !== 1) {
+      this.decideSeveral(checks, peek)
+      return
+    }
+    const check = checks[0]!
+    const entry = this.first
+    this.table.load(check.rule.index, check.key, entry)
+    const now = this.clock()
+    decideOne(check, entry, now, peek)
+    if (peek) return
+    if (entry.slot !== NO_SLOT && entry.expiresAt !== 0) this.table.update(entry)
+    else this.save(1, now)
+  }
+
+  private decideSeveral(checks: readonly Check[], peek: boolean): void {
     const { table, entries } = this
     while (entries.length < checks.length) entries.push(new Entry())
     for (let i = 0; i < checks.length; i++) table.load(checks[i]!.rule.index, checks[i]!.key, entries[i]!)
-    // Read now, it overlaps with the cache misses of the loads.
     const now = this.clock()
     decide(checks, entries, now, peek)
     if (!peek) this.save(checks.length, now)
@@ -99,7 +122,7 @@ export class MemoryConnection implements StoreConnection {
   /** Changes one key's state. `change` must leave `expiresAt` and `evictionPriority` set. */
   edit(rule: CompiledRule, key: string, change: (state: State, now: number) => void): void {
     const now = this.clock()
-    const entry = this.entries[0]!
+    const entry = this.first
     this.table.load(rule.index, key, entry)
     change(entry, now)
     if (entry.expiresAt !== 0) this.save(1, now)
@@ -110,7 +133,7 @@ export class MemoryConnection implements StoreConnection {
     let missing = false
     for (let i = 0; i < count; i++) {
       const entry = this.entries[i]!
-      // Removing it here would move the others. Blank, it is as good as gone, and is swept soon.
+      // Removing an empty key now would move the call's other keys, so it is blanked, and swept later.
       if (entry.expiresAt === 0) entry.clear()
       if (entry.slot !== NO_SLOT) this.table.update(entry)
       else missing = true
@@ -135,8 +158,8 @@ export class MemoryConnection implements StoreConnection {
         crowded ||= evictor.rank >= EXHAUSTED
       }
     }
-    // These come last: one moves keys, and the other runs the user's code.
+    // These come last, because sweeping moves keys, and a warning runs the user's code.
     if (added > 0) sweeper.afterInserts(added, now)
-    if (crowded) warnStoreFull(this.host.warnings, maxKeys)
+    if (crowded) warnStoreFull(this.context.warnings, maxKeys)
   }
 }

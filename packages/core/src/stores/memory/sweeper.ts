@@ -1,3 +1,5 @@
+import type { Clock } from '../../runtime/clock.js'
+import { keepAlive, type Timer } from '../../runtime/timers.js'
 import type { Table } from './table.js'
 
 const IDLE_MS = 1000
@@ -9,18 +11,22 @@ const STEP_PER_INSERT = 2
 /** Drops expired keys in small steps: on one timer for the whole table, and a few with each new key. */
 export class Sweeper {
   /** The clock of each limiter on the table, and how many limiters use it. */
-  private readonly clocks = new Map<() => number, number>()
+  private readonly clocks = new Map<Clock, number>()
   private hand = 0
-  private timer: NodeJS.Timeout | undefined = undefined
+  /** The keys added since the last sweep that they caused. */
+  private inserts = 0
+  private timer: Timer | undefined = undefined
+  /** Kept from when the store was made, so that an app's test which fakes timers later doesn't inherit ours. */
+  private readonly setTimer = setTimeout
 
   constructor(private readonly table: Table) {}
 
-  attach(clock: () => number): void {
+  attach(clock: Clock): void {
     this.clocks.set(clock, (this.clocks.get(clock) ?? 0) + 1)
-    if (this.timer === undefined) Sweeper.schedule(new WeakRef(this), IDLE_MS)
+    if (this.table.size > 0) this.start()
   }
 
-  detach(clock: () => number): void {
+  detach(clock: Clock): void {
     const users = this.clocks.get(clock)! - 1
     if (users > 0) this.clocks.set(clock, users)
     else this.clocks.delete(clock)
@@ -29,22 +35,35 @@ export class Sweeper {
     this.timer = undefined
   }
 
-  /** Keeps a table small where timers never get to run, as in a replay of a log. */
+  /** Starts the timer, and keeps the table small where timers never get to run, as in a replay of a log. */
   afterInserts(count: number, now: number): void {
-    this.sweep(count * STEP_PER_INSERT, this.clocks.size > 1 ? this.earliestTime() : now)
+    this.start()
+    // A sweep reads every clock, so with many clocks it waits for as many new keys.
+    this.inserts += count
+    if (this.inserts < this.clocks.size) return
+    this.sweep(this.inserts * STEP_PER_INSERT, this.clocks.size > 1 ? this.earliestTime() : now)
+    this.inserts = 0
   }
 
-  // The timer holds the sweeper weakly, so a store that nobody closed can still be collected.
-  private static schedule(reference: WeakRef<Sweeper>, delayMs: number): void {
-    const sweeper = reference.deref()
-    if (sweeper !== undefined) sweeper.timer = setTimeout(Sweeper.tick, delayMs, reference).unref()
+  private start(): void {
+    // The timer holds the sweeper weakly, so that a store which nobody closed can still be collected.
+    // Older Workers have no WeakRef, and no timers between requests either, so there inserts do it all.
+    if (this.timer !== undefined || this.clocks.size === 0 || typeof WeakRef !== 'function') return
+    this.timer = this.schedule(new WeakRef(this), IDLE_MS)
   }
 
-  private static tick(reference: WeakRef<Sweeper>): void {
-    const sweeper = reference.deref()
-    if (sweeper === undefined) return
-    const dropped = sweeper.table.size === 0 ? 0 : sweeper.sweep(STEP, sweeper.earliestTime())
-    Sweeper.schedule(reference, dropped > STEP / 16 ? 1 : IDLE_MS)
+  private schedule(reference: WeakRef<Sweeper>, delayMs: number): Timer {
+    const { setTimer } = this
+    return keepAlive(
+      setTimer(() => reference.deref()?.tick(reference), delayMs),
+      false,
+    )
+  }
+
+  private tick(reference: WeakRef<Sweeper>): void {
+    const dropped = this.sweep(STEP, this.earliestTime())
+    const delayMs = dropped > STEP / 16 ? 1 : IDLE_MS
+    this.timer = this.table.size === 0 ? undefined : this.schedule(reference, delayMs)
   }
 
   /** A key has expired only when it has on every limiter's clock. */

@@ -1,6 +1,7 @@
 import { evictionRank } from '../../engine/eviction.js'
 import { State } from '../../engine/state.js'
-import { hashKey, randomSeed } from './hash.js'
+import { fillRandom } from '../../runtime/random.js'
+import { hashKey, SEED_LENGTH } from './hash.js'
 import { PAGE_BITS, PAGE_ROWS, Page } from './page.js'
 
 export const NO_SLOT = -1
@@ -8,11 +9,16 @@ export const NO_SLOT = -1
 const ROW_MASK = PAGE_ROWS - 1
 const LEAST_CHAINS = 256
 
-/** A state on loan from a table, which knows the way back. */
+/** A copy of one key's state, with what the table needs to write it back. */
 export class Entry extends State {
   key = ''
   hash = 0
   slot: number = NO_SLOT
+}
+
+/** V8 makes a substring of 13 characters or more a view, which would keep a whole header or body alive. */
+function ownCopy(key: string): string {
+  return key.length < 13 ? key : [key[0], key.slice(1)].join('')
 }
 
 /**
@@ -24,14 +30,16 @@ export class Entry extends State {
 export class Table {
   size = 0
   private readonly pages: Page[] = []
-  private readonly seed = randomSeed()
+  /** All zeros until the first call, because random values can't be had at start-up everywhere. */
+  private readonly seed = new Int32Array(SEED_LENGTH)
+  private seeded = false
   /** The first slot of each hash chain. */
   private chains = new Int32Array(LEAST_CHAINS).fill(NO_SLOT)
   private readonly moving = new State()
 
   /** Fills `entry` with the state of a key, or with a blank one. */
-  load(table: number, key: string, entry: Entry): void {
-    const hash = hashKey(this.seed, table, key)
+  load(rule: number, key: string, entry: Entry): void {
+    const hash = hashKey(this.seed, rule, key)
     let slot = this.chains[hash & (this.chains.length - 1)]!
     while (slot !== NO_SLOT) {
       const page = this.pageOf(slot)
@@ -43,10 +51,21 @@ export class Table {
       }
       slot = page.next(row)
     }
+    this.loadBlank(rule, key, hash, entry)
+  }
+
+  private loadBlank(rule: number, key: string, hash: number, entry: Entry): void {
     entry.clear()
     entry.slot = NO_SLOT
     entry.key = key
-    entry.hash = hash
+    entry.hash = this.seeded ? hash : hashKey(fillRandom(this.seed), rule, key)
+    this.seeded = true
+  }
+
+  clear(): void {
+    this.size = 0
+    this.pages.length = 0
+    this.rechain(LEAST_CHAINS)
   }
 
   /** Writes back an entry that has a slot. */
@@ -59,14 +78,14 @@ export class Table {
     if (this.size === this.chains.length) this.rechain(this.size * 2)
     if (this.size === this.pages.length * PAGE_ROWS) this.pages.push(new Page())
     entry.slot = this.size++
-    this.place(entry.slot, entry.key, entry.hash, entry)
+    this.place(entry.slot, ownCopy(entry.key), entry.hash, entry)
   }
 
   /** Adds a new entry in place of another key. No other key moves. */
   replace(slot: number, entry: Entry): void {
     this.unlink(slot)
     entry.slot = slot
-    this.place(slot, entry.key, entry.hash, entry)
+    this.place(slot, ownCopy(entry.key), entry.hash, entry)
   }
 
   /** Drops a key, and moves the last one into its slot. */

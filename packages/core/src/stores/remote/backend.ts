@@ -1,5 +1,6 @@
 import type { Adjustment, Check } from '../../engine/check.js'
-import type { CompiledRule, RuleSpec } from '../../rules/compiled-rule.js'
+import type { CompiledRule } from '../../rules/compiled-rule.js'
+import type { RuleSpec } from '../../rules/spec.js'
 import type { StoreContext } from '../store.js'
 
 /**

@@ -1,5 +1,6 @@
 import { type Adjustment, type Check, copyAnswer } from '../../engine/check.js'
-import type { CompiledRule, RuleSpec } from '../../rules/compiled-rule.js'
+import type { CompiledRule } from '../../rules/compiled-rule.js'
+import type { RuleSpec } from '../../rules/spec.js'
 import { ignore } from '../../runtime/promises.js'
 import { Warnings } from '../../runtime/warnings.js'
 import type { MemoryConnection, MemoryStore } from '../memory/store.js'

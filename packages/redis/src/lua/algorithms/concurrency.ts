@@ -1,4 +1,4 @@
-import { MAX_AMOUNT, SLOT_RETRY_MS } from '@weirkit/core/internal'
+import { MAX_AMOUNT, SLOT_RETRY_MS } from '@weirkit/core/internal/stores'
 import { journaled } from '../journal.js'
 import type { Twin } from './twin.js'
 

@@ -1,19 +1,15 @@
 import type { Id } from '@weirkit/core'
+import { andThen, isId, storedKey, type Warnings } from '@weirkit/core/internal'
 import {
   codedError,
   invalidOption,
-  isId,
-  isPromise,
   isRecord,
   readOptions,
   show,
-  storedKey,
-  type Warnings,
   wholeNumber,
-} from '@weirkit/core/internal'
+} from '@weirkit/core/internal/options'
+import type { RequestReader, Subject } from '../request.js'
 import { normaliseAddress } from './address.js'
-import type { RequestReader } from './framework.js'
-import type { Visit } from './visit.js'
 
 // These prefixes keep ids and addresses apart. They are part of stored keys.
 const ID = 'id:'
@@ -22,23 +18,24 @@ export const NO_ADDRESS: string = `${ADDRESS}unknown`
 
 const DEFAULT_HEADER = 'x-user-id'
 const DEFAULT_CEILING = 10
-const RECENT_PEERS = 2048
+const RECENT_ADDRESSES = 2048
 
 /** One way of finding a request's key. */
 export interface KeySource<Request> {
-  readonly find: (visit: Visit<Request>) => Id | false | Promise<Id | false>
+  readonly find: (subject: Subject<Request>) => Id | false | Promise<Id | false>
   /** Where its ids come from: a header's name or a function. `undefined` if it only gives addresses. */
   readonly origin: unknown
-  readonly ceiling?: { readonly factor: number; readonly find: (visit: Visit<Request>) => string | false }
+  /** Set if requests with an id also count against their address, at `factor` times the limit. */
+  readonly ceiling?: { readonly factor: number; readonly find: (subject: Subject<Request>) => string | false }
 }
 
 /** Reads the `key` option, and finds the keys that it describes. */
 export class ClientKeys<Request> {
   private readonly subnetBits: number
-  private readonly recentPeers = new Map<string | undefined, string>()
+  private readonly recentAddresses = new Map<string | undefined, string>()
   private readonly byFunction = new Map<unknown, KeySource<Request>>()
   private readonly byAddress: KeySource<Request> = {
-    find: (visit) => this.addressOf(visit),
+    find: (subject) => this.addressOf(subject),
     origin: undefined,
   }
   private readonly byDefault = this.byHeader(DEFAULT_HEADER, DEFAULT_CEILING, true)
@@ -56,7 +53,7 @@ export class ClientKeys<Request> {
     if (value === 'ip') return this.byAddress
     if (typeof value === 'function') {
       if (!this.byFunction.has(value))
-        this.byFunction.set(value, this.byAsking(value as (request: Request) => unknown))
+        this.byFunction.set(value, this.byCallback(value as (request: Request) => unknown))
       return this.byFunction.get(value)!
     }
     if (!isRecord(value))
@@ -87,12 +84,12 @@ export class ClientKeys<Request> {
     )
   }
 
-  private addressOf(visit: Visit<Request>): string {
-    visit.addressKey ??=
-      visit.headers['x-forwarded-for'] === undefined
-        ? this.keyOfPeer(visit.address)
-        : this.keyOfForwarded(visit)
-    return visit.addressKey
+  private addressOf(subject: Subject<Request>): string {
+    subject.addressKey ??=
+      this.reader.header(subject.request, 'x-forwarded-for') === undefined
+        ? this.keyOfSocket(subject.address)
+        : this.keyOfForwarded(subject)
+    return subject.addressKey
   }
 
   private keyOfAddress(text: string | undefined): string {
@@ -101,19 +98,19 @@ export class ClientKeys<Request> {
   }
 
   /** A socket gives the same string for each of its requests, so looking it up beats parsing it again. */
-  private keyOfPeer(address: string | undefined): string {
-    let key = this.recentPeers.get(address)
+  private keyOfSocket(address: string | undefined): string {
+    let key = this.recentAddresses.get(address)
     if (key === undefined) {
-      if (this.recentPeers.size === RECENT_PEERS) this.recentPeers.clear()
+      if (this.recentAddresses.size === RECENT_ADDRESSES) this.recentAddresses.clear()
       key = this.keyOfAddress(address)
-      this.recentPeers.set(address, key)
+      this.recentAddresses.set(address, key)
     }
     return key
   }
 
-  private keyOfForwarded(visit: Visit<Request>): string {
-    this.checkProxy(visit.request)
-    return this.keyOfAddress(visit.address)
+  private keyOfForwarded(subject: Subject<Request>): string {
+    this.checkProxy(subject.request)
+    return this.keyOfAddress(subject.address)
   }
 
   private checkProxy(request: Request): void {
@@ -125,9 +122,9 @@ export class ClientKeys<Request> {
   }
 
   private byHeader(name: string, factor: number | false, isDefault: boolean): KeySource<Request> {
-    const find = (visit: Visit<Request>) => {
-      const id = visit.headers[name]
-      if (!id) return this.addressOf(visit)
+    const find = (subject: Subject<Request>) => {
+      const id = this.reader.header(subject.request, name)
+      if (!id) return this.addressOf(subject)
       if (isDefault) {
         this.warnings.once(
           'WEIRKIT_DEFAULT_KEY',
@@ -137,35 +134,29 @@ export class ClientKeys<Request> {
       return ID + id
     }
     if (factor === false) return { find, origin: name }
-    const ceiling = (visit: Visit<Request>) => (visit.headers[name] ? this.addressOf(visit) : false)
+    const ceiling = (subject: Subject<Request>) =>
+      this.reader.header(subject.request, name) ? this.addressOf(subject) : false
     return { find, origin: name, ceiling: { factor, find: ceiling } }
   }
 
-  private byAsking(ask: (request: Request) => unknown): KeySource<Request> {
-    const keyOf = (answer: unknown, visit: Visit<Request>) => {
+  private byCallback(ask: (request: Request) => unknown): KeySource<Request> {
+    const keyOf = (answer: unknown, subject: Subject<Request>) => {
       if (answer === undefined || answer === null || answer === '') {
         this.warnings.once(
           'WEIRKIT_KEY_FALLBACK',
           'A `key` function returned nothing, so the request was limited by its address. That is right for anonymous clients. If this one was signed in, the limiter is running before your authentication: move it after.',
         )
-        return this.addressOf(visit)
+        return this.addressOf(subject)
       }
-      if (answer === visit.address) {
+      if (answer === subject.address) {
         this.warnings.once(
           'WEIRKIT_KEY_IS_ADDRESS',
           "A `key` function returned the client's address, which is then taken as an id: an IPv6 client gets a budget for each of its addresses, and `{ ip }` doesn't find it. Return `undefined` to mean the address, or write `key: 'ip'`.",
         )
       }
-      // Anything else is for the core to understand (false) or to reject.
+      // The core takes `false` to mean that the rule doesn't apply, and throws at any other value.
       return isId(answer) ? ID + answer : (answer as false)
     }
-    const later = async (answer: PromiseLike<unknown>, visit: Visit<Request>) => keyOf(await answer, visit)
-    return {
-      origin: ask,
-      find(visit) {
-        const answer = ask(visit.request)
-        return isPromise(answer) ? later(answer, visit) : keyOf(answer, visit)
-      },
-    }
+    return { origin: ask, find: (subject) => andThen(ask(subject.request), keyOf, subject) }
   }
 }

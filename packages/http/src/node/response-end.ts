@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net'
-import type { RawRequest, RawResponse } from './framework.js'
+import type { RawRequest, RawResponse } from './raw.js'
 
 /** `setTimeout` fires at once for anything longer. */
 const MAX_TIMEOUT_MS = 2 ** 31 - 1

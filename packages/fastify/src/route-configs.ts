@@ -1,4 +1,4 @@
-import type { Plan, Rulebook } from '@weirkit/http'
+import type { RoutePolicies, RoutePolicy } from '@weirkit/http'
 import type { FastifyRequest } from 'fastify'
 
 type Method = string | readonly string[]
@@ -9,14 +9,19 @@ interface RouteConfig {
   readonly rateLimit?: unknown
 }
 
-/** Turns each route's `config.rateLimit` into a plan, once. */
-export class RoutePlans {
-  private readonly byConfig = new WeakMap<RouteConfig, Plan<FastifyRequest>>()
-  private readonly seen: { name: string; url: string; declared: unknown; plan: Plan<FastifyRequest> }[] = []
+/** Turns each route's `config.rateLimit` into a policy, once. */
+export class RouteConfigs {
+  private readonly byConfig = new WeakMap<RouteConfig, RoutePolicy<FastifyRequest>>()
+  private readonly seen: {
+    name: string
+    url: string
+    declared: unknown
+    policy: RoutePolicy<FastifyRequest>
+  }[] = []
 
-  constructor(private readonly rulebook: Rulebook<FastifyRequest>) {}
+  constructor(private readonly policies: RoutePolicies<FastifyRequest>) {}
 
-  planOf(config: RouteConfig): Plan<FastifyRequest> | undefined {
+  policyOf(config: RouteConfig): RoutePolicy<FastifyRequest> | undefined {
     // A 404 handler may have a config too, with no method or URL.
     if (!this.byConfig.has(config))
       this.byConfig.set(config, this.find(config.method ?? [], config.url ?? '*', config.rateLimit))
@@ -27,22 +32,22 @@ export class RoutePlans {
     if (declared !== undefined) this.find(method, url, declared)
   }
 
-  private find(method: Method, url: string, declared: unknown): Plan<FastifyRequest> {
+  private find(method: Method, url: string, declared: unknown): RoutePolicy<FastifyRequest> {
     // Fastify registers a `GET` again as `HEAD`, and a prefix's `/` with and without the slash.
-    // Each set of twins is one declaration, so one budget.
+    // Each such set is one declaration, so it has one budget.
     const path = url.replace(/(?<=.)\/$/, '')
     const name = `${method === 'HEAD' ? 'GET' : method} ${path}`.trim()
-    const isTwin = (other: (typeof this.seen)[number]) =>
+    const isSame = (other: (typeof this.seen)[number]) =>
       other.declared === declared &&
       (other.name === name || (method === 'HEAD' && other.url === path && /\bGET\b/.test(other.name)))
-    const twin = this.seen.find(isTwin)
-    if (twin) return twin.plan
+    const same = this.seen.find(isSame)
+    if (same) return same.policy
 
     // Routes may differ only by a version or host constraint.
     const namesakes = this.seen.filter((other) => other.name === name).length
     const unique = namesakes === 0 ? name : `${name} (${namesakes + 1})`
-    const plan = this.rulebook.declare(declared, unique, `${name}: config.rateLimit`)
-    this.seen.push({ name, url: path, declared, plan })
-    return plan
+    const policy = this.policies.declare(declared, unique, `${name}: config.rateLimit`)
+    this.seen.push({ name, url: path, declared, policy })
+    return policy
   }
 }

@@ -1,5 +1,3 @@
-import { isIPv4 } from 'node:net'
-
 const COLON = 0x3a
 const DOT = 0x2e
 const GROUPS = 8
@@ -8,13 +6,17 @@ const MAPPED = '::ffff:'
 /** Longer than any address with brackets, a zone and a port. */
 const MAX_LENGTH = 100
 
+const IPV4 = /^(?:(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)\.){3}(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)$/
+
+const isIPv4 = (text: string) => IPV4.test(text)
+
 /**
  * One spelling for each client: an IPv4 address, or an IPv6 subnet like `2001:db8:0:100::/56`.
  * `undefined` if `text` is no address.
  */
 export function normaliseAddress(text: string | undefined, subnetBits: number): string | undefined {
   if (typeof text !== 'string' || text.length > MAX_LENGTH) return undefined
-  // What a dual-stack socket says of an IPv4 client.
+  // A dual-stack socket puts this prefix before the address of an IPv4 client.
   const bare = text.startsWith(MAPPED) ? text.slice(MAPPED.length) : text
   if (isIPv4(bare)) return bare
 
@@ -92,7 +94,7 @@ function subnetOf(groups: readonly number[], bits: number): string {
   let text = ''
   for (let index = 0; index * 16 < bits; index++) {
     const group = groups[index]! & (0xffff0000 >>> Math.min(bits - index * 16, 16))
-    // By table: `toString(16)` would take longer than all the rest.
+    // The digits come from a table, because `toString(16)` would take longer than all the rest.
     text += group > 0xff ? HEX[group >> 8]! + PADDED_HEX[group & 0xff]! : HEX[group]!
     if (index < GROUPS - 1) text += ':'
   }

@@ -1,8 +1,15 @@
-import { METHODS } from 'node:http'
-import { optionError, show } from '@weirkit/core/internal'
+import { optionError, show } from '@weirkit/core/internal/options'
+
+const METHODS =
+  `ACL BIND CHECKOUT CONNECT COPY DELETE GET HEAD LINK LOCK M-SEARCH MERGE MKACTIVITY MKCALENDAR MKCOL
+  MOVE NOTIFY OPTIONS PATCH POST PROPFIND PROPPATCH PURGE PUT QUERY REBIND REPORT SEARCH SOURCE SUBSCRIBE TRACE UNBIND
+  UNLINK UNLOCK UNSUBSCRIBE`.split(/\s+/)
 
 const PARAMETER = ':'
 const REST = '*'
+
+/** A path that has only one reading: lower case, with no escape, no empty segment, and none that starts with a dot. */
+const PLAIN = /^(?:\/[a-z\d_-][a-z\d_.-]*)+$/
 
 /** A segment that starts with a dot, or a separator that isn't a plain slash. */
 const UNSURE = /\/\.|\\|%(2e|2f|5c)/i
@@ -63,11 +70,15 @@ export class RouteTable<T> {
   }
 
   match(method: string, path: string): Match<T> {
-    const spelt = path.split('/')
+    const spelt = splitPath(path)
+    const search = new Search<T>(method, spelt)
+    if (PLAIN.test(path)) {
+      search.descend(this.root, spelt, 1)
+      return search
+    }
+
     const segments: string[] = []
     for (const segment of spelt) if (segment !== '') segments.push(loosely(segment))
-
-    const search = new Search<T>(method, spelt)
     if (UNSURE.test(path)) {
       // A router takes dots and encoded slashes as they come, but a file server resolves them.
       const parts = segments.flatMap((segment) => segment.split(/[/\\]/))
@@ -134,6 +145,19 @@ function isSpeltAs({ segments, encoded }: Pattern<unknown>, spelt: readonly stri
   return segments.length === spelt.length
 }
 
+/** The same as `path.split('/')`, which leaves optimised code for V8's runtime, and takes longer than the whole search. */
+function splitPath(path: string): string[] {
+  const segments: string[] = []
+  let start = 0
+  for (let i = 0; i < path.length; i++) {
+    if (path.charCodeAt(i) !== 0x2f) continue
+    segments.push(path.slice(start, i))
+    start = i + 1
+  }
+  segments.push(path.slice(start))
+  return segments
+}
+
 function loosely(segment: string): string {
   try {
     return (segment.includes('%') ? decodeURIComponent(segment) : segment).toLowerCase()
@@ -167,20 +191,4 @@ function parsePattern<T>(text: string, value: T): Pattern<T> {
     throw mistake('Each segment is plain text or `:name`, the last may be `*`, and there is no query.')
   })
   return { text, method, segments, encoded: segments.map(encodeURI), value }
-}
-
-/**
- * The path of a request that a router has matched to `route`, however the client spelt it: the
- * route with its parameters filled in.
- */
-export function fillRoute(route: string, parameters: unknown): string {
-  if (!route.includes(':') && !route.includes('*')) return route
-  const values = parameters as Record<string, string | undefined>
-  return route.replace(/::|(\/?):(\w+)(?:\((?:[^()]|\([^()]*\))*\))?\??|\*$/g, (token, slash, name) => {
-    if (token === '::') return ':'
-    if (token === REST) return (values[REST] ?? '').replaceAll('%', '%25')
-    const value = values[name]
-    // An empty parameter is still a segment, and must match `:name`.
-    return value === undefined ? '' : slash + (value.replace(/[%/]/g, encodeURIComponent) || '%00')
-  })
 }

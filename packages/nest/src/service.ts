@@ -1,32 +1,25 @@
 import type { ExecutionContext, OnApplicationShutdown, OnModuleInit } from '@nestjs/common'
 import type { HttpAdapterHost, ModulesContainer } from '@nestjs/core'
-import {
-  type CodedError,
-  ignore,
-  invalidOption,
-  isRecord,
-  optionalBoolean,
-  optionalFunction,
-  Warnings,
-} from '@weirkit/core/internal'
-import { asError, type Controls, Gate, type Passage, type Verdict } from '@weirkit/http'
+import { ignore } from '@weirkit/core/internal'
+import { optionalBoolean, plainObject } from '@weirkit/core/internal/options'
+import { asError, type Controls } from '@weirkit/http'
+import { type Action, NodeLimiter } from '@weirkit/http/node'
 import { declarationOn } from './decorator.js'
 import { RateLimitException } from './exception.js'
 import { fieldError, fieldOf } from './graphql.js'
-import { HandlerPlans } from './handler-plans.js'
+import { HandlerPolicies } from './handler-policies.js'
 import { NestPlatform } from './platform.js'
 
 type Handler = [request: object, response: object]
-type Pending = Verdict<Handler> | Promise<Verdict<Handler>>
+type Pending = Action<Handler> | Promise<Action<Handler>>
 
 /** One module's limiter. Nest builds a guard for each module that uses one, and all come here. */
-export class Checkpoint implements OnModuleInit, OnApplicationShutdown {
+export class RateLimitService implements OnModuleInit, OnApplicationShutdown {
   readonly isGlobal: boolean | undefined
   readonly controls: Controls<object>
   private readonly platform = new NestPlatform()
-  private readonly gate: Gate<object, object, Handler>
-  private readonly plans: HandlerPlans
-  private readonly warnings: Warnings
+  private readonly limiter: NodeLimiter<object, object, Handler>
+  private readonly policies: HandlerPolicies
   private readonly chargedFields = new WeakSet<ExecutionContext>()
 
   constructor(
@@ -34,15 +27,13 @@ export class Checkpoint implements OnModuleInit, OnApplicationShutdown {
     modules: ModulesContainer,
     private readonly host: HttpAdapterHost,
   ) {
-    if (!isRecord(options)) throw invalidOption('options', options, 'an object')
-    const { global, ...own } = options
+    const { global, ...own } = plainObject(options, 'options')
     this.isGlobal = optionalBoolean(global, 'global')
-    this.warnings = new Warnings(optionalFunction<(warning: CodedError) => void>(own.onWarning, 'onWarning'))
-    this.gate = Gate.build(own, this.platform)
-    this.controls = this.gate.controls()
-    this.plans = new HandlerPlans(this.gate.rulebook)
+    this.limiter = new NodeLimiter(own, this.platform)
+    this.controls = this.limiter.controls()
+    this.policies = new HandlerPolicies(this.limiter.http.routes)
     try {
-      this.plans.readAll(modules)
+      this.policies.readAll(modules)
     } catch (error) {
       this.controls.close().catch(ignore)
       throw error
@@ -70,10 +61,9 @@ export class Checkpoint implements OnModuleInit, OnApplicationShutdown {
   private checkRequest(context: ExecutionContext): true | Promise<true> {
     const [request, response] = context.getArgs<Handler>()
     // The guard may be bound twice, say globally and on a controller.
-    if (this.gate.passageOf(request) !== undefined) return true
-    const passage = this.enter(context, request, response)
-    const verdict = this.gate.admit(passage)
-    return verdict === undefined || this.answerRequest(verdict, passage)
+    if (this.limiter.contextOf(request) !== undefined) return true
+    const action = this.decide(context, request, response)
+    return action === undefined || this.answerRequest(action, request, response)
   }
 
   /** Each root field is a call of its own, or aliases would buy a thousand for the price of one. */
@@ -84,7 +74,7 @@ export class Checkpoint implements OnModuleInit, OnApplicationShutdown {
     const response = this.platform.responseTo(field.request)
     if (response === undefined) {
       if (field.isSubscription) return true
-      this.warnings.once(
+      this.limiter.http.warnings.once(
         'WEIRKIT_NO_REQUEST',
         "A GraphQL query or mutation passed unlimited, because `req` in its context is not an HTTP request. If your `context` function sets `req`, leave it as the platform's request. Operations over a WebSocket need a limiter of their own: see createLimiter.",
       )
@@ -93,26 +83,26 @@ export class Checkpoint implements OnModuleInit, OnApplicationShutdown {
     this.chargedFields.add(context)
     // Every field may wait for the end of this one response, which is no leak.
     this.platform.rawResponse(response).setMaxListeners(0)
-    const passage = this.enter(context, field.request as object, response)
-    const verdict = this.gate.admit(passage)
-    return verdict === undefined || this.answerField(verdict, passage)
+    const action = this.decide(context, field.request as object, response)
+    return action === undefined || this.answerField(action)
   }
 
-  private enter(context: ExecutionContext, request: object, response: object): Passage<object, object> {
-    return this.gate.enter(request, response, this.plans.find(context.getClass(), context.getHandler()))
+  private decide(context: ExecutionContext, request: object, response: object): Pending {
+    const declared = this.policies.find(context.getClass(), context.getHandler())
+    return this.limiter.decide(this.limiter.open(request, declared), response)
   }
 
-  private async answerRequest(pending: Pending, { visit, response }: Passage<object, object>): Promise<true> {
+  private async answerRequest(pending: Pending, request: object, response: object): Promise<true> {
     try {
-      const verdict = await pending
-      if (verdict === undefined) return true
-      if (verdict.kind === 'error') throw new RateLimitException(verdict.grounds, verdict.error.decision)
-      if (verdict.kind === 'body') this.platform.current.send(response, verdict)
-      if (verdict.kind === 'custom') {
+      const action = await pending
+      if (action === undefined) return true
+      if (action.kind === 'error') throw new RateLimitException(action.rejection)
+      if (action.kind === 'body') this.platform.current.send(response, action)
+      if (action.kind === 'custom') {
         const { httpAdapter } = this.host
-        httpAdapter.status(response, verdict.status)
+        httpAdapter.status(response, action.rejection.status)
         // Like a handler, the function may send the response itself or return its body.
-        const body = await verdict.respond(visit.request, response)
+        const body = await action.respond(request, response)
         if (body !== undefined && !httpAdapter.isHeadersSent(response)) httpAdapter.reply(response, body)
       }
     } catch (error) {
@@ -123,9 +113,9 @@ export class Checkpoint implements OnModuleInit, OnApplicationShutdown {
     return new Promise(ignore)
   }
 
-  private async answerField(pending: Pending, passage: Passage<object, object>): Promise<true> {
-    const verdict = await Promise.resolve(pending).catch((error) => Promise.reject(asError(error)))
-    if (verdict === undefined) return true
-    throw fieldError(verdict, passage.ruling)
+  private async answerField(pending: Pending): Promise<true> {
+    const action = await Promise.resolve(pending).catch((error) => Promise.reject(asError(error)))
+    if (action === undefined) return true
+    throw fieldError(action)
   }
 }

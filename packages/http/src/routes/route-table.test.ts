@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { fillRoute, RouteTable } from './route-table.js'
+import { RouteTable } from './route-table.js'
 
 function tableOf(...patterns) {
   const table = new RouteTable()
@@ -59,14 +59,4 @@ test.each(['items', 'GET', 'FETCH /a', '/a/*/b', '/a*', '/a?x=1', '/:id?', '/{id
 
 test('two spellings of one pattern are a mistake', () => {
   expect(() => tableOf('get /a/:id', 'GET /a/:name')).toThrow('match the same requests')
-})
-
-test.each([
-  ['/a/:id', { id: 'x/y' }, '/a/x%2Fy'],
-  ['/a/:id(^(\\d)+).png', { id: '7' }, '/a/7.png'],
-  ['/near/:lat-:lng', { lat: '1', lng: '2' }, '/near/1-2'],
-  ['/a/:id?', {}, '/a'],
-  ['/a::b/*', { '*': 'c/d' }, '/a:b/c/d'],
-])('fillRoute %s', (route, parameters, path) => {
-  expect(fillRoute(route, parameters)).toBe(path)
 })

@@ -1,15 +1,15 @@
 import type { Type } from '@nestjs/common'
 import { MetadataScanner, type ModulesContainer } from '@nestjs/core'
-import { codedError, isRecord } from '@weirkit/core/internal'
-import type { Plan, Rulebook } from '@weirkit/http'
+import { codedError, isRecord } from '@weirkit/core/internal/options'
+import type { RoutePolicies, RoutePolicy } from '@weirkit/http'
 import { type Declaration, declarationOn } from './decorator.js'
 
-/** Turns each `@RateLimit` into a plan, once for each class that has or inherits it. */
-export class HandlerPlans {
-  private readonly plans = new Map<Type, Map<Declaration, Plan<object>>>()
+/** Turns each `@RateLimit` into a policy, once for each class that has or inherits it. */
+export class HandlerPolicies {
+  private readonly policies = new Map<Type, Map<Declaration, RoutePolicy<object>>>()
   private readonly defaultNames = new Set<string>()
 
-  constructor(private readonly rulebook: Rulebook<object>) {}
+  constructor(private readonly routes: RoutePolicies<object>) {}
 
   /** Reads every decorator now, so that mistakes throw at start-up and `ban` knows all the rules. */
   readAll(modules: ModulesContainer): void {
@@ -19,37 +19,37 @@ export class HandlerPlans {
         // The `metatype` of a provider with `inject` is its factory.
         if (inject || !metatype?.prototype) continue
         const host = metatype as Type
-        this.planOf(host, declarationOn(host))
+        this.policyOf(host, declarationOn(host))
         for (const method of scanner.getAllMethodNames(host.prototype)) {
-          this.planOf(host, declarationOn(host.prototype[method]))
+          this.policyOf(host, declarationOn(host.prototype[method]))
         }
       }
     }
   }
 
   /** `undefined` if neither the handler nor its class is decorated. */
-  find(host: Type, handler: object): Plan<object> | undefined {
-    return this.planOf(host, declarationOn(handler) ?? declarationOn(host))
+  find(host: Type, handler: object): RoutePolicy<object> | undefined {
+    return this.policyOf(host, declarationOn(handler) ?? declarationOn(host))
   }
 
-  private planOf(host: Type, declaration: Declaration | undefined): Plan<object> | undefined {
+  private policyOf(host: Type, declaration: Declaration | undefined): RoutePolicy<object> | undefined {
     if (declaration === undefined) return undefined
-    if (!this.plans.has(host)) this.plans.set(host, new Map())
-    const plans = this.plans.get(host)!
-    if (!plans.has(declaration)) plans.set(declaration, this.declare(host, declaration))
-    return plans.get(declaration)
+    if (!this.policies.has(host)) this.policies.set(host, new Map())
+    const policies = this.policies.get(host)!
+    if (!policies.has(declaration)) policies.set(declaration, this.declare(host, declaration))
+    return policies.get(declaration)
   }
 
-  private declare(host: Type, { route, method }: Declaration): Plan<object> {
+  private declare(host: Type, { route, method }: Declaration): RoutePolicy<object> {
     const name = method === undefined ? host.name : `${host.name}.${method}`
-    const plan = this.rulebook.declare(route, name, `${name}: @RateLimit`)
+    const policy = this.routes.declare(route, name, `${name}: @RateLimit`)
     if (isRecord(route) && (route.limit !== undefined || route.rules !== undefined)) {
       if (route.name === undefined) this.claim(name)
-      return plan
+      return policy
     }
-    // A price on a handler must not lift its controller's limit.
-    const outer = method === undefined || plan.exempt ? undefined : this.planOf(host, declarationOn(host))
-    return outer === undefined ? plan : this.rulebook.reprice(outer, plan.price)
+    // A cost on a handler must not lift its controller's limit.
+    const outer = method === undefined || policy.exempt ? undefined : this.policyOf(host, declarationOn(host))
+    return outer === undefined ? policy : this.routes.withCost(outer, policy.cost)
   }
 
   private claim(name: string): void {

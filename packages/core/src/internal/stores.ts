@@ -1,0 +1,32 @@
+// @internal What a store is built from.
+export { calendarPeriods } from '../engine/algorithms/calendar.js'
+export { SLOT_RETRY_MS } from '../engine/algorithms/concurrency.js'
+export { MAX_AMOUNT, UNIT } from '../engine/amounts.js'
+export { type Adjustment, blankCopy, Check, copyAnswer, type Reason, refuses } from '../engine/check.js'
+export { BANNED, EXHAUSTED, EXPIRED, evictionRank, warnStoreFull } from '../engine/eviction.js'
+export { State } from '../engine/state.js'
+export { CompiledRule } from '../rules/compiled-rule.js'
+export { digestOf, escapeName } from '../rules/ids.js'
+export type { AlgorithmName, RuleSpec } from '../rules/spec.js'
+export { systemClock } from '../runtime/clock.js'
+export { ignore, isPromise } from '../runtime/promises.js'
+export { Warnings } from '../runtime/warnings.js'
+export { hashKey, randomSeed, SEED_LENGTH } from '../stores/memory/hash.js'
+export type { MemoryConnection, MemoryStore } from '../stores/memory/store.js'
+export {
+  type Backend,
+  type Call,
+  parseRemoteSettings,
+  remoteStore,
+  undoing,
+} from '../stores/remote/remote-store.js'
+export type { ConnectableStore, Store, StoreConnection, StoreContext } from '../stores/store.js'
+
+import { adjust, ban, decide, LADDER_MEMORY_MS } from '../engine/transitions.js'
+
+export const engine: {
+  decide: typeof decide
+  adjust: typeof adjust
+  ban: typeof ban
+  LADDER_MEMORY_MS: number
+} = { decide, adjust, ban, LADDER_MEMORY_MS }

@@ -1,0 +1,192 @@
+import { type Decision, LimiterDecision } from './decision.js'
+import type { Check } from './engine/check.js'
+import { codedError, messageOf, show } from './errors.js'
+import { invalidOption, oneOf, optionalFunction, optionalName, type RawOptions } from './options/checks.js'
+import { DAY_MS, parseDuration } from './options/duration.js'
+import { CallbackCache } from './rules/callback-cache.js'
+import { CompiledRule } from './rules/compiled-rule.js'
+import { ruleId } from './rules/ids.js'
+import type { ParsedRule } from './rules/parse.js'
+import { Policy } from './rules/policy.js'
+import { resolveChecks } from './rules/resolve.js'
+import type { Dynamic } from './rules/rule.js'
+import { type Clock, checkedClock, systemClock } from './runtime/clock.js'
+import { ignore, isPromise, type MaybePromise } from './runtime/promises.js'
+import { Warnings } from './runtime/warnings.js'
+import { REFUND_ALL } from './settlement.js'
+import { memoryStore } from './stores/memory/store.js'
+import type { ConnectableStore, StoreConnection } from './stores/store.js'
+
+export const LIMITER_OPTIONS: readonly string[] = [
+  'rules',
+  'store',
+  'clock',
+  'whenDown',
+  'onDecision',
+  'onWarning',
+]
+
+export type Verb = 'consume' | 'consumeSync' | 'peek'
+
+/** One client's key, under some of a limiter's rules. */
+export interface Target {
+  readonly rules: readonly CompiledRule[]
+  readonly key: string
+}
+
+const LONGEST_PERIOD_MS = { day: DAY_MS, week: 7 * DAY_MS, month: 31 * DAY_MS }
+
+/** The stores that have an open limiter without a name. */
+const hasUnnamed = new WeakSet<ConnectableStore>()
+
+function parseStore(value: unknown = memoryStore()): ConnectableStore {
+  // A Redis client has a `connect` method too, and is easily passed by mistake.
+  const { kind, connect } = Object(value)
+  if (typeof kind === 'string' && typeof connect === 'function') return value as ConnectableStore
+  throw invalidOption(
+    'store',
+    value,
+    'a store from memoryStore(), redisStore(), threadStore() or clusterStore()',
+  )
+}
+
+function notSync(cause: string): Error {
+  return codedError('WEIRKIT_NOT_SYNC', `consumeSync can't wait for ${cause}. Use \`await consume()\`.`)
+}
+
+/** @internal What `createLimiter` and every adapter are built on. It owns one connection to a store. */
+export class LimiterCore<S> {
+  readonly name: string
+  readonly warnings: Warnings
+  private readonly store: StoreConnection
+  private readonly clock: Clock
+  private readonly onDecision: ((decision: Decision, subject: S) => unknown) | undefined
+  /** The store in which this limiter has taken the one place for a limiter without a name. */
+  private unnamedIn: ConnectableStore | undefined = undefined
+
+  /** Runs `build` with a new core, and leaves the store as it was if that throws. */
+  static build<S, T>(options: RawOptions, build: (core: LimiterCore<S>) => T): T {
+    const core = new LimiterCore<S>(options)
+    try {
+      return build(core)
+    } catch (error) {
+      core.close().catch(ignore)
+      throw error
+    }
+  }
+
+  private constructor(options: RawOptions) {
+    const name = optionalName(options.name, 'name')
+    const store = parseStore(options.store)
+    const { whenDown: whenDownOption = 'local' } = options
+    const whenDown = oneOf(whenDownOption, ['local', 'allow', 'deny'], 'whenDown')
+    const clock = optionalFunction<() => unknown>(options.clock, 'clock')
+    this.name = name ?? 'default'
+    this.clock = clock === undefined ? systemClock : checkedClock(clock)
+    this.onDecision = optionalFunction(options.onDecision, 'onDecision')
+    this.warnings = new Warnings(optionalFunction(options.onWarning, 'onWarning'))
+    if (name === undefined && hasUnnamed.has(store)) {
+      throw codedError(
+        'WEIRKIT_NAME_REQUIRED',
+        'This store already has a limiter without a name, and two would share one budget. Give this one a `name`; to share on purpose, give both the same.',
+      )
+    }
+    this.store = store.connect({ clock: this.clock, whenDown, warnings: this.warnings })
+    if (name === undefined) {
+      hasUnnamed.add(store)
+      this.unnamedIn = store
+    }
+  }
+
+  /** Gives a rule its id and its place in the store. */
+  compile(rule: ParsedRule<S>, scope?: string, variant?: string): CompiledRule<S> {
+    const { name, kind, period, windowMs, ladderMs } = rule.spec
+    if ((ladderMs.at(-1) ?? Infinity) < (kind === 'calendar' ? LONGEST_PERIOD_MS[period] : windowMs)) {
+      this.warnings.emit(
+        'WEIRKIT_SHORT_BAN',
+        `The last lockout of rule ${show(name)} is shorter than its window. A lockout clears the count, so this loosens the limit. Make the last step of \`ban\` at least as long as the window.`,
+      )
+    }
+    const id = ruleId(this.name, rule.spec, { scope, variant })
+    const spec = { ...rule.spec, id, name: variant === undefined ? name : `${name}:${variant}` }
+    return new CompiledRule(spec, this.store.open(spec), rule)
+  }
+
+  policy(rules: readonly CompiledRule<S>[], cost: Dynamic<S, number>): Policy<S> {
+    return new Policy(this.store, rules, cost)
+  }
+
+  /**
+   * Takes a call from its subject to checks, to one call of the store, to a decision. It makes no
+   * promise unless the store is remote or a function of the user's is async.
+   *
+   * @param replaced an earlier decision about the same call, which is refunded first
+   */
+  decide(
+    policy: Policy<S>,
+    subject: S,
+    cost: number | undefined,
+    verb: Verb,
+    replaced?: LimiterDecision,
+    cache: CallbackCache<S> | undefined = policy.hasCallbacks ? new CallbackCache(subject) : undefined,
+  ): MaybePromise<LimiterDecision> {
+    if (verb === 'consumeSync' && this.store.remote) throw notSync('a remote store')
+    const checks = resolveChecks(policy, subject, cost, cache)
+    const pending = cache?.takePending() ?? (replaced && LimiterDecision.settleTo(replaced, REFUND_ALL))
+    if (pending !== undefined) return this.decideAfter(pending, policy, subject, cost, verb, replaced, cache)
+
+    const answered = checks.length === 0 ? undefined : this.store.decide(checks, verb === 'peek')
+    if (answered !== undefined) return this.concludeAfter(answered, checks, policy, subject, verb)
+    return this.conclude(checks, policy, subject, verb)
+  }
+
+  /** The decision for a call that no rule is asked about. */
+  unlimited(): LimiterDecision {
+    return new LimiterDecision([], undefined, this.clock)
+  }
+
+  async reset({ rules, key }: Target): Promise<void> {
+    await Promise.all(rules.map((rule) => this.store.reset(rule, key)))
+  }
+
+  async ban({ rules, key }: Target, duration: unknown): Promise<void> {
+    const durationMs = parseDuration(duration, 'duration')
+    await Promise.all(rules.map((rule) => this.store.ban(rule, key, durationMs)))
+  }
+
+  async close(): Promise<void> {
+    if (this.unnamedIn) hasUnnamed.delete(this.unnamedIn)
+    this.unnamedIn = undefined
+    await this.store.close()
+  }
+
+  // The next two are apart from `decide` because a closure in it would cost every call an allocation.
+  private decideAfter(pending: Promise<unknown>, ...call: Parameters<LimiterCore<S>['decide']>) {
+    if (call[3] === 'consumeSync') throw notSync('an async key, limit or cost')
+    return pending.then(() => this.decide(...call))
+  }
+
+  private concludeAfter(answered: Promise<void>, checks: Check[], policy: Policy<S>, subject: S, verb: Verb) {
+    return answered.then(() => this.conclude(checks, policy, subject, verb))
+  }
+
+  private conclude(checks: Check[], policy: Policy<S>, subject: S, verb: Verb): LimiterDecision {
+    const decision = new LimiterDecision(checks, verb === 'peek' ? undefined : policy, this.clock)
+    if (this.onDecision !== undefined && verb !== 'peek') this.report(decision, subject)
+    return decision
+  }
+
+  private report(decision: LimiterDecision, subject: S): void {
+    try {
+      const result = this.onDecision?.(decision, subject)
+      if (!isPromise(result)) return
+      result.then(undefined, (error) => {
+        this.warnings.once('WEIRKIT_CALLBACK_FAILED', `\`onDecision\` rejected: ${messageOf(error)}`, error)
+      })
+    } catch (error) {
+      // The caller gets the error in place of the decision, so it could never release what it took.
+      LimiterDecision.settleTo(decision, REFUND_ALL)?.catch(ignore)
+      throw error
+    }
+  }
+}

@@ -1,0 +1,22 @@
+import type { Advice } from './checks.js'
+
+const REDIS = '`store: redisStore({ client })`'
+
+/** What to write in place of the options of other limiters. The HTTP layer adds those of middleware. */
+export const RULE_ADVICE: Advice = {
+  windowMs: '`window`',
+  timeWindow: '`window`',
+  ttl: '`window`',
+  duration: "`window`, with a unit, as in '60s' (a bare number is milliseconds)",
+  max: '`limit`',
+  points: '`limit`',
+  capacity: '`burst`',
+  keyGenerator: '`key`',
+  keyPrefix: '`name`',
+  namespace: '`name`',
+  blockDuration: "`ban`, as in `ban: ['5m']`",
+  execEvenly: "`algorithm: 'leaky-bucket'`",
+  insuranceLimiter: '`whenDown`',
+  redis: REDIS,
+  storeClient: REDIS,
+}

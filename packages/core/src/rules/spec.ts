@@ -1,0 +1,29 @@
+import type { Period } from '../engine/algorithms/calendar.js'
+
+export const ALGORITHMS = [
+  'sliding-window',
+  'fixed-window',
+  'sliding-log',
+  'token-bucket',
+  'leaky-bucket',
+  'calendar',
+  'concurrency',
+] as const
+export type AlgorithmName = (typeof ALGORITHMS)[number]
+
+/** All that a store needs to know of a rule. It is plain data, so it can travel to another process. */
+export interface RuleSpec {
+  /** Rules with the same id share their counts. Shared stores put it in keys, so it is stored data. */
+  readonly id: string
+  /** The rule's name, for decisions and messages. */
+  readonly name: string
+  readonly kind: AlgorithmName
+  /** 0 for `calendar` and `concurrency`. */
+  readonly windowMs: number
+  readonly period: Period
+  readonly timeZone: string
+  readonly leaseMs: number
+  /** The lockouts, in order. Empty for none. */
+  readonly ladderMs: readonly number[]
+  readonly shadow: boolean
+}

@@ -1,0 +1,33 @@
+import type { LimiterDecision } from '@weirkit/core/internal'
+import type { Subject } from './request.js'
+import type { HeaderFormat } from './response/headers.js'
+import type { RoutePolicy } from './routes/route-policy.js'
+
+/** What one limiter knows about one request. The contexts of all the limiters that it meets are linked. */
+export class RequestContext<Request> implements Subject<Request> {
+  addressKey: string | undefined = undefined
+  leastCost = 0
+  /** Whether `skip` let it by. */
+  skipped = false
+  /** `undefined` until it is decided, and for a request that is skipped or exempt. */
+  decision: LimiterDecision | undefined = undefined
+  later: RequestContext<Request> | undefined = undefined
+
+  /** @param headerFormat its limiter's. Each limiter has its own, so this also says whose context it is. */
+  constructor(
+    readonly headerFormat: HeaderFormat,
+    readonly request: Request,
+    readonly address: string | undefined,
+    public policy: RoutePolicy<Request>,
+    readonly earlier: RequestContext<Request> | undefined,
+  ) {
+    if (earlier !== undefined) earlier.later = this
+  }
+
+  /** The context of the last limiter that the request has met. */
+  get latest(): RequestContext<Request> {
+    let context: RequestContext<Request> = this
+    while (context.later !== undefined) context = context.later
+    return context
+  }
+}

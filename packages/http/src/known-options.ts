@@ -1,0 +1,46 @@
+import { LIMITER_OPTIONS, RULE_OPTIONS } from '@weirkit/core/internal'
+import { type Advice, RULE_ADVICE } from '@weirkit/core/internal/options'
+
+export const HTTP_RULE_OPTIONS: readonly string[] = [...RULE_OPTIONS, 'count']
+
+export const ROUTE_OPTIONS: readonly string[] = [...HTTP_RULE_OPTIONS, 'rules', 'replace']
+
+export const HTTP_OPTIONS: readonly string[] = [
+  ...HTTP_RULE_OPTIONS,
+  ...LIMITER_OPTIONS,
+  ...['routes', 'skip', 'ipv6Subnet', 'headers', 'retryJitter', 'respond'],
+]
+
+const RESPOND = "`respond`, as a function of the decision and then the handler's arguments"
+const STORE = '`store: redisStore({ client })`, or nothing to count in memory'
+
+/** What to write in place of the options of other rate limiting middleware. */
+export const HTTP_ADVICE: Advice = {
+  ...RULE_ADVICE,
+  getTracker: '`key`',
+  id: '`key`',
+  nameSpace: '`store: redisStore({ client, prefix })`',
+  identifier: '`name`',
+  groupId: '`name`',
+  handler: RESPOND,
+  message: RESPOND,
+  statusCode: RESPOND,
+  errorMessage: RESPOND,
+  errorResponseBuilder: RESPOND,
+  throw: "`respond: 'error'`",
+  requestWasSuccessful: '`count`, as a function that says whether the request is charged',
+  validate: '`onWarning`',
+  global: '`limit: Infinity` to limit only the routes that have a limit of their own',
+  cache: '`store: memoryStore({ maxKeys })`',
+  driver: STORE,
+  db: STORE,
+  standardHeaders: '`headers`',
+  legacyHeaders: '`headers`',
+  disableHeader: '`headers: false`',
+  skipSuccessfulRequests: "`count: 'failures'`",
+  skipFailedRequests: "`count: 'successes'`",
+  allowList: '`skip`',
+  whitelist: '`skip`',
+  passOnStoreError: '`whenDown`',
+  skipOnError: '`whenDown`',
+}

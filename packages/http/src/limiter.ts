@@ -1,0 +1,206 @@
+import type { Decision } from '@weirkit/core'
+import {
+  andThen,
+  type Check,
+  ignore,
+  LimiterCore,
+  LimiterDecision,
+  type MaybePromise,
+  type Warnings,
+} from '@weirkit/core/internal'
+import { optionalFunction, parseDuration, type RawOptions, readOptions } from '@weirkit/core/internal/options'
+import { RequestContext } from './context.js'
+import { ClientKeys } from './keys/client-keys.js'
+import { HTTP_ADVICE, HTTP_OPTIONS } from './known-options.js'
+import type { Controls } from './options.js'
+import type { RequestReader, Subject } from './request.js'
+import { HeaderFormat, type HeaderList, NO_HEADERS } from './response/headers.js'
+import { type Outcome, settleOutcome } from './response/outcome.js'
+import { LENGTH_REQUIRED, type Rejection, rejectionOf } from './response/rejection.js'
+import { admissionHeaders, refusalHeaders } from './response/stacked-headers.js'
+import { RoutePolicies } from './routes/route-policies.js'
+import type { RoutePolicy } from './routes/route-policy.js'
+import { RouteRules } from './routes/route-rules.js'
+
+/** What an adapter must do with a request. */
+export interface Result {
+  /** The decision to show to handlers. `undefined` leaves that of an earlier limiter in place. */
+  readonly decision: Decision | undefined
+  readonly headers: HeaderList
+  /** Why the request may not go on, if it may not. */
+  readonly rejection: Rejection | undefined
+  /** How long to hold the request before it goes on. */
+  readonly delayMs: number
+  /** Whether to call `finish` when the response ends. */
+  readonly needsOutcome: boolean
+}
+
+function resultOf(decision: Decision | undefined, headers: HeaderList, rejection?: Rejection): Result {
+  return { decision, headers, rejection, delayMs: 0, needsOutcome: false }
+}
+
+/**
+ * The limiter behind every adapter, and behind replay. It reads requests through a `RequestReader`, and
+ * returns what to do as data. With a local store and no async callback, it makes no promise.
+ */
+export class HttpLimiter<Request> {
+  readonly keys: ClientKeys<Request>
+  readonly routes: RoutePolicies<Request>
+  readonly warnings: Warnings
+  private readonly rules: RouteRules<Request>
+  private readonly headerFormat: HeaderFormat
+  private readonly skip: ((request: Request) => unknown) | undefined
+  private readonly jitterMs: number
+
+  static build<Request>(options: unknown, reader: RequestReader<Request>): HttpLimiter<Request> {
+    const given = readOptions(
+      options,
+      reader.hooks ? [...HTTP_OPTIONS, 'hook'] : HTTP_OPTIONS,
+      '',
+      HTTP_ADVICE,
+    )
+    const listener = optionalFunction<(decision: Decision, request: Request) => unknown>(
+      given.onDecision,
+      'onDecision',
+    )
+    const onDecision =
+      listener && ((decision: Decision, { request }: Subject<Request>) => listener(decision, request))
+    return LimiterCore.build(
+      { ...given, onDecision },
+      (core: LimiterCore<Subject<Request>>) => new HttpLimiter(given, reader, core),
+    )
+  }
+
+  private constructor(
+    options: RawOptions,
+    private readonly reader: RequestReader<Request>,
+    private readonly core: LimiterCore<Subject<Request>>,
+  ) {
+    const { retryJitter = 0 } = options
+    this.warnings = core.warnings
+    this.headerFormat = new HeaderFormat(options.headers, reader.lowersHeaderNames)
+    this.skip = optionalFunction(options.skip, 'skip')
+    this.jitterMs = parseDuration(retryJitter, 'retryJitter', 0)
+    this.keys = new ClientKeys(reader, core.warnings, options.ipv6Subnet)
+    this.rules = new RouteRules(reader, this.keys, core)
+    try {
+      this.routes = new RoutePolicies(options, reader, this.rules, core)
+    } catch (error) {
+      this.rules.close()
+      throw error
+    }
+  }
+
+  /**
+   * Starts a request's context. `decide` may follow at once or later.
+   *
+   * @param earlier its context in the last limiter that it met
+   * @param declared the policy that its route declares for itself, which wins over the route table
+   */
+  open(
+    request: Request,
+    earlier?: RequestContext<Request>,
+    declared?: RoutePolicy<Request>,
+  ): RequestContext<Request> {
+    const policy = declared ?? this.routes.policyFor(request)
+    return new RequestContext(this.headerFormat, request, this.reader.address(request), policy, earlier)
+  }
+
+  /** This limiter's context, among `latest` and those before it. */
+  ownContext(latest: RequestContext<Request> | undefined): RequestContext<Request> | undefined {
+    let context = latest
+    while (context !== undefined && context.headerFormat !== this.headerFormat) context = context.earlier
+    return context
+  }
+
+  /** Decides a request under its context's policy. Deciding it again replaces the first charge. */
+  decide(context: RequestContext<Request>): MaybePromise<Result> {
+    if (context.policy.exempt) return this.letBy(context)
+    if (this.skip === undefined || context.decision !== undefined) return this.charge(context)
+    return andThen(this.skip(context.request), this.chargeUnlessSkipped, context)
+  }
+
+  /** Settles a request whose response has ended. Pass the policy and decision of when it was decided. */
+  finish(
+    context: Subject<Request>,
+    policy: RoutePolicy<Request>,
+    decision: LimiterDecision,
+    outcome: Outcome,
+  ): void {
+    settleOutcome(context, policy, decision, outcome, this.warnings)
+  }
+
+  /** @param contextOf gives a request's context in this limiter, opening one if it has none */
+  controls(contextOf: (request: Request) => RequestContext<Request>): Controls<Request> {
+    const { routes, rules, core } = this
+    return {
+      peek: async (request, cost) => {
+        const context = contextOf(request)
+        const policy = (await this.skip?.(request)) ? routes.exempt : context.policy
+        return core.decide(policy.core, context, cost, 'peek')
+      },
+      reset: async (who, rule) => core.reset(rules.targetOf(who, rule)),
+      ban: async (who, duration, rule) => core.ban(rules.targetOf(who, rule), duration),
+      close: () => this.close(),
+    }
+  }
+
+  close(): Promise<void> {
+    this.rules.close()
+    return this.core.close()
+  }
+
+  private readonly chargeUnlessSkipped = (
+    skip: unknown,
+    context: RequestContext<Request>,
+  ): MaybePromise<Result> => {
+    context.skipped = Boolean(skip)
+    return skip ? this.letBy(context) : this.charge(context)
+  }
+
+  /** Lets a request by uncounted. Handlers still find a decision, with no rule. */
+  private letBy({ earlier }: RequestContext<Request>): Result {
+    return resultOf(earlier === undefined ? this.core.unlimited() : undefined, NO_HEADERS)
+  }
+
+  private charge(context: RequestContext<Request>): MaybePromise<Result> {
+    const { policy, decision: replaced } = context
+    if (policy.needsLength && this.reader.bodyLength(context.request) === undefined) {
+      replaced?.settle(0).catch(ignore)
+      return resultOf(undefined, NO_HEADERS, LENGTH_REQUIRED)
+    }
+    return andThen(
+      this.core.decide(policy.core, context, undefined, 'consume', replaced),
+      this.conclude,
+      context,
+    )
+  }
+
+  private readonly conclude = (decision: LimiterDecision, context: RequestContext<Request>): Result => {
+    const { policy, earlier } = context
+    context.decision = decision
+    if (!decision.allowed) return this.refuse(decision, LimiterDecision.limitingCheckOf(decision)!, context)
+    // A limiter that had no rule to apply doesn't hide the decision of one that had.
+    const shown = earlier?.decision === undefined || LimiterDecision.checksOf(decision).length > 0
+    return {
+      decision: shown ? decision : undefined,
+      headers: admissionHeaders(context),
+      rejection: undefined,
+      delayMs: decision.delayMs,
+      needsOutcome:
+        policy.needsOutcome || (policy.costsByBody && this.reader.bodyLength(context.request) === undefined),
+    }
+  }
+
+  private refuse(decision: LimiterDecision, limiting: Check, context: RequestContext<Request>): Result {
+    if (limiting.rule.variantOf !== undefined && limiting.reason === 'limit') {
+      this.warnings.once(
+        'WEIRKIT_ADDRESS_CEILING',
+        'One address has reached its ceiling across many ids. Either it is forging them, or many real users share it. If it is your proxy, trust it in the framework; if it is an office or a gateway, raise `key.addressCeiling`.',
+      )
+    }
+    const jitterMs = limiting.retryAfterMs === Infinity ? 0 : Math.round(Math.random() * this.jitterMs)
+    const rejection = rejectionOf(decision, limiting, jitterMs)
+    return resultOf(decision, refusalHeaders(context, jitterMs, rejection.retryAfter), rejection)
+  }
+}

@@ -1,0 +1,5 @@
+// @internal What the adapters of frameworks on `node:http` share.
+export { bodyLengthOf, meterBody } from './node/body-size.js'
+export { CONTEXT, type Framework, type SendingFramework } from './node/framework.js'
+export { type Action, type CostOverride, NodeLimiter } from './node/limiter.js'
+export type { RawRequest, RawResponse } from './node/raw.js'

@@ -1,0 +1,41 @@
+import type { Decision } from '@weirkit/core'
+import type { RequestReader } from '../request.js'
+import type { BodyReply } from '../response/responder.js'
+import { bodyLengthOf, meterChunkedBodies } from './body-size.js'
+import type { RawRequest, RawResponse } from './raw.js'
+
+/** Where a request keeps its latest context. A `WeakMap` would make each one outlive minor collections. */
+export const CONTEXT: unique symbol = Symbol('weirkit.context')
+
+export interface HasContext {
+  [CONTEXT]?: unknown
+}
+
+/** All that an adapter tells `NodeLimiter` about its framework. */
+export interface Framework<Request, Response>
+  extends Omit<RequestReader<Request>, 'method' | 'header' | 'bodyLength' | 'meterBodies'> {
+  /** Matches a stack trace taken inside one of its request handlers. */
+  readonly handlerFrame?: RegExp
+  rawRequest(request: Request): RawRequest
+  rawResponse(response: Response): RawResponse
+  /** Runs before anything is added to a request. */
+  prepare?(request: Request): void
+  setHeader(response: Response, name: string, value: string): void
+  /** Puts the decision where handlers look for it. */
+  expose(request: Request, decision: Decision): void
+}
+
+/** A framework that Nest can run on. Its guard sends a refusal through this. */
+export interface SendingFramework<Request, Response> extends Framework<Request, Response> {
+  send(response: Response, reply: BodyReply): void
+}
+
+export function readerOf<Request>(framework: Framework<Request, unknown>): RequestReader<Request> {
+  // It inherits, because Nest chooses its platform after the limiter is built.
+  return Object.assign(Object.create(framework), {
+    method: (request) => framework.rawRequest(request).method ?? 'GET',
+    header: (request, name) => framework.rawRequest(request).headers[name],
+    bodyLength: (request) => bodyLengthOf(framework.rawRequest(request)),
+    meterBodies: meterChunkedBodies,
+  } satisfies Partial<RequestReader<Request>>)
+}

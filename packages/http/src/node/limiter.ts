@@ -1,0 +1,133 @@
+import type { MaybePromise } from '@weirkit/core/internal'
+import { plainObject } from '@weirkit/core/internal/options'
+import { BuildSite } from '../build-site.js'
+import type { RequestContext } from '../context.js'
+import { HttpLimiter, type Result } from '../limiter.js'
+import type { Controls } from '../options.js'
+import { type Reply, Responder } from '../response/responder.js'
+import type { RoutePolicy } from '../routes/route-policy.js'
+import { bodyLengthOf, meterBody } from './body-size.js'
+import { CONTEXT, type Framework, type HasContext, readerOf } from './framework.js'
+import { hold, isOver, onResponseEnd } from './response-end.js'
+
+/** There is nobody to answer: the client has left, or the response is already sent. */
+const GONE = { kind: 'gone' } as const
+
+/** What is left for the adapter to do. `undefined` lets the request through. The headers are already set. */
+export type Action<Handler extends unknown[]> = Reply<Handler> | typeof GONE | undefined
+
+export type CostOverride<Request> = (policy: RoutePolicy<Request>) => RoutePolicy<Request>
+
+/** Carries out the results of an `HttpLimiter` on the requests and responses of `node:http` and `node:http2`. */
+export class NodeLimiter<Request extends object, Response, Handler extends unknown[]> {
+  readonly http: HttpLimiter<Request>
+  private readonly responder: Responder<Handler>
+  private readonly site: BuildSite
+
+  constructor(
+    options: unknown,
+    private readonly framework: Framework<Request, Response>,
+  ) {
+    this.responder = new Responder(plainObject(options, 'options').respond)
+    this.http = HttpLimiter.build(options, readerOf(framework))
+    this.site = new BuildSite(this.http.warnings, framework.handlerFrame)
+  }
+
+  /** @param declaredBy gives the policy that a request's route declares for itself, if it does */
+  controls(declaredBy?: (request: Request) => RoutePolicy<Request> | undefined): Controls<Request> {
+    return this.http.controls(
+      (request) => this.contextOf(request) ?? this.http.open(request, undefined, declaredBy?.(request)),
+    )
+  }
+
+  /** The request's context in this limiter, if it has one. */
+  contextOf(request: Request): RequestContext<Request> | undefined {
+    return this.http.ownContext(latestContext(request))
+  }
+
+  /** Starts a request's context, under its route's own policy if it has one. */
+  open(request: Request, declared?: RoutePolicy<Request>): RequestContext<Request> {
+    const { framework } = this
+    if (this.site.running) this.site.report()
+    framework.prepare?.(request)
+    const context = this.http.open(request, latestContext(request), declared)
+    ;(request as HasContext)[CONTEXT] = context
+    if (context.policy.costsByBody) this.meterOf(request)
+    return context
+  }
+
+  decide(context: RequestContext<Request>, response: Response): MaybePromise<Action<Handler>> {
+    const result = this.http.decide(context)
+    return result instanceof Promise
+      ? this.applyLater(result, context, response)
+      : this.apply(result, context, response)
+  }
+
+  /** `open` and `decide` in one. A request that comes by again is only charged for a change of cost. */
+  handle(
+    request: Request,
+    response: Response,
+    override?: CostOverride<Request>,
+  ): MaybePromise<Action<Handler>> {
+    const known = this.contextOf(request)
+    if (known !== undefined && (override === undefined || known.skipped)) return undefined
+    const context = known ?? this.open(request)
+    if (override !== undefined) context.policy = override(context.policy)
+    return this.decide(context, response)
+  }
+
+  private async applyLater(result: Promise<Result>, context: RequestContext<Request>, response: Response) {
+    return this.apply(await result, context, response)
+  }
+
+  private apply(
+    result: Result,
+    context: RequestContext<Request>,
+    response: Response,
+  ): MaybePromise<Action<Handler>> {
+    const { framework } = this
+    const { decision, headers, rejection } = result
+    const raw = framework.rawResponse(response)
+    if (decision !== undefined) framework.expose(context.request, decision)
+    if (!raw.headersSent) {
+      for (let i = 0; i < headers.length; i += 2) framework.setHeader(response, headers[i]!, headers[i + 1]!)
+      if (rejection !== undefined) return this.responder.replyTo(rejection)
+    } else if (rejection !== undefined) {
+      if (!raw.writableEnded) raw.end()
+      return GONE
+    }
+    return result.needsOutcome || result.delayMs > 0 ? this.follow(result, context, response) : undefined
+  }
+
+  /** Sees to what an admitted request still needs: settling at its end, and its delay. */
+  private follow(
+    result: Result,
+    context: RequestContext<Request>,
+    response: Response,
+  ): MaybePromise<Action<Handler>> {
+    const { policy, decision, request } = context
+    const rawRequest = this.framework.rawRequest(request)
+    const raw = this.framework.rawResponse(response)
+    if (result.needsOutcome) {
+      const meter = policy.costsByBody ? this.meterOf(request) : undefined
+      onResponseEnd(rawRequest, raw, (aborted) => {
+        const outcome = { response, status: aborted ? undefined : raw.statusCode, bodyBytes: meter?.bytes }
+        this.http.finish(context, policy, decision!, outcome)
+      })
+      // If it is over, its slots were freed just now, and the handler would run without one.
+      if (policy.holdsSlots && isOver(rawRequest, raw)) return GONE
+    }
+    if (result.delayMs === 0) return undefined
+    return hold(rawRequest, raw, result.delayMs).then((stayed) => (stayed ? undefined : GONE))
+  }
+
+  /** Counts the bytes of a body whose length is unknown. */
+  private meterOf(request: Request): { readonly bytes: number } | undefined {
+    const raw = this.framework.rawRequest(request)
+    return bodyLengthOf(raw) === undefined ? meterBody(raw) : undefined
+  }
+}
+
+function latestContext<Request>(request: object): RequestContext<Request> | undefined {
+  return ((request as HasContext)[CONTEXT] ?? undefined) as RequestContext<Request> | undefined
+}

@@ -1,0 +1,53 @@
+import type { Hook } from './options.js'
+
+/** How to read one framework's requests. This is all that the HTTP layer knows of a framework. */
+export interface RequestReader<Request> {
+  /** The values that its `hook` option takes, earliest first. Without them it has no such option. */
+  readonly hooks?: readonly Hook[]
+  /** How to tell it of a proxy, for a warning. */
+  readonly proxyAdvice: string
+  /** Whether it sends header names in lower case anyway. Giving them so spares it a new string for each. */
+  readonly lowersHeaderNames?: boolean
+  method(request: Request): string
+  /** The path that the framework routes by, from the app's root, without the query. */
+  path(request: Request): string
+  /** @param name in lower case */
+  header(request: Request, name: string): string | string[] | undefined
+  /** The client's address as the framework sees it, unchecked. */
+  address(request: Request): string | undefined
+  trustsProxy(request: Request): boolean
+  /** The length of the body in bytes, or `undefined` if the request doesn't say. */
+  bodyLength(request: Request): number | undefined
+  /** Called once if some cost depends on bodies of unknown length. Returns what undoes it. */
+  meterBodies?(): () => void
+}
+
+/** A request as rules see it: the subject that the HTTP layer hands to the core. */
+export interface Subject<Request> {
+  readonly request: Request
+  /** It is read when the request arrives, because it is gone once the socket is. */
+  readonly address: string | undefined
+  /** The key of that address, once something has asked for it. */
+  addressKey: string | undefined
+  /** Where several costs compete for the request: the highest of those that don't depend on its body. */
+  leastCost: number
+}
+
+const wrappers = new WeakMap<object, unknown>()
+
+/**
+ * Turns a function of the request into one of the subject, and leaves any other value alone. A function
+ * always gets the same wrapper, so the core still calls it once however many rules share it.
+ */
+export function ofSubject(value: unknown): unknown {
+  if (typeof value !== 'function') return value
+  if (!wrappers.has(value)) wrappers.set(value, (subject: Subject<unknown>) => value(subject.request))
+  return wrappers.get(value)
+}
+
+/** The body length that HTTP/1 headers declare, or `undefined` if they leave it open. */
+export function declaredLength(contentLength: unknown, transferEncoding: unknown): number | undefined {
+  if (transferEncoding !== undefined) return undefined
+  if (contentLength === undefined) return 0
+  return /^\d{1,20}$/.test(String(contentLength)) ? Number(contentLength) : undefined
+}

@@ -1,0 +1,126 @@
+import { type Check, isReported, LimiterDecision, UNIT, unitsOf } from '@weirkit/core/internal'
+import { invalidOption, oneOf, optionError } from '@weirkit/core/internal/options'
+import type { Dialect } from '../options.js'
+
+const DIALECTS: readonly Dialect[] = ['draft-6', 'draft-7', 'draft-8', 'legacy']
+
+const NAMES = {
+  limit: 'RateLimit-Limit',
+  remaining: 'RateLimit-Remaining',
+  reset: 'RateLimit-Reset',
+  legacyLimit: 'X-RateLimit-Limit',
+  legacyRemaining: 'X-RateLimit-Remaining',
+  legacyReset: 'X-RateLimit-Reset',
+  combined: 'RateLimit',
+  policy: 'RateLimit-Policy',
+  retryAfter: 'Retry-After',
+}
+
+const LOWER_CASE_NAMES = Object.fromEntries(
+  Object.entries(NAMES).map(([field, name]) => [field, name.toLowerCase()]),
+) as typeof NAMES
+
+/** Every header that weirkit may set. */
+export const HEADER_NAMES: readonly string[] = Object.values(NAMES)
+
+/** The largest integer of a structured field. */
+const MAX_INTEGER = 999_999_999_999_999
+
+/** Names and values in turn. Where a name repeats, its last value counts. */
+export type HeaderList = readonly string[]
+
+export const NO_HEADERS: HeaderList = []
+
+export function wholeSeconds(ms: number): number {
+  return ms > 0 ? Math.ceil(ms / 1000) : 0
+}
+
+/** Spells a decision in the dialects that the `headers` option names. */
+export class HeaderFormat {
+  private readonly names: typeof NAMES
+  private readonly draft6: boolean
+  private readonly draft7: boolean
+  private readonly draft8: boolean
+  private readonly legacy: boolean
+  readonly silent: boolean
+
+  constructor(option: unknown = ['draft-6', 'legacy'], lowerCase = false) {
+    if (option !== false && !Array.isArray(option)) {
+      throw invalidOption('headers', option, "false, or a list like ['draft-8', 'legacy']")
+    }
+    const dialects = (option || []).map((each, index) => oneOf(each, DIALECTS, `headers[${index}]`))
+    this.names = lowerCase ? LOWER_CASE_NAMES : NAMES
+    this.draft6 = dialects.includes('draft-6')
+    this.draft7 = dialects.includes('draft-7')
+    this.draft8 = dialects.includes('draft-8')
+    this.legacy = dialects.includes('legacy')
+    this.silent = dialects.length === 0
+    if (this.draft7 && this.draft8) {
+      throw optionError(
+        "`headers` can't have both 'draft-7' and 'draft-8': they use the same names. Keep one.",
+      )
+    }
+  }
+
+  describe(decision: LimiterDecision, jitterMs: number): HeaderList {
+    const limiting = LimiterDecision.limitingCheckOf(decision)
+    if (limiting === undefined || this.silent) return NO_HEADERS
+    const { names } = this
+    const limit = String(decision.limit)
+    const remaining = String(decision.remaining)
+    const resetAt = limiting.resetAt + jitterMs
+    const reset = wholeSeconds(resetAt - limiting.decidedAt)
+    const headers: string[] = []
+    if (this.draft6) headers.push(names.limit, limit, names.remaining, remaining, names.reset, String(reset))
+    if (this.legacy) {
+      headers.push(
+        names.legacyLimit,
+        limit,
+        names.legacyRemaining,
+        remaining,
+        names.legacyReset,
+        String(wholeSeconds(resetAt)),
+      )
+    }
+    if (this.draft7) {
+      headers.push(names.combined, `limit=${limit}, remaining=${remaining}, reset=${reset}`)
+      headers.push(names.policy, limit + windowParameter(limiting))
+    }
+    if (this.draft8) headers.push(...this.describeEveryRule(decision, limiting, reset))
+    return headers
+  }
+
+  retryAfter(seconds: number): HeaderList {
+    return [this.names.retryAfter, String(seconds)]
+  }
+
+  private describeEveryRule(decision: LimiterDecision, limiting: Check, reset: number): HeaderList {
+    const waits = limiting.reason !== undefined && limiting.retryAfterMs !== Infinity
+    const states: string[] = []
+    const policies: string[] = []
+    for (const check of LimiterDecision.checksOf(decision).filter(isReported)) {
+      const { name, holdsSlots } = check.rule
+      const own = check === limiting ? reset : wholeSeconds(check.resetAt - check.decidedAt)
+      // The draft forbids a Retry-After that points earlier than any `t`.
+      states.push(`${quote(name)};r=${unitsOf(check.available)};t=${waits ? Math.min(own, reset) : own}`)
+      const unit = holdsSlots ? ';qu="concurrent-requests"' : ''
+      policies.push(`${quote(name)};q=${check.capacity / UNIT}${unit}${windowParameter(check)}`)
+    }
+    return [this.names.combined, states.join(', '), this.names.policy, policies.join(', ')]
+  }
+}
+
+/** The time over which the advertised quota renews. For a bucket that is a refill from empty. */
+function windowParameter({ rule, capacity, limit, chargedAt }: Check): string {
+  if (rule.holdsSlots) return ''
+  const { periods } = rule.algorithm
+  let windowMs = periods ? periods.endOf(chargedAt) - periods.startOf(chargedAt) : rule.spec.windowMs
+  if (capacity !== limit && capacity > 0) windowMs = (windowMs * capacity) / limit
+  return `;w=${Math.min(wholeSeconds(windowMs), MAX_INTEGER)}`
+}
+
+/** A structured-field string holds printable ASCII alone, so anything else is percent-encoded. */
+function quote(name: string): string {
+  const printable = name.replace(/[^ -~]+/g, (text) => encodeURIComponent(text.toWellFormed()))
+  return `"${printable.replace(/["\\]/g, '\\$&')}"`
+}

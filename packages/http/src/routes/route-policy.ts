@@ -1,0 +1,55 @@
+import type { CompiledRule, LimiterCore, Policy } from '@weirkit/core/internal'
+import type { Hook } from '../options.js'
+import type { Subject } from '../request.js'
+import type { RequestCost } from './cost.js'
+
+/** Says whether a finished request stays charged. */
+export type CountFunction<Request> = (request: Request, response: unknown, status: number) => unknown
+
+/** A rule of the core, with what HTTP adds to it. */
+export interface RouteRule<Request> {
+  readonly compiled: CompiledRule<Subject<Request>>
+  /** The rule that counts the same requests by address, if they are keyed by a header. */
+  readonly ceiling: CompiledRule<Subject<Request>> | undefined
+  /** See `KeySource.origin`. */
+  readonly origin: unknown
+  /** Its own cost, which it charges in place of the request's. */
+  readonly cost: RequestCost<Request> | undefined
+  /** `undefined` if every request stays charged. */
+  readonly count: CountFunction<Request> | undefined
+}
+
+export function withCeiling<Request>({
+  compiled,
+  ceiling,
+}: RouteRule<Request>): CompiledRule<Subject<Request>>[] {
+  return ceiling === undefined ? [compiled] : [compiled, ceiling]
+}
+
+/** Everything that applies to the requests of one route, worked out once. */
+export class RoutePolicy<Request> {
+  /** What the core is asked to decide by. */
+  readonly core: Policy<Subject<Request>>
+  readonly exempt: boolean
+  readonly needsLength: boolean
+  readonly costsByBody: boolean
+  readonly holdsSlots: boolean
+  /** Whether there is something to do when the response ends, whatever the body. */
+  readonly needsOutcome: boolean
+
+  /** @param rules none, for an exempt route */
+  constructor(
+    core: LimiterCore<Subject<Request>>,
+    readonly rules: readonly RouteRule<Request>[],
+    readonly cost: RequestCost<Request>,
+    readonly hook: Hook,
+  ) {
+    const costs = rules.map((rule) => rule.cost ?? cost)
+    this.core = core.policy(rules.flatMap(withCeiling), cost.upFront)
+    this.exempt = rules.length === 0
+    this.needsLength = costs.some((each) => each.needsLength)
+    this.costsByBody = costs.some((each) => each.byBody !== undefined)
+    this.holdsSlots = rules.some((rule) => rule.compiled.holdsSlots)
+    this.needsOutcome = this.holdsSlots || rules.some((rule) => rule.count !== undefined)
+  }
+}

@@ -1,0 +1,118 @@
+import {
+  type DeclaredRule,
+  type LimiterCore,
+  parseRule,
+  requireOneKey,
+  rulesNamed,
+  type Target,
+} from '@weirkit/core/internal'
+import { invalidOption, optionAt, optionError, type RawOptions, show } from '@weirkit/core/internal/options'
+import type { ClientKeys, KeySource } from '../keys/client-keys.js'
+import { ofSubject, type RequestReader, type Subject } from '../request.js'
+import { parseCost, type RequestCost } from './cost.js'
+import { type CountFunction, type RouteRule, withCeiling } from './route-policy.js'
+
+/** What rules take from the declaration around them. */
+export interface Inherited<Request> {
+  readonly key: KeySource<Request>
+  readonly count: CountFunction<Request> | undefined
+}
+
+/** Compiles the rules of one limiter, the app's and every route's, and finds a client among them. */
+export class RouteRules<Request> {
+  private readonly all: RouteRule<Request>[] = []
+  private stopMetering: (() => void) | undefined = undefined
+
+  constructor(
+    private readonly reader: RequestReader<Request>,
+    private readonly keys: ClientKeys<Request>,
+    private readonly core: LimiterCore<Subject<Request>>,
+  ) {}
+
+  /** What the options at `path` hand down to their rules. */
+  inherit({ key, count }: RawOptions, path: string, outer?: Inherited<Request>): Inherited<Request> {
+    return {
+      key: key === undefined && outer ? outer.key : this.keys.parse(key, optionAt(path, 'key')),
+      count: count === undefined ? outer?.count : parseCount(count, optionAt(path, 'count')),
+    }
+  }
+
+  cost(value: unknown, option: string): RequestCost<Request> {
+    const cost = parseCost(value, option, this.reader)
+    if (cost.byBody !== undefined && !cost.needsLength) this.stopMetering ??= this.reader.meterBodies?.()
+    return cost
+  }
+
+  /** @param scope keeps the rule apart from those of its name on other routes */
+  compile(declared: DeclaredRule, outer: Inherited<Request>, scope?: string): RouteRule<Request> {
+    const { options, path, listed } = declared
+    const { key, count } = listed ? this.inherit(options, path, outer) : outer
+    const cost = listed && options.cost !== undefined ? this.cost(options.cost, `${path}.cost`) : undefined
+    const inputs = {
+      key: key.find,
+      cost: cost?.upFront,
+      limit: ofSubject(options.limit),
+      burst: ofSubject(options.burst),
+    }
+    const parsed = {
+      ...parseRule<Subject<Request>>({ ...declared, options: { ...options, ...inputs } }),
+      keyIsBuiltIn: typeof key.origin !== 'function',
+    }
+    const compiled = this.core.compile(parsed, scope)
+    // An address ceiling is the same rule under another key, at a multiple of its limit, with no lockouts.
+    const ceiling =
+      key.ceiling &&
+      this.core.compile(
+        {
+          ...parsed,
+          spec: { ...parsed.spec, ladderMs: [] },
+          key: key.ceiling.find,
+          scale: key.ceiling.factor,
+          variantOf: compiled,
+        },
+        scope,
+        'address',
+      )
+    const rule = { compiled, ceiling, origin: key.origin, cost, count }
+    this.all.push(rule)
+    return rule
+  }
+
+  /** The key of a client, and the rules under which `reset` and `ban` act on it. */
+  targetOf(who: unknown, name: string | undefined): Target {
+    const { key, isAddress } = this.keys.ofClient(who)
+    if (name !== undefined) rulesNamed(this.all.flatMap(withCeiling), name)
+    const isNamed = (rule: { name: string } | undefined) => name === undefined || rule?.name === name
+    if (isAddress) {
+      return {
+        key,
+        rules: this.all.flatMap(withCeiling).filter((rule) => isNamed(rule) || isNamed(rule.variantOf)),
+      }
+    }
+
+    const byId = this.all.filter((rule) => isNamed(rule.compiled) && rule.origin !== undefined)
+    if (byId.length === 0) {
+      const subject = name === undefined ? 'Every rule' : `Rule ${show(name)}`
+      throw optionError(`${subject} is keyed by address, so has no client ${show(who)}. Pass { ip }.`)
+    }
+    if (name === undefined)
+      requireOneKey(byId.map(({ compiled, origin }) => ({ name: compiled.name, key: origin })))
+    return { key, rules: byId.map((rule) => rule.compiled) }
+  }
+
+  close(): void {
+    this.stopMetering?.()
+  }
+}
+
+function parseCount<Request>(value: unknown, option: string): CountFunction<Request> | undefined {
+  if (typeof value === 'function') return (request, response) => value(request, response)
+  if (value === 'failures') return (_request, _response, status) => status >= 400
+  if (value === 'successes') return (_request, _response, status) => status < 400
+  if (value === 'all') return undefined
+  throw invalidOption(
+    option,
+    value,
+    "'all', 'failures', 'successes' or a function of the request and the response",
+  )
+}
