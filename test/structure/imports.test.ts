@@ -1,0 +1,64 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { join, posix, sep } from 'node:path'
+import { expect, test } from 'vitest'
+import { ROOT } from '../packaging/project.ts'
+
+const PACKAGES = join(ROOT, 'packages')
+
+/** Paths from `packages/`, such as `core/src/index.ts`. */
+const SOURCES = readdirSync(PACKAGES).flatMap((name) =>
+  readdirSync(join(PACKAGES, name, 'src'), { recursive: true, encoding: 'utf8' })
+    .filter((path) => path.endsWith('.ts') && !path.endsWith('.test.ts'))
+    .map((path) => posix.join(name, 'src', ...path.split(sep))),
+)
+
+const codeOf = (file) => readFileSync(join(PACKAGES, file), 'utf8').replace(/^\s*(\/\/|\/?\*).*$/gm, '')
+
+function resolve(specifier, importer) {
+  const [, name, entry = 'index'] = /^@weirkit\/([^/]+)(?:\/(.+))?$/.exec(specifier) ?? []
+  const base = name ? `${name}/src/${entry}` : posix.join(importer, '..', specifier.replace(/\.js$/, ''))
+  const file = [`${base}.ts`, `${base}/index.ts`].find((path) => existsSync(join(PACKAGES, path)))
+  if (file === undefined) throw new Error(`${importer} imports ${specifier}, which is no source file.`)
+  return file
+}
+
+/** The source files that `file` imports or re-exports. Types count too, since a reader has to follow them. */
+function importsOf(file) {
+  const matches = codeOf(file).matchAll(/\b(?:from |import |import\()'((?:\.\.?|@weirkit)\/[^']+)'/g)
+  return [...new Set(Array.from(matches, ([, specifier]) => resolve(specifier, file)))]
+}
+
+/** One line for each import that leads back to a file whose imports are still being followed. */
+function circlesIn(files, importsOf) {
+  const circles = []
+  const finished = new Set()
+  function follow(file, trail) {
+    if (trail.includes(file)) circles.push([...trail.slice(trail.indexOf(file)), file].join(' → '))
+    else if (!finished.has(file)) {
+      for (const next of importsOf(file)) follow(next, [...trail, file])
+      finished.add(file)
+    }
+  }
+  for (const file of files) follow(file, [])
+  return circles
+}
+
+test('the search follows imports, and finds a circle where there is one', () => {
+  expect(importsOf('core/src/index.ts')).toContain('core/src/limiter.ts')
+  expect(importsOf('express/src/index.ts')).toContain('core/src/index.ts')
+  const graph = { a: ['b', 'd'], b: ['c', 'd'], c: ['b'], d: [] }
+  expect(circlesIn(Object.keys(graph), (file) => graph[file])).toEqual(['b → c → b'])
+})
+
+test('no source files import each other in a circle', () => {
+  expect(circlesIn(SOURCES, importsOf)).toEqual([])
+})
+
+const isInternalEntry = (file) => /\/internal[^/]*(\/index)?\.ts$/.test(file)
+
+test.for([...SOURCES.filter(isInternalEntry), 'http/src/index.ts'])(
+  '%s names each of its exports',
+  (file) => {
+    expect(codeOf(file).match(/^export (type )?\*.*/gm) ?? []).toEqual([])
+  },
+)
