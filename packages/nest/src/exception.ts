@@ -1,3 +1,4 @@
+import { STATUS_CODES } from 'node:http'
 import { HttpException } from '@nestjs/common'
 import type { Decision } from '@weirkit/core'
 import type { Rejection } from '@weirkit/http'
@@ -16,8 +17,11 @@ export class RateLimitException extends HttpException {
   readonly decision: Decision | undefined
 
   /** @internal */
-  constructor({ status, title, code, message, retryAfter, decision }: Rejection) {
-    super({ error: title, message, retryAfter }, status)
+  constructor(
+    { status, code, message, retryAfter }: Omit<Rejection, 'title'>,
+    decision: Decision | undefined,
+  ) {
+    super({ error: STATUS_CODES[status], message, retryAfter }, status)
     this.code = code
     this.statusCode = status
     this.decision = decision

@@ -96,7 +96,7 @@ export class RateLimitService implements OnModuleInit, OnApplicationShutdown {
     try {
       const action = await pending
       if (action === undefined) return true
-      if (action.kind === 'error') throw new RateLimitException(action.rejection)
+      if (action.kind === 'error') throw new RateLimitException(action.rejection, action.error.decision)
       if (action.kind === 'body') this.platform.current.send(response, action)
       if (action.kind === 'custom') {
         const { httpAdapter } = this.host

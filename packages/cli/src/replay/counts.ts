@@ -3,6 +3,7 @@ import type { ReplayDecision, RuleIdentity } from './limiter.js'
 import type { LoggedRequest } from './logged-request.js'
 import type { Peaks } from './peaks.js'
 import type { Observer } from './replay.js'
+import type { RuleCount } from './report.js'
 import { Tally } from './tally.js'
 import type { Timeline } from './timeline.js'
 
@@ -17,12 +18,6 @@ export class Counts implements Observer {
     if (delayMs > 0) this.delayed++
     this.longestDelayMs = Math.max(this.longestDelayMs, delayMs)
   }
-}
-
-export interface RuleCount {
-  readonly rule: string
-  readonly shadow: boolean
-  refused: number
 }
 
 /** What the report needs besides, from the replay of the policy as the user gave it. */

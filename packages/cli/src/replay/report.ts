@@ -1,5 +1,4 @@
 import type { SkippedLine } from '../logs/log-reader.js'
-import type { RuleCount } from './counts.js'
 
 export interface Warning {
   readonly code: string
@@ -7,6 +6,12 @@ export interface Warning {
 }
 
 /** A rule as it was replayed. An amount that is a function or `Infinity` is `null`. */
+export interface RuleCount {
+  readonly rule: string
+  readonly shadow: boolean
+  refused: number
+}
+
 export interface RuleSummary {
   readonly name: string
   readonly algorithm: string
