@@ -5,13 +5,13 @@ export interface Warning {
   readonly message: string
 }
 
-/** A rule as it was replayed. An amount that is a function or `Infinity` is `null`. */
 export interface RuleCount {
   readonly rule: string
   readonly shadow: boolean
   refused: number
 }
 
+/** A rule as it was replayed. An amount that is a function or `Infinity` is `null`. */
 export interface RuleSummary {
   readonly name: string
   readonly algorithm: string
