@@ -1,12 +1,12 @@
-import { expect, test, vi } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
 import { createLimiter } from 'weirkit'
 import { rig, useFakeTime, wait } from './rig.ts'
 
 useFakeTime()
 
 test('a call waits for the timeout and no longer', async () => {
-  const { limiter, puppet } = rig()
-  puppet.mode = 'frozen'
+  const { limiter, transport } = rig()
+  transport.mode = 'frozen'
   const answered = vi.fn()
   limiter.consume('k').then(answered)
   await wait(249)
@@ -16,88 +16,115 @@ test('a call waits for the timeout and no longer', async () => {
 })
 
 test('a thousand calls in flight share one timer', async () => {
-  const { limiter, puppet } = rig()
-  puppet.mode = 'frozen'
+  const { limiter, transport } = rig()
+  transport.mode = 'frozen'
   const before = vi.getTimerCount()
   for (let i = 0; i < 1000; i++) limiter.consume(`k${i}`)
   expect(vi.getTimerCount()).toBe(before + 1)
 })
 
 test('a reply that is read just after the timer fires is in time', async () => {
-  const { limiter, puppet } = rig()
-  puppet.mode = 'frozen'
+  const { limiter, transport } = rig()
+  transport.mode = 'frozen'
   const decision = limiter.consume('k')
-  setTimeout(() => puppet.thaw(), 250)
+  setTimeout(() => transport.thaw(), 250)
   await wait(300)
   expect((await decision).degraded).toBe(false)
 })
 
 test.each(['sliding-window', 'concurrency'])(
-  '%s: a late reply is undone, and changes no answer',
+  '%s: the late charge of a call that was refused is undone, and changes no answer',
   async (algorithm) => {
-    const { limiter, puppet } = rig({ algorithm, limit: 10 }, { replicas: 2 })
-    puppet.mode = 'frozen'
+    const { limiter, transport } = rig({ algorithm, limit: 10, whenDown: 'deny' })
+    transport.mode = 'frozen'
     const pending = limiter.consume('k')
     await wait(300)
-    puppet.thaw()
+    transport.thaw()
     await wait(1)
-    expect(puppet.requests).toEqual(['decide', 'adjust'])
-    expect(puppet.left('k', 10)).toBe(10)
-    expect((await pending).rules[0].remaining).toBe(4)
+    expect(transport.requests).toEqual(['decide', 'adjust'])
+    expect(transport.left('k', 10)).toBe(10)
+    expect((await pending).rules[0].remaining).toBe(0)
   },
 )
 
+describe.each(['sliding-window', 'concurrency'])('%s: a call that the fallback admitted', (algorithm) => {
+  async function timedOut() {
+    const { limiter, transport } = rig({ algorithm, limit: 10 }, { replicas: 2 })
+    transport.mode = 'frozen'
+    const pending = limiter.consume('k')
+    await wait(300)
+    return { transport, decision: await pending }
+  }
+
+  test('stays charged when the store charges it late, and settles there', async () => {
+    const { transport, decision } = await timedOut()
+    transport.thaw()
+    await wait(1)
+    expect([transport.left('k', 10), decision.rules[0].remaining]).toEqual([9, 4])
+    await decision.settle(0)
+    expect(transport.left('k', 10)).toBe(10)
+  })
+
+  test('is charged late only what it has been settled to', async () => {
+    const { transport, decision } = await timedOut()
+    await decision.settle(0)
+    transport.thaw()
+    await wait(1)
+    expect([transport.requests, transport.left('k', 10)]).toEqual([['decide', 'adjust'], 10])
+  })
+})
+
 test('three failures in a row stop the waiting, and a probe ends the outage, each with one warning', async () => {
-  const { calls, puppet, warnings } = rig()
+  const { calls, transport, warnings } = rig()
   for (const mode of ['broken', 'broken', 'up', 'broken', 'broken']) {
-    puppet.mode = mode
+    transport.mode = mode
     await calls(1)
   }
-  expect(warnings).toEqual([])
+  expect(warnings.splice(0)).toEqual(['WEIRKIT_STORE_DEGRADED'])
   await calls(1)
-  puppet.requests = []
+  transport.requests = []
   await calls(50)
   await wait(5000)
-  expect(new Set(puppet.requests)).toEqual(new Set(['probe']))
+  expect(new Set(transport.requests)).toEqual(new Set(['probe']))
 
-  puppet.mode = 'up'
+  transport.mode = 'up'
   await wait(200)
   expect((await calls(1))[0]).toMatchObject({ degraded: false, remaining: 98 })
   expect(warnings).toEqual(['WEIRKIT_STORE_DOWN', 'WEIRKIT_STORE_RECOVERED'])
 })
 
 test('probes that get no answer do not pile up, and a thaw is noticed at once', async () => {
-  const { calls, puppet, breakDown } = rig()
+  const { calls, transport, breakDown } = rig()
   await breakDown()
-  puppet.mode = 'frozen'
+  transport.mode = 'frozen'
   await wait(3_600_000)
-  expect(puppet.held.length).toBeLessThan(15)
-  puppet.thaw()
+  expect(transport.held.length).toBeLessThan(15)
+  transport.thaw()
   await wait(5)
   expect((await calls(1))[0].degraded).toBe(false)
 })
 
 test('a store that answers slower than the timeout stays down', async () => {
-  const { puppet, warnings, breakDown } = rig()
+  const { transport, warnings, breakDown } = rig()
   await breakDown()
-  puppet.probe = () => new Promise((resolve) => setTimeout(resolve, 300))
+  Object.assign(transport, { mode: 'up', latencyMs: 300 })
   await wait(5000)
   expect(warnings).toEqual(['WEIRKIT_STORE_DOWN'])
 })
 
 test('a bad key fails its own decisions, and is no outage', async () => {
-  const { calls, puppet, warnings } = rig({ limit: 4 })
-  puppet.badKey = 'bad'
+  const { calls, transport, warnings } = rig({ limit: 4 })
+  transport.badKey = 'bad'
   expect((await calls(5, 'bad')).at(-1)).toMatchObject({ reason: 'limit', degraded: true })
   expect((await calls(1))[0].degraded).toBe(false)
   expect(warnings).toEqual(['WEIRKIT_UNREADABLE_KEY'])
 })
 
 test('reset and ban reject when the store is down; settle and release warn', async () => {
-  const { limiter, calls, puppet, warnings, breakDown } = rig()
+  const { limiter, calls, transport, warnings, breakDown } = rig()
   const unavailable = { code: 'WEIRKIT_STORE_UNAVAILABLE' }
   const [first, second] = await calls(2)
-  puppet.mode = 'frozen'
+  transport.mode = 'frozen'
   const waiting = [expect(limiter.reset('k')).rejects.toMatchObject(unavailable), first.settle(0)]
   await wait(251)
   await Promise.all(waiting)
@@ -108,7 +135,7 @@ test('reset and ban reject when the store is down; settle and release warn', asy
 })
 
 test('every limiter on a store hears of its outage, and the last to close stops the probe', async () => {
-  const { store, limiter, puppet, breakDown } = rig()
+  const { store, limiter, transport, breakDown } = rig()
   await breakDown()
   const onWarning = vi.fn()
   const late = createLimiter({ store, name: 'late', whenDown: 'deny', onWarning })
@@ -116,5 +143,5 @@ test('every limiter on a store hears of its outage, and the last to close stops 
   expect((await late.consume('k')).reason).toBe('unavailable')
   await Promise.all([limiter.close(), late.close()])
   await wait(5000)
-  expect(puppet.requests).toEqual([])
+  expect(transport.requests).toEqual([])
 })

@@ -21,15 +21,15 @@ describe.each(ALGORITHMS)('%s', (algorithm) => {
   })
 
   test('settles its own decisions in memory, never in the store', async () => {
-    const { calls, puppet, breakDown } = rig({ algorithm, limit: 1 })
+    const { calls, transport, breakDown } = rig({ algorithm, limit: 1 })
     await breakDown()
     await (await calls(1))[0].settle(0)
     const [again] = await calls(1)
-    puppet.mode = 'up'
+    transport.mode = 'up'
     await wait(200)
     await again.settle(0)
     expect(again.allowed).toBe(true)
-    expect(puppet.requests).toEqual(['probe'])
+    expect(transport.requests).toEqual(['probe'])
   })
 
   test('follows the refund of a decision that the store made', async () => {
@@ -42,8 +42,8 @@ describe.each(ALGORITHMS)('%s', (algorithm) => {
 })
 
 test.each(RATE_ALGORITHMS)('%s: a steady client under its limit notices nothing', async (algorithm) => {
-  const { calls, puppet, breakDown } = rig({ algorithm, limit: 70 })
-  puppet.skewMs = 23_456
+  const { calls, transport, breakDown } = rig({ algorithm, limit: 70 })
+  transport.skewMs = 23_456
   for (let second = 0; second < 240; second++) {
     if (second === 100) await breakDown()
     expect((await calls(1))[0]).toMatchObject({ allowed: true, degraded: second >= 100 })
@@ -60,8 +60,8 @@ test('a bucket refills at its share of the rate', async () => {
 })
 
 test("windows keep the store's edges, whatever the local clock says", async () => {
-  const { calls, puppet, breakDown } = rig({ algorithm: 'fixed-window', limit: 1 })
-  puppet.skewMs = 3_650_000
+  const { calls, transport, breakDown } = rig({ algorithm: 'fixed-window', limit: 1 })
+  transport.skewMs = 3_650_000
   await calls(1)
   await breakDown()
   expect((await calls(1))[0]).toMatchObject({ retryAfterMs: 10_000, resetAt: START + 3_660_000 })

@@ -5,9 +5,9 @@ import { expect, test } from 'vitest'
 // A store that never answers, and has no socket to keep the process alive.
 const SCRIPT = `
   import { createLimiter } from '@weirkit/core'
-  import { remoteStore } from '@weirkit/core/internal/stores'
-  const backend = { open() {}, decide() {}, probe: () => new Promise(() => {}) }
-  const store = remoteStore('silent', backend, { timeoutMs: 20, replicas: 1 })
+  import { remoteStore } from '@weirkit/core/internal'
+  const transport = { open() {}, partitionOf: () => 0, maxInFlight: () => 1, advise: () => '' }
+  const store = remoteStore({ ...transport, send: () => new Promise(() => {}) }, { timeout: 20 })
   const limiter = createLimiter({ store, onWarning: (warning) => console.log(warning.code) })
   for (let i = 0; i < 4; i++) console.log((await limiter.consume('k')).remaining)
 `
@@ -17,5 +17,13 @@ test('a process stays alive for the answer to a call, but not for the probe', as
     cwd: import.meta.dirname,
     timeout: 25_000,
   })
-  expect((await run).stdout.split('\n')).toEqual(['99', '98', 'WEIRKIT_STORE_DOWN', '97', '96', ''])
+  expect((await run).stdout.split('\n')).toEqual([
+    'WEIRKIT_STORE_DEGRADED',
+    '99',
+    '98',
+    'WEIRKIT_STORE_DOWN',
+    '97',
+    '96',
+    '',
+  ])
 })

@@ -1,12 +1,12 @@
 import { modelSuite } from '../model/model-suite.ts'
 import { onFakeClock } from '../stores/rig.ts'
-import { Puppet } from './puppet.ts'
+import { FakeTransport } from './fake-transport.ts'
 
 // Whatever the store answers, keeping the fallback warm must neither throw nor change the answer.
 function open() {
-  const puppet = new Puppet()
-  const opened = onFakeClock(() => puppet.store({ timeoutMs: 60_000, replicas: 3 }))()
-  puppet.now = opened.clock
+  const transport = new FakeTransport()
+  const opened = onFakeClock(() => transport.store({ timeout: 60_000, replicas: 3 }))()
+  transport.now = opened.clock
   return opened
 }
 

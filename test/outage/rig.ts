@@ -1,7 +1,7 @@
-import { afterEach, beforeEach, onTestFinished, vi } from 'vitest'
+import { afterEach, beforeEach, expect, onTestFinished, vi } from 'vitest'
 import { createLimiter } from 'weirkit'
 import { START } from '../stores/rig.ts'
-import { Puppet } from './puppet.ts'
+import { FakeTransport } from './fake-transport.ts'
 
 export function useFakeTime() {
   beforeEach(() => void vi.useFakeTimers({ now: START }))
@@ -11,8 +11,8 @@ export function useFakeTime() {
 export const wait = (ms) => vi.advanceTimersByTimeAsync(ms)
 
 export function rig(options = {}, settings = {}) {
-  const puppet = new Puppet()
-  const store = puppet.store(settings)
+  const transport = new FakeTransport()
+  const store = transport.store(settings)
   const warnings = []
   const limiter = createLimiter({ store, onWarning: (warning) => warnings.push(warning.code), ...options })
   onTestFinished(() => limiter.close())
@@ -23,12 +23,13 @@ export function rig(options = {}, settings = {}) {
     return decisions
   }
 
-  /** Fails calls until the breaker opens. */
+  /** Fails calls until the breaker opens. Of its warnings, only that of the outage is kept. */
   async function breakDown() {
-    puppet.mode = 'broken'
+    transport.mode = 'broken'
     await calls(3, 'canary', 0)
-    puppet.requests = []
+    transport.requests = []
+    expect(warnings.splice(-2, 1)).toEqual(['WEIRKIT_STORE_DEGRADED'])
   }
 
-  return { puppet, store, limiter, warnings, calls, breakDown }
+  return { transport, store, limiter, warnings, calls, breakDown }
 }

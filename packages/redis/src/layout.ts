@@ -1,43 +1,60 @@
 // The names of keys. They are stored data, described in docs/redis-keys.md: later releases must find them.
-import { createHash } from 'node:crypto'
-import { escapeName } from '@weirkit/core/internal/stores'
+import { createHash, randomBytes } from 'node:crypto'
+import { escapeName, type RuleSpec } from '@weirkit/core/internal'
+import { StoredRule } from './rule.js'
 
 /**
- * A Cluster runs a script on one slot at a time, so keys are gathered under a few hash tags, where
- * they can travel together. Tag i has a slot near the middle of the i-th sixteenth of all slots.
+ * A Cluster runs a script on one slot at a time, so keys are gathered under a few hash tags, where they can
+ * travel together. A shard is the keys of one tag. Tag i has a slot near the middle of the i-th sixteenth
+ * of all slots.
  */
 const TAGS = 'ma qp dj wz lg pv uh iy ly ph uv yc rz qn dt ha'.split(' ')
-
-export const SHARDS: number = TAGS.length
 
 const UNPRINTABLE = /[^!-$&-~]/g
 
 export class Layout {
+  /** Whether the prefix has a hash tag of its own, which puts all shards in one slot. */
+  readonly inOneSlot: boolean
+  private readonly rules = new WeakMap<RuleSpec, StoredRule>()
+  private storeId: string | undefined = undefined
+
   constructor(
     private readonly prefix: string,
     private readonly hashKeys: boolean,
-  ) {}
+  ) {
+    this.inOneSlot = /\{.+\}/s.test(prefix)
+  }
+
+  addRule(spec: RuleSpec): void {
+    const keyPrefixes = TAGS.map((tag) => `${this.prefix}v1:{${tag}}:${spec.id}:`)
+    this.rules.set(spec, new StoredRule(spec, keyPrefixes))
+  }
+
+  ruleOf(spec: RuleSpec): StoredRule {
+    return this.rules.get(spec)!
+  }
 
   /** A client's key as it ends the name of a Redis key. Clients would mangle a lone surrogate. */
-  tailOf(key: string): string {
+  suffixOf(key: string): string {
     if (this.hashKeys) return createHash('sha256').update(key, 'utf16le').digest('base64url')
     return key.search(UNPRINTABLE) < 0 ? key : key.replace(UNPRINTABLE, escapeName)
   }
 
-  /** What comes before the tail, for each shard. */
-  stemsOf(ruleId: string): string[] {
-    return TAGS.map((tag) => `${this.prefix}v1:{${tag}}:${ruleId}:`)
+  /** The key that keeps the reply to a request. */
+  receiptKey(shard: number, number: number): string {
+    return `${this.prefix}v1:{${TAGS[shard]}}:!${this.uniqueName(number)}`
   }
 
-  /** What comes before the id of a request, in the key that keeps its reply. */
-  receiptStem(shard: number): string {
-    return `${this.prefix}v1:{${TAGS[shard]}}:!`
+  /** A name for a receipt or a lease that no other store, in any process, gives to its own. */
+  uniqueName(number: number): string {
+    this.storeId ??= randomBytes(9).toString('base64url')
+    return `${this.storeId}.${number}`
   }
 }
 
 /** FNV-1a, folded. It ignores the rule, so all the rules of one client are in one slot. */
-export function shardOf(tail: string): number {
+export function shardOf(suffix: string): number {
   let hash = 0x811c9dc5
-  for (let i = 0; i < tail.length; i++) hash = Math.imul(hash ^ tail.charCodeAt(i), 0x01000193)
-  return (hash ^ (hash >>> 16)) & (SHARDS - 1)
+  for (let i = 0; i < suffix.length; i++) hash = Math.imul(hash ^ suffix.charCodeAt(i), 0x01000193)
+  return (hash ^ (hash >>> 16)) & (TAGS.length - 1)
 }

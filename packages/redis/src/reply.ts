@@ -1,5 +1,5 @@
-import type { Check } from '@weirkit/core/internal/stores'
-import { ANSWER, BRIEF_EPOCHS, REASONS } from './protocol.js'
+import type { Check, Command } from '@weirkit/core/internal'
+import { ANSWER, LEASE_LOST, REASONS, SHORT_GENERATIONS } from './protocol.js'
 
 /** Reads the script's reply from front to back. A client may be set to give numbers as strings. */
 export class Reply {
@@ -8,12 +8,9 @@ export class Reply {
   private position = 1
   private lastResetAt = 0
 
-  /** @param sentAt when the request left, by `performance.now` */
-  constructor(
-    private readonly values: readonly unknown[],
-    readonly sentAt: number,
-  ) {
+  constructor(private readonly values: readonly unknown[]) {
     this.now = Number(values[0])
+    if (!Number.isFinite(this.now)) throw new TypeError("The client's reply is not the script's.")
   }
 
   /** The request came after its deadline, and nothing was done. */
@@ -33,18 +30,31 @@ export class Reply {
     return String(this.values[this.position++])
   }
 
-  answer(check: Check): void {
+  /** Reads the outcome of a command that was carried out, and writes it into the command. */
+  answer(command: Command): void {
+    if (command.kind === 'lease') command.lost = this.next() === LEASE_LOST
+    else if (command.kind !== 'decide') this.next()
+    else if (command.mode !== 'part') for (const check of command.checks) this.answerCheck(check)
+    else {
+      command.resetsBeforeCharge = command.checks.map((check) => {
+        this.answerCheck(check)
+        return this.now + this.next()
+      })
+    }
+  }
+
+  private answerCheck(check: Check): void {
     const { now } = this
     const first = this.next()
-    const brief = first >= 0
-    const reason = brief ? undefined : REASONS[ANSWER - first]
+    const short = first >= 0
+    const reason = short ? undefined : REASONS[ANSWER - first]
     check.reason = reason
-    const spent = Math.floor(first / BRIEF_EPOCHS)
-    check.available = brief ? check.capacity - spent : this.next()
-    check.generation = brief ? (first - spent * BRIEF_EPOCHS) | 0 : this.next()
-    if (!brief) this.lastResetAt = now + this.next()
-    check.chargedAt = brief ? now : now + this.next()
-    check.delayMs = brief ? 0 : this.next()
+    const spent = Math.floor(first / SHORT_GENERATIONS)
+    check.available = short ? check.capacity - spent : this.next()
+    check.generation = short ? (first - spent * SHORT_GENERATIONS) | 0 : this.next()
+    if (!short) this.lastResetAt = now + this.next()
+    check.chargedAt = short ? now : now + this.next()
+    check.delayMs = short ? 0 : this.next()
     check.decidedAt = now
     check.resetAt = this.lastResetAt
     check.retryAfterMs = reason === undefined ? 0 : reason === 'too-costly' ? Infinity : check.resetAt - now

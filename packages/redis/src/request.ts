@@ -1,69 +1,130 @@
-import { type Amounts, HEADER_LENGTH, type Particulars } from './protocol.js'
-import type { Place, StoredRule } from './rule.js'
+import type { Command, RuleSpec } from '@weirkit/core/internal'
+import { type Layout, shardOf } from './layout.js'
+import {
+  ADJUST,
+  type Amounts,
+  BAN,
+  CONSUME,
+  CONSUME_PART,
+  HEADER_LENGTH,
+  LEASE,
+  type OperationOptions,
+  PEEK,
+  REFUSE_PART,
+  RESET,
+} from './protocol.js'
+
+const DECIDING_VERBS = { consume: CONSUME, part: CONSUME_PART, 'refused-part': REFUSE_PART, peek: PEEK }
+
+const NO_AMOUNTS: Amounts = { limit: 0, capacity: 0, cost: 0 }
 
 /** What a request holds so far for the rules of one id. */
 interface Section {
   readonly id: string
-  /** By the tail of the key, which is much quicker to look up than all of it. */
+  /** By the client's key, which is much quicker to look up than the whole name. */
   readonly keyPositions: Map<string, number>
-  /** The last plain question, and its position. Most calls ask the same again. */
-  rule: StoredRule | undefined
+  /** The last operation without options, and its position. Most calls ask for the same again. */
+  spec: RuleSpec | undefined
   verb: number
-  amounts: Amounts | undefined
+  amounts: Amounts
   position: number
 }
 
-/** Gathers operations into one call of the script, as `protocol.ts` describes. Lua counts from 1. */
+/** Writes commands as one call of the script, as `protocol.ts` describes. Lua counts from 1. */
 export class Request {
   readonly keys: string[]
+  /** For each command, where its numbers begin. */
+  private readonly starts: number[] = []
+  private readonly numbers: number[] = []
   private readonly sections: Section[] = []
-  private readonly steps: number[] = []
-  private questions = ''
-  private lastQuestion = HEADER_LENGTH
+  private operations = ''
+  private lastPosition = HEADER_LENGTH
 
   /** @param times where on Redis's clock calendars may be needed */
   constructor(
+    private readonly layout: Layout,
     receiptKey: string,
     private readonly times: readonly number[],
   ) {
     this.keys = [receiptKey]
   }
 
-  /** Starts an operation on `count` keys. */
-  begin(count: number): void {
-    this.steps.push(count)
+  add(command: Command): void {
+    const { layout, numbers } = this
+    this.starts.push(numbers.length)
+    numbers.push(command.kind === 'decide' ? command.checks.length : command.kind === 'probe' ? 0 : 1)
+    if (command.kind === 'decide') {
+      const verb = DECIDING_VERBS[command.mode]
+      for (const check of command.checks) {
+        const options = check.rule.holdsSlots ? { holder: layout.uniqueName(check.leaseId) } : undefined
+        this.addKey(verb, check.rule.spec, check.key, check, options)
+      }
+    } else if (command.kind === 'adjust') {
+      const { check, delta } = command
+      const { chargedAt, generation } = check
+      this.addKey(ADJUST, check.rule.spec, check.key, check, { delta, chargedAt, generation })
+    } else if (command.kind === 'lease') {
+      const { check, amount, earlierAmounts } = command
+      const holder = layout.uniqueName(check.leaseId)
+      this.addKey(LEASE, check.rule.spec, check.key, check, { holder, amount, earlierAmounts })
+    } else if (command.kind === 'ban') {
+      this.addKey(BAN, command.rule.spec, command.key, NO_AMOUNTS, { durationMs: command.durationMs })
+    } else if (command.kind === 'reset') {
+      this.addKey(RESET, command.rule.spec, command.key, NO_AMOUNTS, undefined)
+    }
   }
 
-  add(verb: number, place: Place, amounts: Amounts, particulars: Particulars | undefined): void {
-    const { rule, tail } = place
-    const section = this.sectionOf(rule.spec.id)
-    let keyPosition = section.keyPositions.get(tail)
-    if (keyPosition === undefined) {
-      keyPosition = this.keys.push(place.key)
-      section.keyPositions.set(tail, keyPosition)
-    }
-    if (
-      particulars !== undefined ||
-      section.rule !== rule ||
-      section.verb !== verb ||
-      differ(section.amounts!, amounts)
-    ) {
-      this.questions += `,${rule.question(verb, amounts, particulars, this.times)}`
-      section.rule = particulars === undefined ? rule : undefined
-      section.verb = verb
-      section.amounts = amounts
-      section.position = ++this.lastQuestion
-    }
-    this.steps.push(keyPosition, section.position)
+  /** The names of the keys of the command that was added as number `index`. */
+  keysOf(index: number): string[] {
+    const { keys, numbers } = this
+    const start = this.starts[index]!
+    return Array.from({ length: numbers[start]! }, (_, i) => keys[numbers[start + 1 + 2 * i]! - 1]!)
   }
 
   arguments(deadline: number, id: number, receiptMs: number): string[] {
-    return [`[${deadline},${id},"${receiptMs}"${this.questions}]`, String.fromCharCode(...this.steps)]
+    return [`[${deadline},${id},"${receiptMs}"${this.operations}]`, String.fromCharCode(...this.numbers)]
+  }
+
+  private addKey(
+    verb: number,
+    spec: RuleSpec,
+    key: string,
+    amounts: Amounts,
+    options: OperationOptions | undefined,
+  ): void {
+    const rule = this.layout.ruleOf(spec)
+    const section = this.sectionOf(spec.id)
+    let keyPosition = section.keyPositions.get(key)
+    if (keyPosition === undefined) {
+      const suffix = this.layout.suffixOf(key)
+      keyPosition = this.keys.push(rule.keyPrefixes[shardOf(suffix)] + suffix)
+      section.keyPositions.set(key, keyPosition)
+    }
+    if (
+      options !== undefined ||
+      section.spec !== spec ||
+      section.verb !== verb ||
+      differ(section.amounts, amounts)
+    ) {
+      this.operations += `,${rule.operation(verb, amounts, options, this.times)}`
+      section.spec = options === undefined ? spec : undefined
+      section.verb = verb
+      section.amounts = amounts
+      section.position = ++this.lastPosition
+    }
+    this.numbers.push(keyPosition, section.position)
   }
 
   private sectionOf(id: string): Section {
     for (const section of this.sections) if (section.id === id) return section
-    const section = { id, keyPositions: new Map(), rule: undefined, verb: 0, amounts: undefined, position: 0 }
+    const section = {
+      id,
+      keyPositions: new Map(),
+      spec: undefined,
+      verb: 0,
+      amounts: NO_AMOUNTS,
+      position: 0,
+    }
     this.sections.push(section)
     return section
   }

@@ -1,16 +1,15 @@
 import type { Duration, Store } from '@weirkit/core'
-import { invalidOption, optionalBoolean, optionError, readOptions } from '@weirkit/core/internal/options'
-import { parseRemoteSettings, remoteStore } from '@weirkit/core/internal/stores'
-import { RedisBackend } from './backend.js'
+import { invalidOption, optionalBoolean, optionError, readOptions, remoteStore } from '@weirkit/core/internal'
 import { connectionOf, type RedisClient } from './client.js'
 import { Layout } from './layout.js'
+import { RedisTransport } from './transport.js'
 
 export interface RedisStoreOptions {
   /** Your own client, from `redis`, `ioredis` or `iovalkey`. The store never opens or closes it. */
   client: RedisClient
   /** The start of every key's name. Default `'weirkit:'`. */
   prefix?: string | undefined
-  /** The longest that a call waits for Redis. Default `'250ms'`. */
+  /** The longest that a call waits for a Redis that has stopped answering. Default `'250ms'`. */
   timeout?: Duration | undefined
   /** How many processes share the limits. In an outage, each takes that share. Default 1. */
   replicas?: number | undefined
@@ -37,10 +36,5 @@ export function redisStore(options: RedisStoreOptions): Store {
     throw invalidOption('prefix', prefix, "a string without '{}' in it")
   }
   const layout = new Layout(prefix, optionalBoolean(given.hashKeys, 'hashKeys') ?? false)
-  const settings = parseRemoteSettings(given)
-  return remoteStore(
-    'redis',
-    new RedisBackend(connectionOf(given.client), layout, settings.timeoutMs),
-    settings,
-  )
+  return remoteStore(new RedisTransport(connectionOf(given.client), layout), given)
 }

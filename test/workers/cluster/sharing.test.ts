@@ -93,6 +93,7 @@ test('a disconnected worker loses its slots, decides by itself, and then exits u
   expect(JSON.parse(await printed)).toMatchObject({
     made: [true, true, true, true, true],
     warnings: [
+      { code: 'WEIRKIT_STORE_DEGRADED', message: expect.stringContaining('disconnected') },
       { code: 'WEIRKIT_STORE_DOWN', message: expect.stringContaining('disconnected') },
       { code: 'WEIRKIT_SETTLE_LOST' },
     ],
@@ -100,7 +101,7 @@ test('a disconnected worker loses its slots, decides by itself, and then exits u
   expect(await remaining(other)).toBe(50)
 })
 
-test('a stalled primary is an outage, charges nothing afterwards, and loses no release', async () => {
+test('a stalled primary is announced, charges nothing afterwards, and loses no release', async () => {
   const folder = mkdtempSync(join(tmpdir(), 'weirkit-'))
   onTestFinished(() => rmSync(folder, { recursive: true }))
   const file = join(folder, 'over')
@@ -121,7 +122,7 @@ test('a stalled primary is an outage, charges nothing afterwards, and loses no r
   expect(made).toMatchObject(Array(20).fill({ reason: 'unavailable', degraded: true }))
   expect(ban).toBe('WEIRKIT_STORE_UNAVAILABLE')
   expect(await member.order('warnings')).toContainEqual({
-    code: 'WEIRKIT_STORE_DOWN',
+    code: 'WEIRKIT_STORE_DEGRADED',
     message: expect.stringContaining('its event loop is probably blocked'),
   })
   const settled = { timeout: 20_000 }

@@ -9,7 +9,7 @@ import { fork } from './fork.ts'
 
 const workers = {}
 let stores = 0
-let ledgers = 0
+let connections = 0
 
 beforeAll(async () => {
   serveClusterStore()
@@ -22,8 +22,8 @@ function storeInWorker(serialization) {
   const corner = ++stores
   return {
     connect({ clock }) {
-      const id = ++ledgers
-      const call = (...args) => workers[serialization].order('ledger', id, clock(), ...args)
+      const id = ++connections
+      const call = (...args) => workers[serialization].order('connection', id, clock(), ...args)
       const plain = (check) => ({ ...check, rule: check.rule.index })
       let rules = 0
       return {

@@ -26,7 +26,11 @@ test('outside a cluster worker the store is down, and says why', async () => {
   const made = await Promise.all(Array.from({ length: 40 }, () => limiter.consume('k')))
   expect(passed(made)).toBe(12)
   expect(made.every((decision) => decision.degraded)).toBe(true)
-  expect(warnings).toEqual([failure('WEIRKIT_STORE_DOWN', 'This process is not a cluster worker')])
+  for (let i = 0; i < 2; i++) await limiter.consume('k')
+  expect(warnings).toEqual([
+    failure('WEIRKIT_STORE_DEGRADED', 'This process is not a cluster worker'),
+    failure('WEIRKIT_STORE_DOWN', 'This process is not a cluster worker'),
+  ])
 })
 
 test('a primary that does not serve is an outage, which names the cause and ends when it does', async () => {
@@ -36,7 +40,9 @@ test('a primary that does not serve is an outage, which names the cause and ends
   const made = await member.order('consume', Array(10).fill('k'))
   expect(passed(made)).toBe(3)
   expect(made.every((decision) => decision.degraded)).toBe(true)
-  const [warning, ...others] = await member.order('warnings')
+  for (let i = 0; i < 2; i++) await member.order('consume', ['k'])
+  const [first, warning, ...others] = await member.order('warnings')
+  expect(first).toEqual(failure('WEIRKIT_STORE_DEGRADED', 'serveClusterStore()'))
   expect(warning).toEqual({
     code: 'WEIRKIT_STORE_DOWN',
     message: expect.stringMatching(/serveClusterStore\(\).*PM2.*redisStore\(\)/),
@@ -47,5 +53,5 @@ test('a primary that does not serve is an outage, which names the cause and ends
   await expect
     .poll(() => member.order('peek', 'k'), { timeout: 20_000 })
     .toMatchObject({ degraded: false, remaining: 12 })
-  expect((await member.order('warnings'))[1].code).toBe('WEIRKIT_STORE_RECOVERED')
+  expect((await member.order('warnings'))[2].code).toBe('WEIRKIT_STORE_RECOVERED')
 })

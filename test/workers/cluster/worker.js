@@ -5,7 +5,7 @@ import { Check, CompiledRule, Warnings } from '@weirkit/core/internal/stores'
 import { createLimiter } from 'weirkit'
 import { clusterStore, serveClusterStore } from 'weirkit/workers'
 
-const ledgers = new Map()
+const connections = new Map()
 const decisions = []
 const warnings = []
 let limiter
@@ -13,35 +13,35 @@ let limiter
 const summary = (decision) => ({ ...decision })
 const codeOf = (work) => work.then(() => 'done').catch((error) => error.code)
 
-function checkFrom(ledger, { rule, ...fields }) {
-  return Object.assign(new Check(ledger.counters[rule], '', 0, 0, 0), fields)
+function checkFrom(connection, { rule, ...fields }) {
+  return Object.assign(new Check(connection.rules[rule], '', 0, 0, 0), fields)
 }
 
-/** The calls of a ledger, each at the time that the test gives. */
-const LEDGER_CALLS = {
-  open: (ledger, spec) => void ledger.counters.push(new CompiledRule(spec, ledger.real.open(spec))),
-  async decide(ledger, plain, peek) {
-    const checks = plain.map((each) => checkFrom(ledger, each))
-    await ledger.real.decide(checks, peek)
+/** The calls of a connection, each at the time that the test gives. */
+const CONNECTION_CALLS = {
+  open: (connection, spec) => void connection.rules.push(new CompiledRule(spec, connection.real.open(spec))),
+  async decide(connection, plain, peek) {
+    const checks = plain.map((each) => checkFrom(connection, each))
+    await connection.real.decide(checks, peek)
     return checks.map(({ rule, ...answer }) => answer)
   },
-  adjust: (ledger, plain) =>
-    ledger.real.adjust(plain.map(({ check, delta }) => ({ check: checkFrom(ledger, check), delta }))),
-  reset: (ledger, rule, key) => ledger.real.reset(ledger.counters[rule], key),
-  ban: (ledger, rule, key, durationMs) => ledger.real.ban(ledger.counters[rule], key, durationMs),
-  close: (ledger) => ledger.real.close(),
+  adjust: (connection, plain) =>
+    connection.real.adjust(plain.map(({ check, delta }) => ({ check: checkFrom(connection, check), delta }))),
+  reset: (connection, rule, key) => connection.real.reset(connection.rules[rule], key),
+  ban: (connection, rule, key, durationMs) => connection.real.ban(connection.rules[rule], key, durationMs),
+  close: (connection) => connection.real.close(),
 }
 
 const ORDERS = {
-  ledger(id, now, call, ...args) {
-    if (!ledgers.has(id)) {
-      const ledger = { counters: [], now }
-      const host = { clock: () => ledger.now, whenDown: 'deny', warnings: new Warnings() }
-      ledger.real = clusterStore({ timeout: '1m' }).connect(host)
-      ledgers.set(id, ledger)
+  connection(id, now, call, ...args) {
+    if (!connections.has(id)) {
+      const connection = { rules: [], now }
+      const context = { clock: () => connection.now, whenDown: 'deny', warnings: new Warnings() }
+      connection.real = clusterStore({ timeout: '1m' }).connect(context)
+      connections.set(id, connection)
     }
-    ledgers.get(id).now = now
-    return LEDGER_CALLS[call](ledgers.get(id), ...args)
+    connections.get(id).now = now
+    return CONNECTION_CALLS[call](connections.get(id), ...args)
   },
 
   build({ timeout = '1m', replicas, ...options }) {

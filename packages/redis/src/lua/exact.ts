@@ -1,4 +1,4 @@
-/** The twin of core's `exact.ts`. Lua has only doubles, so a large product is built bit by bit. */
+/** Core's `exact.ts`, in Lua. Lua has only doubles, so a large product is built bit by bit. */
 export const exact: string = `
 -- The quotient, rounded down, and the remainder of (a * b + c) / divisor, for a * b + c >= 0 and a
 -- divisor up to 2^52. A quotient past 2^53 is rounded, and callers only compare it or cap it.

@@ -1,15 +1,17 @@
 import { createHash } from 'node:crypto'
-import { EPOCHS, NEEDS_PERIOD, UNREADABLE } from '../protocol.js'
-import { carryOut } from './operations.js'
+import { AGAIN, FAILED, GENERATIONS } from '../protocol.js'
+import { runCommands } from './commands.js'
 
-const source = `
+/** The one script. `protocol.ts` says how to talk to it, and `script.lua` has it laid out for reading. */
+export const SOURCE: string = `
 local call, keys = redis.call, KEYS
 local time = call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
 local request = cjson.decode(ARGV[1])
 local deadline, id, receiptMs = request[1], request[2], request[3]
 
--- Clients send a command again when its reply was lost, however long ago that was.
+-- Clients send a command again when its reply was lost, however long ago that was. The first key is a
+-- receipt, which keeps that reply.
 local records = call('MGET', unpack(keys))
 if records[1] then
   local offset, lastId = cmsgpack.unpack_one(records[1])
@@ -20,24 +22,28 @@ end
 -- A deadline further off than a receipt lasts was set by a clock that is wrong.
 if now > deadline or deadline > now + receiptMs then return { now } end
 
-local steps = { string.byte(ARGV[2], 1, -1) }
-local reply, replied, from, lastEpoch = { now, nil, nil, nil, nil, nil, nil, nil }, 1, 1, id % ${EPOCHS}
-${carryOut}
+-- A full server refuses only a script's first write, and lets a DEL through. So the first must be one that
+-- it refuses. This fails the whole request on a read-only server too. The byte is a receipt with id 0.
+call('PSETEX', keys[1], receiptMs, '\\0')
+
+local commands = { string.byte(ARGV[2], 1, -1) }
+-- The nils make room for one answer.
+local reply = { now, nil, nil, nil, nil, nil, nil, nil }
+local replied, from, lastGeneration = 1, 1, id % ${GENERATIONS}
+${runCommands}
 
 while true do
-  local unharmed, problem = pcall(carryOut, keys, records, request, steps, reply, now, call)
-  if problem then
-    for i = #reply, replied + 1, -1 do reply[i] = nil end
-    reply[replied + 1] = unharmed and ${NEEDS_PERIOD} or ${UNREADABLE}
-    reply[replied + 2] = type(problem) == 'table' and problem.err or problem
-    from, replied = from + 1 + 2 * steps[from], replied + 2
-  end
-  -- If the problem is a server that can't write, this fails too, and the whole request with it.
-  call('PSETEX', keys[1], receiptMs, cmsgpack.pack(id, reply))
-  if not problem then return reply end
-end`
+  local returned, problem = pcall(runCommands, keys, records, request, commands, reply, now, call)
+  if not problem then break end
+  for i = #reply, replied + 1, -1 do reply[i] = nil end
+  reply[replied + 1] = returned and ${AGAIN} or ${FAILED}
+  reply[replied + 2] = type(problem) == 'table' and problem.err or problem
+  from, replied = from + 1 + 2 * commands[from], replied + 2
+end
+call('PSETEX', keys[1], receiptMs, cmsgpack.pack(id, reply))
+return reply`
 
-/** The one script, without its comments and indentation. `protocol.ts` says how to talk to it. */
-export const SCRIPT: string = source.replace(/^\s*(-- .*\n\s*)*/gm, '')
+/** The script as it is sent: without its comments and indentation. */
+export const SCRIPT: string = SOURCE.replace(/^\s*(-- .*\n\s*)*/gm, '')
 
 export const SCRIPT_SHA: string = createHash('sha1').update(SCRIPT).digest('hex')

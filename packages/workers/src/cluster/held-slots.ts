@@ -16,7 +16,7 @@ export class HeldSlots {
   }
 
   /** Forgets all slots, and returns the refunds that free them. */
-  surrender(): Adjustment[] {
+  releaseAll(): Adjustment[] {
     const refunds = Array.from(this.counts.values(), ({ check, amount }) => ({ check, delta: -amount }))
     this.counts.clear()
     return refunds

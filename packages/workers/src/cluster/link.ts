@@ -1,13 +1,15 @@
 import cluster from 'node:cluster'
 import { randomUUID } from 'node:crypto'
-import { codedError } from '@weirkit/core/internal/options'
-import { type RuleSpec, warnStoreFull } from '@weirkit/core/internal/stores'
+import { codedError, type RuleSpec } from '@weirkit/core/internal'
 import { uptimeMs } from '../uptime.js'
-import { Batch } from './batch.js'
-import { isReply, type Reply, type Request, VERSION } from './protocol.js'
+import { type Item, isReply, type Reply, type Request, TOO_LATE, VERSION } from './protocol.js'
 
-/** A batch of this many leaves at once, so the primary works on it while the worker fills the next. */
-const FULL_BATCH = 32
+interface Unanswered {
+  /** How many rules the primary knows once it has read this request. */
+  readonly rulesSent: number
+  resolve(reply: Reply): void
+  reject(error: unknown): void
+}
 
 function unreachable(message: string, cause?: unknown): Error {
   return codedError('WEIRKIT_PRIMARY_UNREACHABLE', message, cause)
@@ -20,11 +22,9 @@ export class Link {
   private readonly ruleNumbers = new Map<string, number>()
   /** Rules are sent until this covers them: what arrives before the primary serves is lost. */
   private rulesConfirmed = 0
-  private filling: Batch | undefined = undefined
   /** By number, oldest first. */
-  private readonly unanswered = new Map<number, Batch>()
+  private readonly unanswered = new Map<number, Unanswered>()
   private lastNumber = 0
-  private flushDue = false
   private everAnswered = false
 
   constructor() {
@@ -40,14 +40,29 @@ export class Link {
     return this.ruleNumbers.get(text)!
   }
 
-  /** The batch to add one call to. It leaves by the end of this turn of the event loop. */
-  batchFor(timeoutMs: number): Batch {
-    const { filling } = this
-    if (filling !== undefined && (filling.size >= FULL_BATCH || filling.timeoutMs !== timeoutMs)) this.flush()
-    if (!this.flushDue) this.flushSoon()
-    this.filling ??= new Batch(timeoutMs)
-    this.filling.size++
-    return this.filling
+  /** Resolves with the primary's reply, whose only possible `error` is `TOO_LATE`. */
+  request(calls: readonly Item[], timeoutMs: number): Promise<Reply> {
+    const { rules, rulesConfirmed } = this
+    const { worker } = cluster
+    if (worker === undefined) return Promise.reject(unreachable('This process is not a cluster worker.'))
+    const number = ++this.lastNumber
+    const request: Request = {
+      weirkit: 'request',
+      version: VERSION,
+      link: this.id,
+      batch: number,
+      expiresAt: uptimeMs() + timeoutMs,
+      rules: rules.slice(rulesConfirmed),
+      firstRule: rulesConfirmed,
+      calls,
+    }
+    return new Promise((resolve, reject) => {
+      this.unanswered.set(number, { rulesSent: rules.length, resolve, reject })
+      // Without a callback, a closed channel would be an uncaught error.
+      worker.send(request, (error) => {
+        if (error) this.take(number)?.reject(unreachable('The channel to the primary is closed.', error))
+      })
+    })
   }
 
   diagnose(): string {
@@ -60,63 +75,25 @@ export class Link {
       : "The primary has never answered: it must call serveClusterStore(). Under PM2's cluster mode the primary is PM2 itself, which can't: use redisStore() there."
   }
 
-  private flushSoon(): void {
-    this.flushDue = true
-    setImmediate(() => {
-      this.flushDue = false
-      this.flush()
-    })
-  }
-
-  private flush(): void {
-    const { filling: batch, rules, rulesConfirmed } = this
-    if (batch === undefined) return
-    this.filling = undefined
-    const number = ++this.lastNumber
-    batch.rulesSent = rules.length
-    this.unanswered.set(number, batch)
-    const request: Request = {
-      weirkit: 'request',
-      version: VERSION,
-      link: this.id,
-      batch: number,
-      expiresAt: uptimeMs() + batch.timeoutMs,
-      rules: rules.slice(rulesConfirmed),
-      firstRule: rulesConfirmed,
-      calls: batch.calls,
-    }
-    if (cluster.worker === undefined) {
-      // Not at once: failing runs the user's `onWarning`, and this may be the middle of another call.
-      process.nextTick(() => this.take(number)?.fail(unreachable('This process is not a cluster worker.')))
-      return
-    }
-    // Without a callback, a closed channel would be an uncaught error.
-    cluster.worker.send(request, (error) => {
-      if (error) this.take(number)?.fail(unreachable('The channel to the primary is closed.', error))
-    })
-  }
-
-  private take(number: number): Batch | undefined {
-    const batch = this.unanswered.get(number)
+  private take(number: number): Unanswered | undefined {
+    const request = this.unanswered.get(number)
     this.unanswered.delete(number)
-    return batch
+    return request
   }
 
   private receive(reply: Reply): void {
-    // Replies come in order, so older batches will get none.
+    // Replies come in order, so older requests will get none.
     for (const number of this.unanswered.keys()) {
       if (number >= reply.batch) break
-      this.take(number)?.fail(unreachable('The primary was not yet serving.'))
+      this.take(number)?.reject(unreachable('The primary was not yet serving.'))
     }
-    const batch = this.take(reply.batch)
-    if (batch === undefined) return
+    const request = this.take(reply.batch)
+    if (request === undefined) return
     if (reply.version === VERSION) this.everAnswered = true
-    if (reply.error !== undefined) {
-      batch.fail(unreachable(reply.error))
-      return
+    if (reply.error !== undefined && reply.error !== TOO_LATE) request.reject(unreachable(reply.error))
+    else {
+      this.rulesConfirmed = request.rulesSent
+      request.resolve(reply)
     }
-    this.rulesConfirmed = batch.rulesSent
-    batch.answer(reply)
-    if (reply.fullAt !== undefined) for (const each of batch.warnings) warnStoreFull(each, reply.fullAt)
   }
 }

@@ -11,7 +11,7 @@ export const VERSION = 1
 /** The number of checks, and each check. */
 export const CONSUME = 0
 export const PEEK = 1
-/** A check, its `chargedAt` and `epoch`, and the delta. */
+/** A check, its `chargedAt` and `generation`, and the delta. */
 export const ADJUST = 2
 /** A rule and a key. */
 export const RESET = 3
@@ -20,6 +20,9 @@ export const BAN = 4
 
 /** In place of a call's time: the primary is to read the system's clock. */
 export const SYSTEM_TIME = -1
+
+/** The `error` of a reply to an expired request, of which only the adjustments were carried out. */
+export const TOO_LATE = 'The primary got to the call too late.'
 
 export type Item = number | string
 

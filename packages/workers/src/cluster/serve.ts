@@ -59,7 +59,7 @@ export function serveClusterStore(options: ServeClusterStoreOptions = {}): void 
     }
   }
 
-  function farewell(worker: Worker): void {
+  function endSessions(worker: Worker): void {
     for (const session of sessions.get(worker)?.values() ?? []) session.end()
   }
 
@@ -69,8 +69,8 @@ export function serveClusterStore(options: ServeClusterStoreOptions = {}): void 
     const reply: Reply = { weirkit: 'reply', version: VERSION, link, batch, ...serve(worker, message) }
     // Without a callback, a closed channel would be an uncaught error.
     if (worker.isConnected() && !worker.isDead()) worker.send(reply, ignore)
-    else farewell(worker)
+    else endSessions(worker)
   })
-  cluster.on('disconnect', farewell)
-  cluster.on('exit', farewell)
+  cluster.on('disconnect', endSessions)
+  cluster.on('exit', endSessions)
 }

@@ -20,6 +20,7 @@ import {
   type Reply,
   type Request,
   SYSTEM_TIME,
+  TOO_LATE,
   writeAnswer,
 } from './protocol.js'
 
@@ -27,42 +28,42 @@ export type Outcome = Pick<Reply, 'error' | 'baseTime' | 'answers' | 'fullAt'>
 
 /** The primary's end of one worker's link: it carries the worker's calls out on the memory store. */
 export class Session {
-  private readonly systemLedger: MemoryConnection
+  private readonly onSystemClock: MemoryConnection
   /** For limiters with a clock of their own. Opened at need: a second clock slows the store's sweeping. */
-  private ownClockLedger: MemoryConnection | undefined = undefined
-  /** What that ledger's clock says: the time of the call in hand, or else of the last that was no peek. */
+  private onOwnClock: MemoryConnection | undefined = undefined
+  /** What that connection's clock says: the time of the call in hand, or else of the last that was no peek. */
   private ownClockTime = 0
-  private readonly counters: CompiledRule[] = []
+  private readonly rules: CompiledRule[] = []
   private readonly held = new HeldSlots()
   private full = false
 
   constructor(private readonly store: MemoryStore) {
-    this.systemLedger = this.connect(systemClock)
+    this.onSystemClock = this.connect(systemClock)
   }
 
   serve({ rules, firstRule, calls, expiresAt }: Request): Outcome {
     rules.forEach((spec, index) => {
-      this.counters[firstRule + index] ??= new CompiledRule(spec, this.systemLedger.open(spec))
+      this.rules[firstRule + index] ??= new CompiledRule(spec, this.onSystemClock.open(spec))
     })
-    // The worker has decided these calls by itself, so they must not be charged now.
+    // The worker may have decided these calls by itself, so they must not be charged now.
     const late = uptimeMs() > expiresAt
     const baseTime = Date.now()
     const answers: number[] = []
     const reader = new Reader(calls)
     while (!reader.done) this.carryOut(reader, late, baseTime, answers)
-    if (late) return { error: 'The primary got to the call too late.' }
+    if (late) return { error: TOO_LATE }
     return this.full ? { baseTime, answers, fullAt: this.store.maxKeys } : { baseTime, answers }
   }
 
   /** The worker is gone, or can no longer be heard. */
   end(): void {
-    const { systemLedger, ownClockLedger } = this
-    for (const { check, delta } of this.held.surrender()) {
+    const { onSystemClock, onOwnClock } = this
+    for (const { check, delta } of this.held.releaseAll()) {
       // At time 0, so the key's own time stays as it is, whichever clock it is on.
-      systemLedger.edit(check.rule, check.key, (state) => engine.adjust(check, delta, state, 0))
+      onSystemClock.edit(check.rule, check.key, (state) => engine.adjust(check, delta, state, 0))
     }
-    systemLedger.close()
-    ownClockLedger?.close()
+    onSystemClock.close()
+    onOwnClock?.close()
   }
 
   private connect(clock: () => number): MemoryConnection {
@@ -73,64 +74,64 @@ export class Session {
     return this.store.connect({ clock, whenDown: 'local', warnings })
   }
 
-  private ledgerAt(time: number): MemoryConnection {
-    if (time === SYSTEM_TIME) return this.systemLedger
+  private connectionAt(time: number): MemoryConnection {
+    if (time === SYSTEM_TIME) return this.onSystemClock
     this.ownClockTime = time
-    this.ownClockLedger ??= this.connect(() => this.ownClockTime)
-    return this.ownClockLedger
+    this.onOwnClock ??= this.connect(() => this.ownClockTime)
+    return this.onOwnClock
   }
 
   private carryOut(reader: Reader, late: boolean, baseTime: number, answers: number[]): void {
     const verb = reader.number()
     const { ownClockTime } = this
-    const ledger = this.ledgerAt(reader.number())
+    const connection = this.connectionAt(reader.number())
 
     if (verb === CONSUME || verb === PEEK) {
       const checks: Check[] = []
       for (let left = reader.number(); left > 0; left--) checks.push(this.readCheck(reader))
-      if (!late) this.decide(ledger, checks, verb === PEEK, baseTime, answers)
+      if (!late) this.decide(connection, checks, verb === PEEK, baseTime, answers)
       // A peek changes nothing, so it must not let keys be swept either.
       if (verb === PEEK && ownClockTime !== 0) this.ownClockTime = ownClockTime
     } else if (verb === ADJUST) {
       // However late: nothing else would ever free a slot.
-      this.adjust(ledger, reader)
+      this.adjust(connection, reader)
     } else {
-      const rule = this.counters[reader.number()]!
+      const rule = this.rules[reader.number()]!
       const key = reader.text()
       const durationMs = verb === BAN ? reader.number() : 0
       if (late) return
-      if (verb === RESET) ledger.reset(rule, key)
-      else ledger.ban(rule, key, durationMs)
+      if (verb === RESET) connection.reset(rule, key)
+      else connection.ban(rule, key, durationMs)
     }
   }
 
   private readCheck(reader: Reader): Check {
-    const rule = this.counters[reader.number()]!
+    const rule = this.rules[reader.number()]!
     return new Check(rule, reader.text(), reader.number(), reader.number(), reader.number())
   }
 
   private decide(
-    ledger: StoreConnection,
+    connection: StoreConnection,
     checks: readonly Check[],
     peek: boolean,
     baseTime: number,
     answers: number[],
   ): void {
-    ledger.decide(checks, peek)
+    connection.decide(checks, peek)
     for (const check of checks) {
-      // Only a check that was charged has an epoch.
+      // Only a check that was charged has a generation.
       if (check.rule.holdsSlots && check.generation !== 0) this.held.change(check, check.cost)
       writeAnswer(answers, check, baseTime)
     }
   }
 
-  private adjust(ledger: StoreConnection, reader: Reader): void {
+  private adjust(connection: StoreConnection, reader: Reader): void {
     const check = this.readCheck(reader)
     check.chargedAt = reader.number()
     check.generation = reader.number()
     const asked = reader.number()
     // A worker's last messages can arrive after its exit, when its slots are already free.
     const delta = check.rule.holdsSlots ? this.held.change(check, asked) : asked
-    ledger.adjust([{ check, delta }])
+    connection.adjust([{ check, delta }])
   }
 }

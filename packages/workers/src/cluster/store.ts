@@ -1,11 +1,10 @@
 import type { Duration } from '@weirkit/core'
-import { readOptions } from '@weirkit/core/internal/options'
-import { parseRemoteSettings, remoteStore, type Store } from '@weirkit/core/internal/stores'
-import { ClusterBackend } from './backend.js'
+import { readOptions, remoteStore, type Store } from '@weirkit/core/internal'
 import { Link } from './link.js'
+import { ClusterTransport } from './transport.js'
 
 export interface ClusterStoreOptions {
-  /** The longest that a call waits for the primary. Default `'250ms'`. */
+  /** The longest that a call waits for a primary that has stopped answering. Default `'250ms'`. */
   timeout?: Duration | undefined
   /** The number of workers. While the primary is silent, each admits its share of a limit. Default 1. */
   replicas?: number | undefined
@@ -20,7 +19,7 @@ let link: Link | undefined
  * const limiter = createLimiter({ store: clusterStore({ replicas: 4 }) })
  */
 export function clusterStore(options: ClusterStoreOptions = {}): Store {
-  const settings = parseRemoteSettings(readOptions(options, ['timeout', 'replicas']))
+  const given = readOptions(options, ['timeout', 'replicas'])
   link ??= new Link()
-  return remoteStore('cluster', new ClusterBackend(link, settings.timeoutMs), settings)
+  return remoteStore(new ClusterTransport(link), given)
 }

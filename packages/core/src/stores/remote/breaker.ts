@@ -1,67 +1,72 @@
-import type { Check } from '../../engine/check.js'
-import type { Backend } from './backend.js'
+import { backgroundTimer, type Timer } from '../../runtime/timers.js'
 
 const FAILURES_IN_A_ROW = 3
 const PROBE_EVERY_MS = 200
-const FIRST_PATIENCE_MS = 1000
-const LONGEST_TIMER_MS = 2 ** 31 - 1
+const FIRST_BACKOFF_MS = 1000
 
-/** Decides when a store is down, and probes it in the background until it is back. */
+/** The circuit breaker of one partition: it decides when that is down, and probes it until it is back. */
 export class Breaker {
   down = false
-  /** The last failure. */
+  /** The failures since the last success, and the latest of them. */
+  failures = 0
   cause: unknown = undefined
-  private failures = 0
-  private suspects: readonly Check[] = []
-  private timer: NodeJS.Timeout | undefined = undefined
+  private timer: Timer | undefined = undefined
+  private probing = false
+  private backoffMs = FIRST_BACKOFF_MS
 
+  /** @param sendProbe resolves if the partition answers in time, and rejects if not */
   constructor(
-    private readonly backend: Backend,
-    private readonly timeoutMs: number,
+    private readonly sendProbe: () => Promise<void>,
     private readonly onChange: () => void,
   ) {}
 
   succeeded(): void {
-    this.failures = 0
+    if (!this.down) this.failures = 0
   }
 
-  failed(cause: unknown, suspects: readonly Check[]): void {
+  failed(cause: unknown): void {
     if (this.down) return
     this.cause = cause
     if (++this.failures < FAILURES_IN_A_ROW) return
     this.down = true
-    this.suspects = suspects
-    this.probeIn(PROBE_EVERY_MS, FIRST_PATIENCE_MS)
+    this.probeIn(PROBE_EVERY_MS)
     this.onChange()
   }
 
-  /** Forgets an outage without a word. */
+  /** A late reply may be from a store that has just thawed, or from one that is still too slow. */
+  repliedLate(): void {
+    if (this.down) this.probeIn(1)
+  }
+
+  /** Forgets an outage without announcing its end. */
   clear(): void {
     clearTimeout(this.timer)
     this.down = false
     this.failures = 0
-    this.suspects = []
   }
 
-  private probeIn(delayMs: number, patienceMs: number): void {
+  private probeIn(delayMs: number, backoffMs = FIRST_BACKOFF_MS): void {
     clearTimeout(this.timer)
-    this.timer = setTimeout(() => this.probe(patienceMs), Math.min(delayMs, LONGEST_TIMER_MS)).unref()
+    this.backoffMs = backoffMs
+    this.timer = backgroundTimer(() => this.probe(), delayMs)
   }
 
-  private async probe(patienceMs: number): Promise<void> {
-    // An unanswered probe can't be taken back. Doubling the wait keeps them from piling up.
-    this.probeIn(patienceMs, patienceMs * 2)
-    const sentAt = performance.now()
+  private async probe(): Promise<void> {
+    if (this.probing) return
+    this.probing = true
     try {
-      await this.backend.probe(this.suspects)
-    } catch {
-      if (this.down) this.probeIn(PROBE_EVERY_MS, FIRST_PATIENCE_MS)
-      return
+      await this.sendProbe()
+      if (!this.down) return
+      this.clear()
+      this.onChange()
+    } catch (error) {
+      if (!this.down) return
+      // An unanswered probe can't be taken back. Doubling the wait keeps them from piling up in the client.
+      const unanswered = Object(error).code === 'WEIRKIT_STORE_TIMEOUT'
+      if (unanswered) this.probeIn(this.backoffMs, this.backoffMs * 2)
+      else this.probeIn(PROBE_EVERY_MS)
+    } finally {
+      this.probing = false
     }
-    if (!this.down) return
-    // A late answer may be from a store that has just thawed, or from one that is still too slow.
-    if (performance.now() - sentAt > this.timeoutMs) return this.probeIn(1, FIRST_PATIENCE_MS)
-    this.clear()
-    this.onChange()
   }
 }

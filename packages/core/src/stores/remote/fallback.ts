@@ -1,103 +1,181 @@
-import { type Adjustment, type Check, copyAnswer } from '../../engine/check.js'
-import type { CompiledRule } from '../../rules/compiled-rule.js'
-import type { RuleSpec } from '../../rules/spec.js'
+import { SLOT_RETRY_MS } from '../../engine/algorithms/concurrency.js'
+import { type Check, copyAnswer } from '../../engine/check.js'
+import { CompiledRule, type RuleSpec } from '../../rules/compiled-rule.js'
 import { ignore } from '../../runtime/promises.js'
 import { Warnings } from '../../runtime/warnings.js'
-import type { MemoryConnection, MemoryStore } from '../memory/store.js'
+import { type MemoryConnection, MemoryStore } from '../memory/store.js'
 import type { StoreContext } from '../store.js'
-import { forgetOldSlots, hearAdjustment, hearAnswer } from './hearsay.js'
-import { sharedCheck, shareOf } from './shares.js'
+import { mirrorAdjustment, mirrorAnswer } from './mirror.js'
+import { shareCheck, shareOf } from './shares.js'
 
-/** The wait that `whenDown: 'deny'` suggests. */
+/** The most rows that a store keeps for an outage. A key that is admitted locally takes two. */
+const MAX_ROWS = 200_000
+
+/** The wait that a refusal as `'unavailable'` suggests. */
 const UNAVAILABLE_RETRY_MS = 1000
 
-/** Answers in place of a remote store, as one limiter's `whenDown` says. */
+/** The store's time, as far as one limiter can tell it. Windows then keep their edges in an outage. */
+class StoreClock {
+  offsetMs = 0
+
+  constructor(readonly limiterClock: () => number) {}
+}
+
+/**
+ * Decides in memory when a store can't, for all the limiters of that store. A call must fit two counts:
+ *
+ * - The mirror goes on from what the store last said. Each answer from the store overwrites it.
+ * - The tally is what this process has admitted by itself. No answer changes it, so however many outages
+ *   there are, the process admits no more than its one share of a window.
+ */
 export class Fallback {
-  private readonly memory: MemoryConnection
-  private readonly listens: boolean
-  /** The store's clock less the limiter's, so that windows keep their edges through an outage. */
-  private offsetMs = 0
-  /** Stands in for the clock while an answer is taken in. */
-  private heardAt = 0
-  private readonly clock = () => this.heardAt || this.host.clock() + this.offsetMs
+  private readonly store = new MemoryStore(MAX_ROWS)
+  private memory!: MemoryConnection
+  private readonly rules = new WeakMap<RuleSpec, { mirror: CompiledRule | undefined; tally: CompiledRule }>()
+  /** For each check that was admitted here, the checks that hold its charge in the mirror and the tally. */
+  private readonly receipts = new WeakMap<Check, readonly Check[]>()
+  private readonly clocks = new WeakMap<() => number, StoreClock>()
+  /** The clock of the limiter that called last, and the time of the answer that is being mirrored. */
+  private clock = new StoreClock(() => 0)
+  private answeredAt = 0
 
-  constructor(
-    store: MemoryStore,
-    private readonly host: StoreContext,
-    private readonly replicas: number,
-  ) {
-    // A full store's warning says to raise `maxKeys`, which is no option of a remote store.
-    this.memory = store.connect({ ...host, clock: this.clock, warnings: new Warnings(ignore) })
-    this.listens = host.whenDown === 'local'
+  constructor(private readonly replicas: number) {}
+
+  /** All limiters share one connection, because the memory store reads each one's clock to sweep. */
+  start(): void {
+    // A full memory store's warning says to raise `maxKeys`, which is no option of a remote store.
+    const warnings = new Warnings(ignore)
+    this.memory = this.store.connect({ clock: () => this.now(), whenDown: 'local', warnings })
   }
 
-  open(spec: RuleSpec): number {
-    return this.memory.open(spec)
-  }
-
-  /** Takes in the store's answers. */
-  hear(checks: readonly Check[]): void {
-    if (!this.listens) return
-    this.offsetMs = checks[0]!.decidedAt - this.host.clock()
-    for (const check of checks) {
-      // This answer doesn't say whether the key is banned.
-      if (check.reason === 'too-costly') continue
-      this.heardAt = check.decidedAt
-      this.memory.edit(check.rule, check.key, (state) => hearAnswer(check, this.replicas, state))
-    }
-    this.heardAt = 0
-  }
-
-  decide(checks: readonly Check[], peek: boolean): void {
-    for (const check of checks) check.degraded = true
-    if (this.listens) this.decideLocally(checks, peek)
-    else for (const check of checks) answerBlindly(check, this.host.whenDown === 'allow', this.clock())
-  }
-
-  /** Settles a decision of its own, or follows the settling of one that the store made. */
-  adjust({ check, delta }: Adjustment): void {
-    if (!this.listens) return
-    const { memory, replicas } = this
-    if (check.degraded) memory.adjust([{ check: sharedCheck(check, replicas), delta }])
-    else
-      memory.edit(check.rule, check.key, (state, now) => hearAdjustment(check, delta, replicas, state, now))
-  }
-
-  reset(rule: CompiledRule, key: string): void {
-    this.memory.reset(rule, key)
-  }
-
-  ban(rule: CompiledRule, key: string, durationMs: number): void {
-    this.memory.ban(rule, key, durationMs)
-  }
-
-  close(): void {
+  stop(): void {
     this.memory.close()
   }
 
-  private decideLocally(checks: readonly Check[], peek: boolean): void {
-    const { memory, replicas } = this
-    // With a capacity of just its cost, a call too big for the share passes when nothing is spent.
-    const shared = checks.map((check) =>
-      sharedCheck(check, replicas, check.cost > check.capacity ? 0 : check.cost),
-    )
-    for (const check of shared) {
-      if (!check.rule.holdsSlots) continue
-      memory.edit(check.rule, check.key, (state, now) => forgetOldSlots(check, state, now))
+  /** Returns the rule's `index`. */
+  open(spec: RuleSpec): number {
+    const compile = (local: RuleSpec) => new CompiledRule(local, this.memory.open(local))
+    // Nobody tells this process when others release their slots, so in the mirror a slot counts for one
+    // lease. That is how a sliding log counts. Any other rule is its own mirror.
+    const mirror =
+      spec.kind === 'concurrency'
+        ? compile({ ...spec, kind: 'sliding-log', windowMs: spec.leaseMs })
+        : undefined
+    // A lockout would clear the tally.
+    this.rules.set(spec, { mirror, tally: compile({ ...spec, id: `${spec.id} tally`, ladderMs: [] }) })
+    return mirror?.index ?? this.memory.open(spec)
+  }
+
+  /** Copies the store's answers into the mirror. */
+  mirror(context: StoreContext, checks: readonly Check[]): void {
+    if (context.whenDown !== 'local') return
+    this.useClockOf(context).offsetMs = checks[0]!.decidedAt - context.clock()
+    for (const check of checks) {
+      // This answer doesn't say whether the key is banned.
+      if (check.reason === 'too-costly') continue
+      const rule = this.mirrorOf(check.rule)
+      this.answeredAt = check.decidedAt
+      this.memory.edit(rule, check.key, (state) => mirrorAnswer(check, rule, this.replicas, state))
     }
-    memory.decide(shared, peek)
-    checks.forEach((check, index) => {
-      const answer = shared[index]!
-      copyAnswer(answer, check)
-      check.available -= answer.capacity - shareOf(check.capacity, replicas)
+    this.answeredAt = 0
+  }
+
+  /** Answers the checks as the limiter's `whenDown` says. */
+  decide(context: StoreContext, checks: readonly Check[], peek: boolean): void {
+    if (context.whenDown !== 'local') {
+      this.answerAll(context, checks, context.whenDown === 'allow')
+      return
+    }
+    this.useClockOf(context)
+    const { memory, replicas } = this
+    const pairs = checks.map((check) => {
+      // With a capacity of just its cost, a call too big for the share passes when nothing is spent.
+      const leastCapacity = check.cost > check.capacity ? 0 : check.cost
+      const rules = [this.mirrorOf(check.rule), this.rules.get(check.rule.spec)!.tally]
+      return rules.map((rule) => shareCheck(check, rule, replicas, leastCapacity)) as [Check, Check]
     })
+    memory.decide(pairs.flat(), peek)
+    checks.forEach((check, index) => {
+      const pair = pairs[index]!
+      combine(...pair, check)
+      check.available -= pair[0].capacity - shareOf(check.capacity, replicas)
+      const charged = pair.filter((each) => each.generation !== 0)
+      if (charged.length === 0) return
+      if (check.reason === undefined) this.receipts.set(check, charged)
+      // A shadow rule that one count refused must not stay charged in the other.
+      else memory.adjust(charged.map((each) => ({ check: each, delta: -each.cost })))
+    })
+  }
+
+  /** Passes or refuses the checks without counting. */
+  answerAll(context: StoreContext, checks: readonly Check[], allow: boolean): void {
+    this.useClockOf(context)
+    const now = this.now()
+    for (const check of checks) {
+      check.degraded = true
+      check.reason = allow ? undefined : 'unavailable'
+      check.available = allow ? check.capacity : 0
+      check.decidedAt = now
+      check.delayMs = 0
+      check.retryAfterMs = allow ? 0 : UNAVAILABLE_RETRY_MS
+      check.resetAt = now + check.retryAfterMs
+    }
+  }
+
+  /** Settles a charge that was made here, or follows the settling of one that the store made. */
+  adjust(context: StoreContext, check: Check, delta: number): void {
+    if (context.whenDown !== 'local') return
+    this.useClockOf(context)
+    const { memory, replicas } = this
+    const receipts = this.receipts.get(check)
+    if (receipts !== undefined) memory.adjust(receipts.map((receipt) => ({ check: receipt, delta })))
+    else {
+      const rule = this.mirrorOf(check.rule)
+      memory.edit(rule, check.key, (state, now) => mirrorAdjustment(check, delta, rule, replicas, state, now))
+    }
+  }
+
+  reset(context: StoreContext, rule: CompiledRule, key: string): void {
+    this.useClockOf(context)
+    this.memory.reset(this.mirrorOf(rule), key)
+    this.memory.reset(this.rules.get(rule.spec)!.tally, key)
+  }
+
+  ban(context: StoreContext, rule: CompiledRule, key: string, durationMs: number): void {
+    this.useClockOf(context)
+    this.memory.ban(this.mirrorOf(rule), key, durationMs)
+  }
+
+  private mirrorOf(rule: CompiledRule): CompiledRule {
+    return rule.holdsSlots ? this.rules.get(rule.spec)!.mirror! : rule
+  }
+
+  private now(): number {
+    return this.answeredAt || this.clock.limiterClock() + this.clock.offsetMs
+  }
+
+  private useClockOf({ clock }: StoreContext): StoreClock {
+    if (this.clock.limiterClock === clock) return this.clock
+    if (!this.clocks.has(clock)) this.clocks.set(clock, new StoreClock(clock))
+    this.clock = this.clocks.get(clock)!
+    return this.clock
   }
 }
 
-function answerBlindly(check: Check, allow: boolean, now: number): void {
-  check.reason = allow ? undefined : 'unavailable'
-  check.available = allow ? check.capacity : 0
-  check.decidedAt = now
-  check.retryAfterMs = allow ? 0 : UNAVAILABLE_RETRY_MS
-  check.resetAt = now + check.retryAfterMs
+/** Answers `check` from whichever of its two counts is stricter. */
+function combine(mirror: Check, tally: Check, check: Check): void {
+  if (check.rule.holdsSlots && mirror.reason !== 'banned') {
+    // The mirror counts slots as a log, whose times say nothing of when a slot comes free.
+    if (mirror.reason === 'limit') mirror.retryAfterMs = SLOT_RETRY_MS
+    mirror.resetAt = mirror.decidedAt + (mirror.reason === 'limit' ? SLOT_RETRY_MS : 0)
+  }
+  const tallyIsStricter =
+    tally.retryAfterMs === mirror.retryAfterMs
+      ? tally.available < mirror.available
+      : tally.retryAfterMs > mirror.retryAfterMs
+  copyAnswer(tallyIsStricter ? tally : mirror, check)
+  check.degraded = true
+  check.reason = mirror.reason ?? tally.reason
+  check.available = Math.min(mirror.available, tally.available)
+  check.delayMs = Math.max(mirror.delayMs, tally.delayMs)
 }

@@ -1,5 +1,6 @@
 import { UNIT } from '../../engine/amounts.js'
 import { Check } from '../../engine/check.js'
+import type { CompiledRule } from '../../rules/compiled-rule.js'
 
 /** One replica's part of an amount: rounded up to whole units, but never more than all of it. */
 export function shareOf(amount: number, replicas: number): number {
@@ -7,11 +8,8 @@ export function shareOf(amount: number, replicas: number): number {
   return Math.min(amount, Math.ceil(amount / (UNIT * replicas)) * UNIT)
 }
 
-/** The same question, and the same receipt, under one replica's part of the limit. */
-export function sharedCheck(check: Check, replicas: number, leastCapacity = 0): Check {
+/** The same key and cost as `check`, under `rule` and one replica's part of the limit. */
+export function shareCheck(check: Check, rule: CompiledRule, replicas: number, leastCapacity = 0): Check {
   const capacity = Math.max(shareOf(check.capacity, replicas), leastCapacity)
-  const shared = new Check(check.rule, check.key, shareOf(check.limit, replicas), capacity, check.cost)
-  shared.chargedAt = check.chargedAt
-  shared.generation = check.generation
-  return shared
+  return new Check(rule, check.key, shareOf(check.limit, replicas), capacity, check.cost)
 }

@@ -1,17 +1,16 @@
-import type { Twin } from './twin.js'
+import type { LuaAlgorithm } from './algorithm.js'
 
 const MAX_WAIT_MS = '4e15'
 
-const refund = `
-  used = used - amount
+const refund = `used = used - amount
   if used <= 0 then used, carry = 0, 0 end`
 
 /** The first time at which no more than `amount` is spent. */
 const timeAt = (amount: string) =>
   `at + math.min((divide(used - ${amount}, spanMs, rate - 1 - carry, rate)), ${MAX_WAIT_MS})`
 
-/** The twin of core's `algorithms/bucket.ts`. */
-export const bucket: Twin = {
+/** Core's `algorithms/bucket.ts`, in Lua. */
+export const bucket: LuaAlgorithm = {
   advance: `
     if used > 0 then
       local amount

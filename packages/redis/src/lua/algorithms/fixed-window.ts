@@ -1,8 +1,8 @@
+import type { LuaAlgorithm } from './algorithm.js'
 import { calendarPeriods, evenPeriods } from './periods.js'
-import type { Twin } from './twin.js'
 
-/** The twin of core's `algorithms/fixed-window.ts`. */
-export const fixedWindow: Twin = {
+/** Core's `algorithms/fixed-window.ts`, in Lua. */
+export const fixedWindow: LuaAlgorithm = {
   prepare: evenPeriods,
   advance: 'if at < periodStart then used = 0 end',
   spent: 'spent = used',
@@ -13,4 +13,4 @@ export const fixedWindow: Twin = {
   emptyAt: 'emptyAt = periodEnd',
 }
 
-export const calendar: Twin = { ...fixedWindow, prepare: calendarPeriods }
+export const calendar: LuaAlgorithm = { ...fixedWindow, prepare: calendarPeriods }

@@ -1,8 +1,8 @@
+import type { LuaAlgorithm } from './algorithm.js'
 import { evenPeriods } from './periods.js'
-import type { Twin } from './twin.js'
 
-/** The twin of core's `algorithms/sliding-window.ts`. */
-export const slidingWindow: Twin = {
+/** Core's `algorithms/sliding-window.ts`, in Lua. */
+export const slidingWindow: LuaAlgorithm = {
   prepare: evenPeriods,
 
   advance: `
@@ -18,12 +18,18 @@ export const slidingWindow: Twin = {
   charge: 'used = used + amount',
 
   refund: `
-    if chargedAt >= periodStart then used = math.max(used - amount, 0)
-    elseif chargedAt >= periodStart - spanMs then carry = math.max(carry - amount, 0) end`,
+    if chargedAt >= periodStart then
+      used = math.max(used - amount, 0)
+    elseif chargedAt >= periodStart - spanMs then
+      carry = math.max(carry - amount, 0)
+    end`,
 
   readyAt: `
-    if used <= amount then readyAt = periodEnd - divide(amount - used, spanMs, 0, carry)
-    else readyAt = periodEnd + spanMs - divide(amount, spanMs, 0, used) end`,
+    if used <= amount then
+      readyAt = periodEnd - divide(amount - used, spanMs, 0, carry)
+    else
+      readyAt = periodEnd + spanMs - divide(amount, spanMs, 0, used)
+    end`,
 
   resetAt: 'resetAt = periodEnd',
 

@@ -1,0 +1,38 @@
+// Turns what went wrong in Redis or its client into errors and advice for the user.
+import { codedError, messageOf } from '@weirkit/core/internal'
+import { SCRIPT } from './lua/script.js'
+
+const FORBIDDEN = /NOPERM|ACL failure|can't (run this command|access at least one)/
+
+const ADVICE: readonly (readonly [RegExp, string])[] = [
+  [FORBIDDEN, "Allow it in the user's ACL: docs/redis.md lists the keys and commands that are needed."],
+  [/\bOOM\b/, 'Redis is out of memory: free some, or raise `maxmemory`.'],
+  [/\bREADONLY\b/, 'The client is connected to a replica: point it at the master.'],
+  [
+    /enableOfflineQueue/,
+    'With `enableOfflineQueue: false` a client refuses commands until it is connected. With `lazyConnect` as well, await `client.connect()` before the first call.',
+  ],
+  [
+    /^The client (is not open|did not connect)/,
+    "Connect the client, and see its 'error' events for why it fails.",
+  ],
+  [/^No answer within/, "Check Redis and the network, or raise the store's `timeout`."],
+]
+
+export function adviceFor(error: unknown): string {
+  const message = messageOf(error)
+  return ADVICE.find(([pattern]) => pattern.test(message))?.[1] ?? ''
+}
+
+/** The error for a command on `keys` that the script could not carry out. */
+export function commandError(problem: string, keys: readonly string[]): Error {
+  if (!FORBIDDEN.test(problem)) {
+    const names = keys.map((key) => JSON.stringify(key)).join(' or ')
+    return codedError('WEIRKIT_UNREADABLE_KEY', `Key ${names}: ${problem}.`)
+  }
+  // Redis 6 doesn't name the command, but gives the line of the script that called it.
+  const line = SCRIPT.split('\n')[Number(/user_script: ?(\d+)/.exec(problem)?.[1]) - 1]
+  const name = (/'(\w+)' command/.exec(problem) ?? /call\('(\w+)'/.exec(line ?? ''))?.[1]
+  const what = name === undefined ? 'a command' : name.toUpperCase()
+  return codedError('WEIRKIT_STORE_FORBIDDEN', `The Redis user may not run ${what}: ${problem}.`)
+}

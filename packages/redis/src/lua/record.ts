@@ -1,0 +1,59 @@
+// Loads and saves the state of the key at `index`: the numbers of core's `State`, in the record that
+// docs/redis-keys.md lays out. It is the value of a string, or the member of a sorted set scored −1.
+
+const FORMAT = 1
+const LAYOUT = "'<BdddddddB'"
+const RECORD_BYTES = 58
+
+export function packState(expiresAt: string): string {
+  return `packRecord(${LAYOUT}, ${FORMAT}, at, used, carry, rate, generation, ${expiresAt}, bannedUntil, strikes)`
+}
+
+export const load: string = `
+-- Load the key's state. A record of true was patched earlier in this request, and has to be read again.
+local record = records[index]
+if isSortedSet then
+  record = call('ZRANGEBYSCORE', key, '-1', '-1')[1]
+elseif record == true then
+  record = call('GET', key)
+end
+local format, at, used, carry, rate, generation, expiresAt, bannedUntil, strikes
+if record then
+  if #record == ${RECORD_BYTES} then
+    format, at, used, carry, rate, generation, expiresAt, bannedUntil, strikes = unpackRecord(${LAYOUT}, record)
+  end
+  -- A NaN or an infinity in any of these fails the second test.
+  if format ~= ${FORMAT} or (at + used + carry + rate + bannedUntil) * 0 ~= 0 then
+    error('its value is not a state in format ${FORMAT}', 0)
+  end
+else
+  at, used, carry, rate, generation, expiresAt, bannedUntil, strikes = 0, 0, 0, 0, 0, 0, 0, 0
+end
+local oldCarry, oldRate, oldGeneration, oldBannedUntil = carry, rate, generation, bannedUntil`
+
+export const save: string = `
+-- Keep the state until emptyAt, or drop it if that is 0.
+if emptyAt == 0 then
+  if record then call('DEL', key) end
+  records[index] = false
+elseif emptyAt == expiresAt and carry == oldCarry and rate == oldRate and generation == oldGeneration
+  and bannedUntil == oldBannedUntil and not isSortedSet then
+  -- Within a window only these two change. Writing them in place keeps the TTL, for much less than a SET.
+  call('SETRANGE', key, '1', packRecord('<dd', at, used))
+  records[index] = true
+else
+  record = ${packState('emptyAt')}
+  records[index] = record
+  if isSortedSet then
+    -- The old record goes, with the entries that no longer count.
+    if generation == 0 then
+      call('DEL', key)
+    else
+      call('ZREMRANGEBYSCORE', key, '-inf', digits(at))
+    end
+    call('ZADD', key, '-1', record)
+    call('PEXPIREAT', key, digits(emptyAt))
+  else
+    call('SET', key, record, 'PXAT', digits(emptyAt))
+  end
+end`

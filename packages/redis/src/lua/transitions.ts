@@ -1,0 +1,140 @@
+// Core's `engine/transitions.ts`, as blocks of Lua that work on the locals of one key's state.
+import { engine, MAX_AMOUNT, UNIT } from '@weirkit/core/internal'
+import {
+  ANSWER,
+  CONSUME_PART,
+  PEEK,
+  REASONS,
+  REFUSE_PART,
+  SHORT_AMOUNTS,
+  SHORT_GENERATIONS,
+} from '../protocol.js'
+import { algorithm, kindOf } from './kinds.js'
+
+const NONE = REASONS.indexOf(undefined)
+const LIMIT = REASONS.indexOf('limit')
+const TOO_COSTLY = REASONS.indexOf('too-costly')
+const BANNED = REASONS.indexOf('banned')
+
+const clearCount = 'used, carry, generation = 0, 0, 0'
+
+const banForgottenAt = `bannedUntil + (strikes > 0 and ${engine.LADDER_MEMORY_MS} or 0)`
+
+const charge = `if generation == 0 then
+  lastGeneration = lastGeneration + 1
+  generation = lastGeneration
+end
+${algorithm('charge')}`
+
+/** Sets `spent`. Afterwards, generation 0 means that nothing is. */
+export const measure: string = `${algorithm('spent')}
+if spent == 0 then ${clearCount} end`
+
+export const catchUp: string = `
+-- Bring the state up to now.
+local periodStart, periodEnd, spent
+${algorithm('prepare')}
+if now > at then
+  ${algorithm('advance')}
+  at = now
+end
+if bannedUntil ~= 0 and at >= ${banForgottenAt} then bannedUntil, strikes = 0, 0 end
+${measure}`
+
+export const assess: string = `
+-- Find whether this rule refuses. The reasons are: ${REASONS.map((reason, i) => `${i} ${reason ?? 'none'}`).join(', ')}.
+local reason, available = ${NONE}, capacity - spent
+if limit > 0 then rate = limit end
+if cost > capacity then
+  reason = ${TOO_COSTLY}
+elseif at < bannedUntil then
+  reason = ${BANNED}
+elseif cost > available and cost > 0 then
+  reason = ${LIMIT}
+end
+if reason ~= ${NONE} and not options.shadow then
+  admitted = false
+  if reason == ${TOO_COSTLY} then tooCostly = true end
+end`
+
+const pass = `-- This rule has room. It is charged if all the others have too.
+if admitted and cost > 0 and verb ~= ${REFUSE_PART} then
+  if kind == ${kindOf('leaky-bucket')} or verb == ${CONSUME_PART} then
+    ${algorithm('resetAt')}
+    resetBeforeCharge = resetAt
+    if kind == ${kindOf('leaky-bucket')} then delayMs = resetAt - at end
+  end
+  if verb ~= ${PEEK} then
+    local amount = cost
+    ${charge}
+    available = available - cost
+  end
+end
+${algorithm('resetAt')}`
+
+const refuse = `-- This rule refuses, which may start a lockout.
+local ladderMs = options.ladderMs
+if reason == ${LIMIT} and ladderMs and verb <= ${CONSUME_PART} and not tooCostly and not options.shadow then
+  strikes = math.min(strikes + 1, #ladderMs)
+  bannedUntil = at + ladderMs[strikes]
+  ${clearCount}
+  reason, available = ${BANNED}, capacity
+end
+if reason == ${TOO_COSTLY} then
+  ${algorithm('resetAt')}
+else
+  local readyAt, amount = now, capacity - cost
+  if cost > available and cost > 0 then
+    ${algorithm('readyAt')}
+  end
+  resetAt = reason == ${BANNED} and math.max(readyAt, bannedUntil) or readyAt
+end
+if at < bannedUntil then available = 0 end`
+
+/** Finishes an assessed check, and adds its answer to the reply. */
+export const answer: string = `local resetAt, resetBeforeCharge, delayMs = 0, now, 0
+if reason == ${NONE} then
+  ${pass}
+else
+  ${refuse}
+end
+
+-- Add the answer to the reply, as one number where it fits.
+if resetAt == lastResetAt and reason == ${NONE} and at == now and delayMs == 0
+  and capacity - available < ${SHORT_AMOUNTS} and generation < ${SHORT_GENERATIONS} then
+  n = n + 1
+  reply[n] = (capacity - available) * ${SHORT_GENERATIONS} + generation
+else
+  reply[n + 1] = ${ANSWER} - reason
+  reply[n + 2] = available
+  reply[n + 3] = generation
+  reply[n + 4] = resetAt - now
+  reply[n + 5] = at - now
+  reply[n + 6] = delayMs
+  n, lastResetAt = n + 6, resetAt
+end
+if verb == ${CONSUME_PART} then
+  n = n + 1
+  reply[n] = resetBeforeCharge - now
+end`
+
+export const adjust: string = `-- Add to a charge, or refund it if the count that it was made in still runs.
+if generation == 0 then rate = limit > 0 and limit or ${UNIT} end
+if options.delta > 0 then
+  local amount = math.min(options.delta, ${MAX_AMOUNT} - used)
+  if amount > 0 then
+    ${charge}
+  end
+elseif generation ~= 0 and generation == options.generation then
+  local amount, chargedAt = -options.delta, options.chargedAt
+  ${algorithm('refund')}
+end`
+
+export const ban: string = 'bannedUntil = math.max(bannedUntil, at + options.durationMs)'
+
+export const markExpiry: string = `-- Find when the state will say nothing any more, or 0 if it says nothing now.
+local emptyAt = 0
+if generation ~= 0 then
+  ${algorithm('emptyAt')}
+end
+if bannedUntil ~= 0 then emptyAt = math.max(emptyAt, ${banForgottenAt}) end`

@@ -1,0 +1,110 @@
+import { randomInt } from 'node:crypto'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { type Batch, type Command, codedError, messageOf } from '@weirkit/core/internal'
+import type { Connection } from './client.js'
+import { commandError } from './failures.js'
+import type { Layout } from './layout.js'
+import { SCRIPT, SCRIPT_SHA } from './lua/script.js'
+import { AGAIN, FAILED, GENERATIONS, MAX_KEYS } from './protocol.js'
+import { Reply } from './reply.js'
+import { Request } from './request.js'
+
+/** How often to try a slot again while it is being moved. */
+const MOVING_SLOT_RETRY_MS = 10
+
+/** How long after its deadline a request's reply is kept. */
+const RECEIPT_SLACK_MS = 30_000
+
+/**
+ * Runs batches on one server, or one slot of a Cluster. Each request has a deadline on Redis's clock, and
+ * a receipt in which Redis keeps its reply, so no harm is done when a client sends it late or twice.
+ */
+export class ScriptRunner {
+  /** Redis's clock less `performance.now`, once Redis has answered. */
+  private offsetMs: number | undefined = undefined
+  /** Receipts whose reply has come, so that no client can ask for it again. */
+  private readonly spareReceipts: string[] = []
+  private receiptCount = 0
+  private lastId = randomInt(GENERATIONS)
+  /** The times around which the script has asked for a calendar's period. */
+  private periodTimes: WeakMap<Command, number[]> | undefined = undefined
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly layout: Layout,
+    private readonly shard: number,
+  ) {}
+
+  /** Until it does, no deadline can be set. */
+  get knowsTime(): boolean {
+    return this.offsetMs !== undefined
+  }
+
+  async run(batch: Batch): Promise<void> {
+    const { connection, knowsTime } = this
+    const { commands, timeoutMs } = batch
+    const sentAt = performance.now()
+    const now = Math.floor(sentAt + (this.offsetMs ?? 0))
+    const times = [now]
+    if (this.periodTimes) for (const command of commands) times.push(...(this.periodTimes.get(command) ?? []))
+    const receipt = this.spareReceipts.pop() ?? this.layout.receiptKey(this.shard, this.receiptCount++)
+    const request = new Request(this.layout, receipt, times)
+    // The first request is empty and overdue. It only loads the script, and brings back the time.
+    if (knowsTime) for (const command of commands) request.add(command)
+    this.lastId += MAX_KEYS
+    const receiptMs = timeoutMs + RECEIPT_SLACK_MS
+    const args = request.arguments(knowsTime ? now + timeoutMs : 0, this.lastId, receiptMs)
+
+    let values: unknown
+    for (let loaded = knowsTime; values === undefined; ) {
+      try {
+        values = await (loaded
+          ? connection.runCached(SCRIPT_SHA, request.keys, args)
+          : connection.run(SCRIPT, request.keys, args))
+        values ??= []
+      } catch (error) {
+        const message = messageOf(error)
+        if (loaded && message.startsWith('NOSCRIPT')) {
+          loaded = false
+          batch.progress()
+        } else if (message.startsWith('TRYAGAIN') && batch.waiting) {
+          await sleep(MOVING_SLOT_RETRY_MS, undefined, { ref: false })
+        } else throw error
+      }
+    }
+
+    const reply = new Reply(values as unknown[])
+    const receivedAt = performance.now()
+    this.spareReceipts.push(receipt)
+    // Redis read its clock between the sending and now. The estimate moves only as far as it must.
+    const least = reply.now - receivedAt
+    this.offsetMs = Math.min(Math.max(this.offsetMs ?? least, least), reply.now + 1 - sentAt)
+
+    if (!reply.late) this.readOutcomes(batch, request, reply)
+    else if (!knowsTime || receivedAt - sentAt < receiptMs)
+      for (const command of commands) batch.retry(command)
+    // This may be the client's second sending, and the receipt of the first would be gone by now.
+    else throw codedError('WEIRKIT_STORE_TIMEOUT', 'The request reached Redis too late.')
+  }
+
+  private readOutcomes(batch: Batch, request: Request, reply: Reply): void {
+    const { commands } = batch
+    for (let index = 0; index < commands.length; index++) {
+      const command = commands[index]!
+      const outcome = reply.peek()
+      if (outcome !== FAILED && outcome !== AGAIN) {
+        reply.answer(command)
+        continue
+      }
+      reply.next()
+      if (outcome === FAILED) batch.reject(command, commandError(reply.nextText(), request.keysOf(index)))
+      else {
+        batch.retry(command)
+        const time = reply.next()
+        if (time === 0) continue
+        this.periodTimes ??= new WeakMap()
+        this.periodTimes.set(command, [...(this.periodTimes.get(command) ?? []), time])
+      }
+    }
+  }
+}
