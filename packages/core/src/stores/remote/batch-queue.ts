@@ -191,6 +191,7 @@ export class BatchQueue {
   private fail(partition: Partition, batch: JobBatch, error: unknown): void {
     this.stopWaiting(partition, batch)
     batch.waiting = false
+    batch.onAbandoned?.()
     // All the batches that were waiting at one failure are part of that failure.
     if (batch.failuresBefore === partition.failureCount) {
       partition.failureCount++

@@ -19,6 +19,7 @@ export class JobBatch implements Batch {
   readonly jobs: Job[] = []
   readonly commands: Command[] = []
   waiting = true
+  onAbandoned: (() => void) | undefined = undefined
   /** It takes no more jobs. */
   closed = false
   /** Its place in the order of sending, and when it left by `performance.now`. */

@@ -41,6 +41,8 @@ export interface Batch {
   readonly timeoutMs: number
   /** False once its callers have been answered without the store. */
   readonly waiting: boolean
+  /** A transport that can cancel its work sets this. It is called when `waiting` turns false. */
+  onAbandoned: (() => void) | undefined
   /** Says that the store has answered one of several round trips, which starts the timeout again. */
   progress(): void
   /** Says that the store answered, but did not carry this command out. It comes again in a later batch. */
