@@ -1,5 +1,6 @@
 import { memoryStore } from '@weirkit/core'
-import { Check, CompiledRule, codedError, remoteStore, Warnings } from '@weirkit/core/internal'
+import { codedError } from '@weirkit/core/internal/options'
+import { Check, CompiledRule, remoteStore, Warnings } from '@weirkit/core/internal/stores'
 
 /**
  * A transport to a store in memory, which answers only as the test lets it. `mode` is `'up'`, `'frozen'`

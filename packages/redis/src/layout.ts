@@ -1,6 +1,6 @@
 // The names of keys. They are stored data, described in docs/redis-keys.md: later releases must find them.
 import { createHash, randomBytes } from 'node:crypto'
-import { escapeName, type RuleSpec } from '@weirkit/core/internal'
+import { escapeName, type RuleSpec } from '@weirkit/core/internal/stores'
 import { StoredRule } from './rule.js'
 
 /**

@@ -14,7 +14,7 @@
 //   FAILED, why                               in place of the whole command
 //   AGAIN, a time or 0                        likewise; a calendar needs the period around that time
 // Under CONSUME_PART, each check's outcome is followed by the ms until its reset before the charge.
-import type { Reason } from '@weirkit/core/internal'
+import type { Reason } from '@weirkit/core/internal/stores'
 
 /** The verbs. Those up to `PEEK` decide, and are the modes of core's `DecideCommand`. */
 export const CONSUME = 1

@@ -1,4 +1,4 @@
-import type { Check, Command } from '@weirkit/core/internal'
+import type { Check, Command } from '@weirkit/core/internal/stores'
 import { ANSWER, LEASE_LOST, REASONS, SHORT_GENERATIONS } from './protocol.js'
 
 /** Reads the script's reply from front to back. A client may be set to give numbers as strings. */

@@ -1,4 +1,4 @@
-import type { Command, RuleSpec } from '@weirkit/core/internal'
+import type { Command, RuleSpec } from '@weirkit/core/internal/stores'
 import { type Layout, shardOf } from './layout.js'
 import {
   ADJUST,

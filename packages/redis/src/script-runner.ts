@@ -1,6 +1,7 @@
 import { randomInt } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { type Batch, type Command, codedError, messageOf } from '@weirkit/core/internal'
+import { codedError, messageOf } from '@weirkit/core/internal/options'
+import type { Batch, Command } from '@weirkit/core/internal/stores'
 import type { Connection } from './client.js'
 import { commandError } from './failures.js'
 import type { Layout } from './layout.js'

@@ -1,5 +1,6 @@
 import type { Duration, Store } from '@weirkit/core'
-import { invalidOption, optionalBoolean, optionError, readOptions, remoteStore } from '@weirkit/core/internal'
+import { invalidOption, optionalBoolean, optionError, readOptions } from '@weirkit/core/internal/options'
+import { remoteStore } from '@weirkit/core/internal/stores'
 import { connectionOf, type RedisClient } from './client.js'
 import { Layout } from './layout.js'
 import { RedisTransport } from './transport.js'

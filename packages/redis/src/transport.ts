@@ -1,11 +1,5 @@
-import {
-  type Batch,
-  type Command,
-  codedError,
-  messageOf,
-  type RuleSpec,
-  type Transport,
-} from '@weirkit/core/internal'
+import { codedError, messageOf } from '@weirkit/core/internal/options'
+import type { Batch, Command, RuleSpec, Transport } from '@weirkit/core/internal/stores'
 import type { Connection } from './client.js'
 import { adviceFor } from './failures.js'
 import { type Layout, shardOf } from './layout.js'

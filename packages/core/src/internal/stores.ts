@@ -13,13 +13,8 @@ export { ignore, isPromise } from '../runtime/promises.js'
 export { Warnings } from '../runtime/warnings.js'
 export { hashKey, randomSeed, SEED_LENGTH } from '../stores/memory/hash.js'
 export type { MemoryConnection, MemoryStore } from '../stores/memory/store.js'
-export {
-  type Backend,
-  type Call,
-  parseRemoteSettings,
-  remoteStore,
-  undoing,
-} from '../stores/remote/remote-store.js'
+export { remoteStore } from '../stores/remote/remote-store.js'
+export type { Batch, Command, DecideCommand, Transport } from '../stores/remote/transport.js'
 export type { ConnectableStore, Store, StoreConnection, StoreContext } from '../stores/store.js'
 
 import { adjust, ban, decide, LADDER_MEMORY_MS } from '../engine/transitions.js'

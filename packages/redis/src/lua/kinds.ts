@@ -1,4 +1,4 @@
-import type { AlgorithmName } from '@weirkit/core/internal'
+import type { AlgorithmName } from '@weirkit/core/internal/stores'
 import type { LuaAlgorithm } from './algorithms/algorithm.js'
 import { bucket } from './algorithms/bucket.js'
 import { concurrency } from './algorithms/concurrency.js'

@@ -1,5 +1,5 @@
 // Core's `engine/transitions.ts`, as blocks of Lua that work on the locals of one key's state.
-import { engine, MAX_AMOUNT, UNIT } from '@weirkit/core/internal'
+import { engine, MAX_AMOUNT, UNIT } from '@weirkit/core/internal/stores'
 import {
   ANSWER,
   CONSUME_PART,

@@ -1,6 +1,7 @@
 import cluster from 'node:cluster'
 import { randomUUID } from 'node:crypto'
-import { codedError, type RuleSpec } from '@weirkit/core/internal'
+import { codedError } from '@weirkit/core/internal/options'
+import type { RuleSpec } from '@weirkit/core/internal/stores'
 import { uptimeMs } from '../uptime.js'
 import { type Item, isReply, type Reply, type Request, TOO_LATE, VERSION } from './protocol.js'
 

@@ -5,7 +5,7 @@ import {
   systemClock,
   type Transport,
   warnStoreFull,
-} from '@weirkit/core/internal'
+} from '@weirkit/core/internal/stores'
 import type { Link } from './link.js'
 import {
   ADJUST,

@@ -1,6 +1,7 @@
 import { SLOT_RETRY_MS } from '../../engine/algorithms/concurrency.js'
 import { type Check, copyAnswer } from '../../engine/check.js'
-import { CompiledRule, type RuleSpec } from '../../rules/compiled-rule.js'
+import { CompiledRule } from '../../rules/compiled-rule.js'
+import type { RuleSpec } from '../../rules/spec.js'
 import { ignore } from '../../runtime/promises.js'
 import { Warnings } from '../../runtime/warnings.js'
 import { type MemoryConnection, MemoryStore } from '../memory/store.js'

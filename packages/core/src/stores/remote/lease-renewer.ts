@@ -1,6 +1,7 @@
 import type { Check } from '../../engine/check.js'
 import { ignore } from '../../runtime/promises.js'
 import { backgroundTimer, type Timer } from '../../runtime/timers.js'
+import type { Announcer } from './announcer.js'
 import type { LeaseCommand, Origin } from './transport.js'
 
 const RENEWALS_PER_LEASE = 3
@@ -8,11 +9,11 @@ const LONGEST_TICK_MS = 1000
 
 /** The limiter that holds a lease. */
 export interface LeaseOwner {
+  readonly announcer: Announcer
   origin(): Origin
   /** Resolves with the time at which the command left. */
   run(command: LeaseCommand, key: string, background: boolean): Promise<number>
   isDown(key: string): boolean
-  warnLeaseLost(check: Check): void
 }
 
 interface Lease {
@@ -106,7 +107,7 @@ export class LeaseRenewer {
   }
 
   private warn(lease: Lease): void {
-    if (!lease.warned) lease.owner.warnLeaseLost(lease.check)
+    if (!lease.warned) lease.owner.announcer.leaseLost(lease.check.rule)
     lease.warned = true
   }
 

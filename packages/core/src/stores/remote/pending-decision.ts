@@ -2,7 +2,7 @@ import { blankCopy, type Check, copyAnswer, refuses } from '../../engine/check.j
 import { ignore } from '../../runtime/promises.js'
 import type { StoreContext } from '../store.js'
 import type { Job } from './batch.js'
-import type { RemoteConnection } from './connection.js'
+import type { Sender } from './sender.js'
 import type { DecideCommand } from './transport.js'
 
 /** The checks of a call that go to one partition. Most calls have just one part. */
@@ -27,7 +27,7 @@ class Part implements Job, DecideCommand {
     readonly mode: DecideCommand['mode'],
   ) {
     this.checks = callersChecks
-    this.context = call.connection.context
+    this.context = call.sender.context
     this.time = call.time
   }
 
@@ -76,7 +76,7 @@ export class PendingDecision {
   private admitted: boolean | undefined = undefined
 
   constructor(
-    readonly connection: RemoteConnection,
+    readonly sender: Sender,
     private readonly checks: readonly Check[],
     private readonly peek: boolean,
     readonly time: number,
@@ -85,9 +85,9 @@ export class PendingDecision {
   ) {}
 
   start(): void {
-    const { store } = this.connection
-    store.pendingDecisions++
-    for (const check of this.checks) if (check.rule.holdsSlots) check.leaseId = store.leases.newId()
+    const { shared } = this.sender
+    shared.pendingDecisions++
+    for (const check of this.checks) if (check.rule.holdsSlots) check.leaseId = shared.leases.newId()
     this.parts = this.split(this.checks, this.peek ? 'peek' : 'consume')
     this.partsLeft = this.parts.length
     for (const part of this.parts) this.send(part, false)
@@ -105,13 +105,13 @@ export class PendingDecision {
   partEnded(ended: Part): void {
     if (ended.charged) this.startLeases(ended)
     if (--this.partsLeft > 0) return
-    const { store, context } = this.connection
-    store.pendingDecisions--
+    const { shared, context } = this.sender
+    shared.pendingDecisions--
     try {
       if (this.parts.length > 1 || ended.failed) this.join()
       else {
-        store.fallback.mirror(context, this.checks)
-        if (!this.peek) store.refusals?.remember(this.checks, ended.sentAt)
+        shared.fallback.mirror(context, this.checks)
+        if (!this.peek) shared.refusals?.remember(this.checks, ended.sentAt)
       }
       this.resolve()
     } catch (error) {
@@ -134,15 +134,15 @@ export class PendingDecision {
       if (!tookSomething(stored)) return
       const check = part.callersChecks[index]!
       const stays = this.admitted && check.reason === undefined
-      if (stays) this.connection.lateCharges.set(check, stored)
+      if (stays) this.sender.lateCharges.set(check, stored)
       const delta = (stays ? check.charged : 0) - stored.cost
-      if (delta !== 0) this.connection.adjustInStore(stored, delta).catch(ignore)
+      if (delta !== 0) this.sender.adjust(stored, delta).catch(ignore)
     })
   }
 
   private split(checks: readonly Check[], mode: DecideCommand['mode']): Part[] {
     if (checks.length === 1) return [new Part(this, checks, mode)]
-    const { transport } = this.connection.store
+    const { transport } = this.sender.shared
     const partitions = checks.map((check) => transport.partitionOf(check.key))
     if (partitions.every((partition) => partition === partitions[0])) return [new Part(this, checks, mode)]
     const tooCostly = this.checks.some((check) => check.cost > check.capacity && !check.rule.shadow)
@@ -154,7 +154,7 @@ export class PendingDecision {
   }
 
   private send(part: Part, isRetry: boolean): void {
-    const { transport, queue } = this.connection.store
+    const { transport, queue } = this.sender.shared
     const partition = transport.partitionOf(part.checks[0]!.key)
     const outage = queue.outage(partition)
     if (outage === undefined) queue.push(partition, part, isRetry)
@@ -162,8 +162,8 @@ export class PendingDecision {
   }
 
   private join(): void {
-    const { connection, parts, checks } = this
-    const { store, context } = connection
+    const { sender, parts, checks } = this
+    const { shared, context } = sender
     // On one server a key that can't be read fails its whole call. It is the same across partitions.
     const unreadable = parts.find((part) => Object(part.error).code === 'WEIRKIT_UNREADABLE_KEY')
     for (const part of parts) {
@@ -177,29 +177,29 @@ export class PendingDecision {
     if (failed.length > 0) {
       const refused = stored.some((part) => part.checks.some(refuses))
       const unanswered = failed.flatMap((part) => part.callersChecks)
-      store.fallback.decide(context, unanswered, this.peek || refused)
+      shared.fallback.decide(context, unanswered, this.peek || refused)
     }
     this.admitted = !checks.some(refuses)
     if (!this.admitted) {
       for (const part of stored) if (part.charged) this.refund(part)
       for (const check of checks) check.delayMs = 0
     }
-    for (const part of stored) store.fallback.mirror(context, part.checks)
+    for (const part of stored) shared.fallback.mirror(context, part.checks)
     if (failed.length === 0 && !this.peek) {
-      store.refusals?.remember(checks, Math.min(...parts.map((part) => part.sentAt)))
+      shared.refusals?.remember(checks, Math.min(...parts.map((part) => part.sentAt)))
     }
     for (const part of failed) {
       this.reconcile(part)
-      connection.warnDegraded(part.error, part.checks[0]!.key)
+      // An outage has had its own warning.
+      if (!sender.isDown(part.checks[0]!.key)) sender.announcer.degraded(part.error)
     }
   }
 
   private startLeases({ checks, sentAt }: Part): void {
-    const { connection } = this
-    if (!connection.store.transport.leasesSlots) return
+    const { sender } = this
+    if (!sender.shared.transport.leasesSlots) return
     for (const check of checks) {
-      if (check.rule.holdsSlots && tookSomething(check))
-        connection.store.leases.add(check, connection, sentAt)
+      if (check.rule.holdsSlots && tookSomething(check)) sender.shared.leases.add(check, sender, sentAt)
     }
   }
 
@@ -210,7 +210,7 @@ export class PendingDecision {
       if (!tookSomething(check)) return
       check.available += check.cost
       check.resetAt = part.resetsBeforeCharge?.[index] ?? check.resetAt
-      this.connection.adjustInStore(check, -check.cost).catch(ignore)
+      this.sender.adjust(check, -check.cost).catch(ignore)
     })
   }
 }

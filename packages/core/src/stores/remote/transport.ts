@@ -1,7 +1,8 @@
 // What a store in another process has to provide. The rest of this folder adds batching, timeouts,
 // outage handling and lease renewal, the same for all of them.
 import type { Adjustment, Check } from '../../engine/check.js'
-import type { CompiledRule, RuleSpec } from '../../rules/compiled-rule.js'
+import type { CompiledRule } from '../../rules/compiled-rule.js'
+import type { RuleSpec } from '../../rules/spec.js'
 import type { StoreContext } from '../store.js'
 
 /** @internal Carries batches of commands to a store. It needs no timeout, queue or retry of its own. */

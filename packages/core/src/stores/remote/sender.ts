@@ -1,0 +1,67 @@
+import type { Check } from '../../engine/check.js'
+import type { CompiledRule } from '../../rules/compiled-rule.js'
+import { ignore } from '../../runtime/promises.js'
+import type { StoreContext } from '../store.js'
+import { Announcer } from './announcer.js'
+import type { LeaseOwner } from './lease-renewer.js'
+import type { SharedState } from './shared-state.js'
+import type { Command, Origin } from './transport.js'
+
+/** Sends one limiter's commands, other than decisions. */
+export class Sender implements LeaseOwner {
+  readonly announcer: Announcer
+  /** For a degraded check that the store charged after all, the copy that holds the store's receipt. */
+  readonly lateCharges: WeakMap<Check, Check> = new WeakMap()
+
+  constructor(
+    readonly shared: SharedState,
+    readonly context: StoreContext,
+  ) {
+    this.announcer = new Announcer(shared.transport, context)
+  }
+
+  origin(): Origin {
+    return { context: this.context, time: this.context.clock() }
+  }
+
+  isDown(key: string): boolean {
+    return this.shared.outageFor(key) !== undefined
+  }
+
+  run(command: Command, key: string, background: boolean): Promise<number> {
+    const { queue, transport } = this.shared
+    return queue.run(command, () => transport.partitionOf(key), background)
+  }
+
+  /** Changes a charge that the store made. In an outage the change is still sent, but not waited for. */
+  async adjust(check: Check, delta: number): Promise<void> {
+    const { transport, leases } = this.shared
+    const change =
+      check.rule.holdsSlots && transport.leasesSlots
+        ? leases.change(check.leaseId, delta)
+        : this.run({ kind: 'adjust', check, delta, ...this.origin() }, check.key, false)
+    const confirmed = this.invalidateRefusals(check.rule, check.key, change)
+    confirmed.catch(ignore)
+    this.throwIfDown(check.key)
+    await confirmed
+  }
+
+  /** Resets or bans a key. In an outage nothing is sent. */
+  async changeKey(command: Command & { kind: 'reset' | 'ban' }): Promise<void> {
+    const { rule, key } = command
+    this.throwIfDown(key)
+    await this.invalidateRefusals(rule, key, this.run(command, key, false))
+  }
+
+  private throwIfDown(key: string): void {
+    const outage = this.shared.outageFor(key)
+    if (outage !== undefined) throw outage.cause
+  }
+
+  /** A refusal may overtake the change on its way to the store, so refusals are voided at both ends. */
+  private invalidateRefusals(rule: CompiledRule, key: string, change: Promise<unknown>): Promise<unknown> {
+    const invalidate = () => this.shared.refusals?.invalidate(rule, key)
+    invalidate()
+    return change.finally(invalidate)
+  }
+}
