@@ -126,7 +126,7 @@ describe.each(Object.entries(SHAPES))('%s', (_shape, rules) => {
       }))
   })
 
-  test('a slow call harms none of the keys that have had its rows and slots meanwhile', () =>
+  test('a slow call harms none of the keys that have had its rows and positions meanwhile', () =>
     atEveryStop((stop) => {
       const { time, subject, rival } = setup(rules)
       const others = Array.from({ length: 25 }, (_, index) => `other ${index}`)

@@ -1,7 +1,7 @@
 import { afterEach, describe, expect, test, vi } from 'vitest'
 import { createLimiter } from 'weirkit'
 import { threadStore } from 'weirkit/workers'
-import { crew } from './crew.ts'
+import { sharedStore } from './shared-store.ts'
 
 afterEach(() => vi.useRealTimers())
 
@@ -86,7 +86,7 @@ describe('on a fake clock', () => {
 })
 
 test("a terminated thread's slots come free", async () => {
-  const { open, start } = crew()
+  const { open, start } = sharedStore()
   const options = { algorithm: 'concurrency', limit: 3, lease: '300ms' }
   const limiter = open({ ...options, lease: '1h' })
   limiter.consumeSync('k0')

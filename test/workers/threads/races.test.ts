@@ -1,13 +1,13 @@
 import { describe, expect, test } from 'vitest'
 import { FULL, inFull } from '../../matrix.ts'
 import { ALGORITHMS, START } from '../../stores/rig.ts'
-import { crew, sum } from './crew.ts'
+import { sharedStore, sum } from './shared-store.ts'
 
 const DAY = 86_400_000
 
 describe('four real threads', { timeout: 120_000 }, () => {
   test('make 5 calls each on a bucket of 10: 10 pass', async () => {
-    const results = await crew().race('spend', {
+    const results = await sharedStore().race('spend', {
       options: { algorithm: 'token-bucket', limit: 10 },
       calls: 5,
     })
@@ -19,7 +19,7 @@ describe('four real threads', { timeout: 120_000 }, () => {
     async (algorithm) => {
       const lease = algorithm === 'concurrency' ? { lease: '1h' } : {}
       const options = { algorithm, limit: 100_000, ...lease }
-      expect(sum(await crew().race('spend', { options, calls: 250_000 }), 'passed')).toBe(100_000)
+      expect(sum(await sharedStore().race('spend', { options, calls: 250_000 }), 'passed')).toBe(100_000)
     },
   )
 
@@ -31,7 +31,7 @@ describe('four real threads', { timeout: 120_000 }, () => {
       { algorithm: 'sliding-window', limit: 200_000, window: 200_000 },
     ),
   ])('spend a $algorithm as it refills, and no unit is lost or made', async (options) => {
-    const { open, race, setTime } = crew()
+    const { open, race, setTime } = sharedStore()
     const limiter = open(options)
     setTime(START - 1)
     limiter.consumeSync('k0', 200_000)
@@ -47,7 +47,7 @@ describe('four real threads', { timeout: 120_000 }, () => {
     [{ algorithm: 'fixed-window', limit: 100, window: 100 }, 1],
     ...inFull([{ algorithm: 'calendar', limit: 1000, period: 'day' }, DAY / 1000]),
   ])('cross many edges of %j, and each window admits exactly its limit', async (options, tickMs) => {
-    const results = await crew().race('spend', { options, calls: 250_000, tickMs, byReset: true })
+    const results = await sharedStore().race('spend', { options, calls: 250_000, tickMs, byReset: true })
     const ends = [...new Set(results.flatMap((result) => Object.keys(result.windows)))]
     const totals = ends.map((end) =>
       sum(
@@ -59,12 +59,12 @@ describe('four real threads', { timeout: 120_000 }, () => {
   })
 
   test('add the same 20,000 keys at once, and none is added twice', async () => {
-    const results = await crew().race('spend', { options: { limit: 2 }, calls: 20_000, keys: 20_000 })
+    const results = await sharedStore().race('spend', { options: { limit: 2 }, calls: 20_000, keys: 20_000 })
     expect(sum(results, 'passed')).toBe(40_000)
   })
 
   test('charge three rules in opposite orders, all or nothing, without deadlock', async () => {
-    const { open, race } = crew()
+    const { open, race } = sharedStore()
     const rules = [
       { name: 'a', algorithm: 'token-bucket', limit: 150_000 },
       { name: 'b', limit: 100_000 },
@@ -83,7 +83,7 @@ describe('four real threads', { timeout: 120_000 }, () => {
     { algorithm: 'concurrency', limit: 2, lease: '1h' },
     { algorithm: 'token-bucket', limit: 2 },
   ])('take from a $algorithm and give back, never past the limit, and leak nothing', async (options) => {
-    const { open, race } = crew()
+    const { open, race } = sharedStore()
     const results = await race('takeTurns', { options, calls: 30_000 })
     expect(sum(results, 'passed')).toBeGreaterThan(1000)
     expect(Math.max(...results.map((result) => result.mostInside))).toBeLessThanOrEqual(2)

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import { FULL } from '../../matrix.ts'
-import { crew } from './crew.ts'
+import { sharedStore } from './shared-store.ts'
 
 const ROUNDS = FULL ? 100 : 10
 const VICTIMS_PER_ROUND = 2
@@ -17,7 +17,7 @@ const pair = {
 const tight = { name: 'tight', algorithm: 'token-bucket', limit: 300 }
 
 test(`${ROUNDS * VICTIMS_PER_ROUND} threads are terminated under load, and the others carry on within the limit`, async () => {
-  const { open, start, words } = crew()
+  const { open, start, words } = sharedStore()
   const survivor = start('hammer', { pair, tight, victim: false })
 
   async function sacrifice() {

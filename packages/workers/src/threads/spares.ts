@@ -3,19 +3,21 @@ import type { Entry } from './entry.js'
 import { EMPTY, rowOf } from './heads.js'
 import { SPARES } from './layout.js'
 
-// A cell holds the number of a row, plus 1, or one of these.
-/** The cell is owed a row that has never been used. */
+// A cell holds the number of its spare row plus 1, or one of these two values.
+/** The cell has no row yet. Its next borrower takes one that has never been used. */
 const FRESH = 0
+/** A thread has borrowed the cell's row. */
 const LENT = -1
 
-/** Odd, so steps of it visit every cell, and long, so they leave the cache line. */
+/** The step to the next cell to try. It is odd to reach every cell, and large to reach another cache line. */
 const STRIDE = 4099
 
 /**
- * Rows that no head points at, one in each cell. A thread borrows one for the length of a write.
+ * A pool of rows that no head points at, one in each cell. A thread borrows one to write a new state
+ * into, and afterwards puts the row that it replaced into the cell.
  *
- * A loan is never called in, because nothing tells a dead borrower from a slow one that is about to
- * write. So a thread terminated in mid-write costs one cell for each key that it was writing.
+ * A borrowed row is never taken back, because nothing tells a dead thread from a slow one that is about
+ * to write to it. So a thread that is terminated in mid-write costs one cell for each key it was writing.
  */
 export class Spares {
   constructor(
@@ -23,16 +25,16 @@ export class Spares {
     private readonly rowsTaken: Int32Array,
   ) {}
 
-  /** Sets `entry.spare` to a row that is this thread's alone, and `entry.cell` to where it came from. */
+  /** Sets `entry.spareRow` to a row that only this thread may write, and `entry.spareCell` to its cell. */
   borrow(entry: Entry): void {
     for (let tried = 0; tried < SPARES; tried++) {
-      const content = Atomics.exchange(this.cells, entry.cell, LENT)
+      const content = Atomics.exchange(this.cells, entry.spareCell, LENT)
       if (content !== LENT) {
-        // Handed out in order, the rows in use lie close together, however large the table.
-        entry.spare = content === FRESH ? Atomics.add(this.rowsTaken, 0, 1) : content - 1
+        // New rows are handed out in order, so those in use lie close together however large the table is.
+        entry.spareRow = content === FRESH ? Atomics.add(this.rowsTaken, 0, 1) : content - 1
         return
       }
-      entry.cell = (entry.cell + STRIDE) % SPARES
+      entry.spareCell = (entry.spareCell + STRIDE) % SPARES
     }
     throw codedError(
       'WEIRKIT_STORE_WORN_OUT',
@@ -41,11 +43,11 @@ export class Spares {
   }
 
   /**
-   * Returns the spare, or if that is now in the table, the row that it replaced. Only the borrower
-   * fills a cell, so this needs no atomic.
+   * Refills the cell: with the row that the spare replaced if the swap succeeded, and otherwise with the
+   * spare itself. Only the borrower writes to a lent cell, so this needs no atomic operation.
    */
-  repay({ cell, spare, pointer }: Entry, swapped: boolean): void {
-    if (!swapped) this.cells[cell] = spare + 1
-    else this.cells[cell] = pointer === EMPTY ? FRESH : rowOf(pointer) + 1
+  giveBack({ spareCell, spareRow, pointer }: Entry, swapped: boolean): void {
+    if (!swapped) this.cells[spareCell] = spareRow + 1
+    else this.cells[spareCell] = pointer === EMPTY ? FRESH : rowOf(pointer) + 1
   }
 }

@@ -1,7 +1,7 @@
 import { optionError, readOptions, wholeNumber } from '@weirkit/core/internal/options'
 import type { ConnectableStore, Store, StoreConnection, StoreContext } from '@weirkit/core/internal/stores'
-import { createBuffer, type Layout, layoutOf, MOST_KEYS } from './layout.js'
-import { ThreadConnection } from './ledger.js'
+import { ThreadConnection } from './connection.js'
+import { createBuffer, type Layout, layoutOf, MAX_KEYS } from './layout.js'
 import { Table } from './table.js'
 
 export type ThreadStoreOptions =
@@ -34,10 +34,11 @@ export interface ThreadStore extends Store {
  */
 export function threadStore(options: ThreadStoreOptions = {}): ThreadStore {
   const given = readOptions(options, ['maxKeys', 'handle'])
-  // Even an undefined handle means to join. A new table in its place would admit the limit over again.
+  // `handle: undefined` is a failed attempt to join, and throws below. Making a new table instead would
+  // give this thread a whole limit of its own.
   if (!('handle' in given)) {
     const { maxKeys = 100_000 } = given
-    return new SharedStore(layoutOf(createBuffer(wholeNumber(maxKeys, 1, MOST_KEYS, 'maxKeys'))))
+    return new SharedStore(layoutOf(createBuffer(wholeNumber(maxKeys, 1, MAX_KEYS, 'maxKeys'))))
   }
   if (given.maxKeys !== undefined) {
     throw optionError("`maxKeys` can't stand beside `handle`. Set it in the thread that makes the store.")
@@ -57,7 +58,7 @@ class SharedStore implements ThreadStore, ConnectableStore {
     this.#table = new Table(layout)
   }
 
-  connect(host: StoreContext): StoreConnection {
-    return new ThreadConnection(this.#layout, this.#table, host)
+  connect(context: StoreContext): StoreConnection {
+    return new ThreadConnection(this.#layout, this.#table, context)
   }
 }

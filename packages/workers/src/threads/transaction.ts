@@ -1,10 +1,11 @@
-// How states change, with no lock. A thread reads states, works out new ones, writes those to spare
-// rows, and swaps the heads over to them. If a head has changed meanwhile, nothing happens, and the
-// thread starts again. It writes to nothing that others can see except by compare-and-swap, so it can
-// stop at any instruction, for a while or for good, and do no harm.
+// How threads change the table without locks. A thread copies the rows it needs, changes the copies,
+// writes them to spare rows, and swaps the heads over to those. If another thread has changed one of the
+// heads meanwhile, the commit fails with no effect, and the caller starts again. Everything that other
+// threads can see changes by compare-and-swap, so a thread can be paused or terminated at any
+// instruction without corrupting the table or blocking the others.
 import { EXPIRED } from '@weirkit/core/internal/stores'
-import { Entry, NO_SLOT } from './entry.js'
-import { HOLDING_TAG, PENDING, pointerTo, rowOf, TAG_MASK } from './heads.js'
+import { Entry, NO_POSITION } from './entry.js'
+import { LEASE_TAG, PENDING, pointerTo, rowOf, TAG_MASK } from './heads.js'
 import type { Table } from './table.js'
 
 export class Transaction {
@@ -12,10 +13,10 @@ export class Transaction {
   readonly entries: Entry[] = [new Entry()]
   /** The highest rank of the keys that the last commit evicted. */
   evictedRank: number = EXPIRED
-  /** After a failed commit: the slot of a holding, which must be freed before it can make way. */
-  obstacle: number = NO_SLOT
+  /** Set if a commit failed because a new key needs this position, and the lease there must be freed first. */
+  blockingLease: number = NO_POSITION
   private count = 0
-  /** The entries to write, by slot: where two changes meet, one then gets all its heads. */
+  /** The entries to write, sorted by position, so that of two competing transactions one gets all its heads. */
   private readonly writes: Entry[] = []
 
   constructor(private readonly table: Table) {}
@@ -23,7 +24,7 @@ export class Transaction {
   begin(): void {
     this.count = 0
     this.evictedRank = EXPIRED
-    this.obstacle = NO_SLOT
+    this.blockingLease = NO_POSITION
   }
 
   load(rule: number, key: string, holder: number): Entry {
@@ -33,83 +34,96 @@ export class Transaction {
     return entry
   }
 
-  /** Whether the states that were loaded are whole, and still the latest. */
+  /** Whether none of the loaded rows has been replaced, which also means that no read was torn. */
   isCurrent(): boolean {
     for (let i = 0; i < this.count; i++) {
       const entry = this.entries[i]!
-      if (entry.found && !this.table.heads.isStill(entry.slot, entry.version)) return false
+      if (entry.found && !this.table.heads.hasVersion(entry.position, entry.version)) return false
     }
     return true
   }
 
-  /** Saves all the entries, or none if another thread got in first. */
+  /** Saves all the entries and returns true, or saves none if another thread changed one of them first. */
   commit(now: number): boolean {
     const { entries, count } = this
     let changed = false
     for (let i = 0; i < count; i++) {
       const entry = entries[i]!
       if (entry.expiresAt === 0) entry.clear()
-      changed ||= entry.found ? !this.table.rows.hasState(rowOf(entry.pointer), entry) : entry.expiresAt !== 0
+      changed ||= entry.found ? !this.table.rows.matches(rowOf(entry.pointer), entry) : entry.expiresAt !== 0
     }
-    // So threads that refuse a flood from one key don't keep sending each other back to the start.
+    // Writing nothing here keeps threads that all refuse one flooding key from failing each other's commits.
     if (!changed) return this.isCurrent()
-    if (count === 1 && entries[0]!.found) return this.swapOne(entries[0]!)
-    return this.placeNewKeys(now) && this.swapSeveral(this.sortWrites())
+    if (count === 1 && entries[0]!.found) return this.commitOne(entries[0]!)
+    return this.placeNewKeys(now) && this.commitSeveral(this.sortWrites())
   }
 
-  /** Lock-free: it fails only because another thread's swap succeeded. */
-  private swapOne(entry: Entry): boolean {
+  /** One row needs only one swap. It fails only if another thread's succeeded, so some thread always advances. */
+  private commitOne(entry: Entry): boolean {
     const { heads, rows, spares } = this.table
     spares.borrow(entry)
-    rows.write(entry.spare, entry)
-    const swapped = heads.swap(entry.slot, entry.pointer, entry.version, pointerTo(entry.spare, entry.tag))
-    spares.repay(entry, swapped)
+    rows.write(entry.spareRow, entry)
+    const swapped = heads.swap(
+      entry.position,
+      entry.pointer,
+      entry.version,
+      pointerTo(entry.spareRow, entry.tag),
+    )
+    spares.giveBack(entry, swapped)
     return swapped
   }
 
-  /** Marks each head pending, commits them all in one word, then takes the marks off. It never waits. */
-  private swapSeveral(count: number): boolean {
-    const { heads, rows, spares, outcomes } = this.table
+  /**
+   * Points each head at its new row with a pending mark, commits them all at once by the status word, and
+   * then takes the marks off. It never waits for another thread.
+   */
+  private commitSeveral(count: number): boolean {
+    const { heads, rows, spares, statuses } = this.table
     const { writes } = this
     for (let i = 0; i < count; i++) {
       const entry = writes[i]!
       spares.borrow(entry)
-      rows.write(entry.spare, entry)
-      rows.setPending(entry.spare, writes[0]!.cell, entry.pointer)
+      rows.write(entry.spareRow, entry)
+      rows.setPending(entry.spareRow, writes[0]!.spareCell, entry.pointer)
     }
 
-    const leader = writes[0]!.cell
-    const ticket = outcomes.open(leader)
+    const statusCell = writes[0]!.spareCell
+    const opened = statuses.open(statusCell)
     let marked = 0
     for (; marked < count; marked++) {
-      const { slot, pointer, version, spare, tag } = writes[marked]!
-      if (!heads.swap(slot, pointer, version, pointerTo(spare, tag) | PENDING)) break
+      const { position, pointer, version, spareRow, tag } = writes[marked]!
+      if (!heads.swap(position, pointer, version, pointerTo(spareRow, tag) | PENDING)) break
     }
-    const committed = marked === count && this.passGuards(count) && outcomes.commit(leader, ticket)
+    const committed = marked === count && this.claimInserts(count) && statuses.commit(statusCell, opened)
 
     for (let i = 0; i < marked; i++) {
-      const { slot, pointer, version, spare, tag } = writes[i]!
-      const next = pointerTo(spare, tag)
-      // If this fails, another thread has done it for us.
-      heads.swap(slot, next | PENDING, version + 1, committed ? next : pointer)
+      const { position, pointer, version, spareRow, tag } = writes[i]!
+      const next = pointerTo(spareRow, tag)
+      // This swap fails only if another thread has already cleared the mark, with the same result.
+      heads.swap(position, next | PENDING, version + 1, committed ? next : pointer)
     }
-    // Only now, when no head can lead anyone to the outcome, may the leader's cell be used again.
-    for (let i = 0; i < count; i++) spares.repay(writes[i]!, committed)
+    // The cells go back last, because the status word must not be reused while a pending row names it.
+    for (let i = 0; i < count; i++) spares.giveBack(writes[i]!, committed)
     return committed
   }
 
   /**
-   * A rival that adds the same key either read the guard before this, and then one of us fails here,
-   * or reads it after, and then its search meets our pending head.
+   * Raises the insert version of each set that gets a new key, and fails if it has changed since the
+   * search. Another thread that is inserting the same key either read the version before this, and then
+   * one of the two fails here, or reads it afterwards, and then its search finds this pending row.
    */
-  private passGuards(count: number): boolean {
-    let passed: Entry | undefined
+  private claimInserts(count: number): boolean {
+    let claimed: Entry | undefined
     for (let i = 0; i < count; i++) {
       const entry = this.writes[i]!
-      const { found, set, guard } = entry
-      if (found || (passed?.set === set && passed.guard === guard)) continue
-      if (Atomics.compareExchange(this.table.guards, set, guard, guard + 1) !== guard) return false
-      passed = entry
+      const { found, set, insertVersion } = entry
+      if (found || (claimed?.set === set && claimed.insertVersion === insertVersion)) continue
+      if (
+        Atomics.compareExchange(this.table.insertVersions, set, insertVersion, insertVersion + 1) !==
+        insertVersion
+      )
+        return false
+      claimed = entry
     }
     return true
   }
@@ -119,9 +133,9 @@ export class Transaction {
     for (let i = 0; i < count; i++) {
       const entry = entries[i]!
       if (entry.found || entry.expiresAt === 0) continue
-      const rank = this.table.place(entry, now, entries, count)
-      if (rank !== EXPIRED && entry.slot !== NO_SLOT && (entry.pointer & TAG_MASK) === HOLDING_TAG) {
-        this.obstacle = entry.slot
+      const rank = this.table.choosePosition(entry, now, entries, count)
+      if (rank !== EXPIRED && entry.position !== NO_POSITION && (entry.pointer & TAG_MASK) === LEASE_TAG) {
+        this.blockingLease = entry.position
         return false
       }
       this.evictedRank = Math.max(this.evictedRank, rank)
@@ -134,10 +148,11 @@ export class Transaction {
     let count = 0
     for (let i = 0; i < this.count; i++) {
       const entry = entries[i]!
-      if (entry.slot === NO_SLOT) continue
-      let place = count++
-      for (; place > 0 && writes[place - 1]!.slot > entry.slot; place--) writes[place] = writes[place - 1]!
-      writes[place] = entry
+      if (entry.position === NO_POSITION) continue
+      let index = count++
+      for (; index > 0 && writes[index - 1]!.position > entry.position; index--)
+        writes[index] = writes[index - 1]!
+      writes[index] = entry
     }
     return count
   }

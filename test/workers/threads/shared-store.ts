@@ -6,7 +6,7 @@ import { threadStore } from 'weirkit/workers'
 import { START } from '../../stores/rig.ts'
 
 /** A store, a fake clock and some words, shared with the real threads that `start` sets to a job. */
-export function crew() {
+export function sharedStore() {
   const store = threadStore({ maxKeys: 50_000 })
   const clock = new BigInt64Array(new SharedArrayBuffer(8)).fill(BigInt(START))
   const words = new Int32Array(new SharedArrayBuffer(4096))

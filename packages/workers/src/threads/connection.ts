@@ -11,32 +11,34 @@ import {
   type StoreContext,
   warnStoreFull,
 } from '@weirkit/core/internal/stores'
-import { NO_HOLDER, NO_SLOT } from './entry.js'
-import { changeHeld, hold, includes } from './holding.js'
+import { NO_HOLDER, NO_POSITION } from './entry.js'
 import type { Layout } from './layout.js'
-import { Leases } from './leases.js'
+import { addToLease, adjustLease, leaseHolds } from './lease.js'
+import { LeaseKeeper } from './lease-keeper.js'
 import { numberOfRule } from './rule-numbers.js'
 import type { Table } from './table.js'
 import { Transaction } from './transaction.js'
 
 /**
- * Each call loads its states, reads the clock, has the judge change them, and commits, and does all
- * that again if another thread got in first. The clock comes after the states: read before, a thread
- * that then lost the processor would judge new states by an old time.
+ * One limiter's connection to the shared table. Each call loads its keys' states, reads the clock, lets
+ * the engine change the states, and commits. If another thread changed one first, it does all that again.
+ *
+ * The clock is read after the states. If it were read before, a thread that was paused between the two
+ * would decide on new states with an old time.
  */
 export class ThreadConnection implements StoreConnection {
   readonly remote = false
   private readonly transaction: Transaction
   private readonly clock: () => number
-  private leases: Leases | undefined = undefined
+  private leaseKeeper: LeaseKeeper | undefined = undefined
 
   constructor(
     private readonly layout: Layout,
     private readonly table: Table,
-    private readonly host: StoreContext,
+    private readonly context: StoreContext,
   ) {
     this.transaction = new Transaction(table)
-    this.clock = host.clock
+    this.clock = context.clock
   }
 
   open(spec: RuleSpec): number {
@@ -47,13 +49,13 @@ export class ThreadConnection implements StoreConnection {
       )
     }
     const rule = numberOfRule(this.layout.ruleDigests, spec)
-    if (spec.kind === 'concurrency') this.openLeases().cover(spec, rule)
+    if (spec.kind === 'concurrency') this.openLeaseKeeper().addRule(spec, rule)
     return rule
   }
 
   decide(checks: readonly Check[], peek: boolean): void {
-    const { transaction, leases } = this
-    const uptimeMs = leases === undefined ? 0 : leases.beforeDecision()
+    const { transaction, leaseKeeper } = this
+    const uptimeMs = leaseKeeper === undefined ? 0 : leaseKeeper.scanIfDue()
     for (;;) {
       transaction.begin()
       for (let i = 0; i < checks.length; i++) {
@@ -62,12 +64,12 @@ export class ThreadConnection implements StoreConnection {
       const now = this.clock()
       try {
         engine.decide(checks, transaction.entries, now, peek)
-        if (leases !== undefined && !peek) this.holdSlots(checks, leases, uptimeMs)
+        if (leaseKeeper !== undefined && !peek) this.leaseSlots(checks, leaseKeeper, uptimeMs)
       } catch (error) {
-        this.forgiveIfTorn(error)
+        this.rethrowUnlessTorn(error)
       }
       if (peek ? transaction.isCurrent() : this.commit(now)) return
-      for (let i = 0; i < checks.length; i++) forgetAnswer(checks[i]!)
+      for (let i = 0; i < checks.length; i++) clearAnswer(checks[i]!)
     }
   }
 
@@ -89,12 +91,12 @@ export class ThreadConnection implements StoreConnection {
   }
 
   close(): void {
-    this.leases?.close()
+    this.leaseKeeper?.close()
   }
 
-  private openLeases(): Leases {
-    this.leases ??= new Leases(this.table)
-    return this.leases
+  private openLeaseKeeper(): LeaseKeeper {
+    this.leaseKeeper ??= new LeaseKeeper(this.table)
+    return this.leaseKeeper
   }
 
   private edit(rule: CompiledRule, key: string, change: (state: State, now: number) => void): void {
@@ -105,55 +107,59 @@ export class ThreadConnection implements StoreConnection {
       try {
         change(state, now)
       } catch (error) {
-        this.forgiveIfTorn(error)
+        this.rethrowUnlessTorn(error)
       }
       if (this.commit(now)) return
     }
   }
 
-  /** Arithmetic on a torn state may throw. The commit then fails too, and the call starts again. */
-  private forgiveIfTorn(error: unknown): void {
+  /**
+   * A row that was replaced while it was being read gives a torn state, on which the engine may throw.
+   * That error is dropped, because the commit will fail too and the call will start again.
+   */
+  private rethrowUnlessTorn(error: unknown): void {
     if (this.transaction.isCurrent()) throw error
   }
 
   private commit(now: number): boolean {
     const { transaction } = this
     if (!transaction.commit(now)) {
-      if (transaction.obstacle !== NO_SLOT) this.evictHolding(transaction.obstacle)
+      if (transaction.blockingLease !== NO_POSITION) this.evictLease(transaction.blockingLease)
       return false
     }
-    if (transaction.evictedRank >= EXHAUSTED) warnStoreFull(this.host.warnings, this.layout.maxKeys)
+    if (transaction.evictedRank >= EXHAUSTED) warnStoreFull(this.context.warnings, this.layout.maxKeys)
     return true
   }
 
-  private evictHolding(slot: number): void {
-    ;(this.leases ?? new Leases(this.table)).evict(slot)
-    warnStoreFull(this.host.warnings, this.layout.maxKeys)
+  private evictLease(position: number): void {
+    ;(this.leaseKeeper ?? new LeaseKeeper(this.table)).evict(position)
+    warnStoreFull(this.context.warnings, this.layout.maxKeys)
   }
 
-  private holdSlots(checks: readonly Check[], leases: Leases, uptimeMs: number): void {
+  private leaseSlots(checks: readonly Check[], leaseKeeper: LeaseKeeper, uptimeMs: number): void {
     for (const check of checks) {
       const { holdsSlots, index, spec } = check.rule
-      // Only a check that was charged has an epoch.
+      // A check with no generation was not charged, so it took no slots.
       if (!holdsSlots || check.generation === 0) continue
-      hold(this.transaction.load(index, check.key, leases.holder), check, check.cost, uptimeMs + spec.leaseMs)
-      leases.keepRenewing()
+      addToLease(this.transaction.load(index, check.key, leaseKeeper.holder), check, uptimeMs + spec.leaseMs)
+      leaseKeeper.keepRenewing()
     }
   }
 
-  private adjustSlots(check: Check, delta: number, count: State, now: number): void {
-    const holding = this.transaction.load(check.rule.index, check.key, this.openLeases().holder)
+  private adjustSlots(check: Check, delta: number, state: State, now: number): void {
+    const lease = this.transaction.load(check.rule.index, check.key, this.openLeaseKeeper().holder)
     // Slots that were freed when their lease ran out may be somebody else's by now.
-    const change = includes(holding, check) ? delta : 0
-    engine.adjust(check, change, count, now)
-    changeHeld(holding, change)
+    const change = leaseHolds(lease, check) ? delta : 0
+    engine.adjust(check, change, state, now)
+    adjustLease(lease, change)
   }
 }
 
-/** Clears the parts of an answer that the judge writes only sometimes. */
-function forgetAnswer(check: Check): void {
+/** Before a call starts again, clears the parts of its answer that the next attempt might not overwrite. */
+function clearAnswer(check: Check): void {
   check.reason = undefined
   check.retryAfterMs = 0
   check.delayMs = 0
   check.generation = 0
+  check.leaseId = 0
 }
