@@ -1,6 +1,8 @@
+import { createHash } from 'node:crypto'
 import { expect, test } from 'vitest'
 import { createLimiter } from 'weirkit'
 import { threadStore } from 'weirkit/workers'
+import { FULL } from '../../matrix.ts'
 import { START } from '../../stores/rig.ts'
 
 function setup(maxKeys, options) {
@@ -32,6 +34,17 @@ test('keys that differ in one place, or only in length, have their own budgets',
     for (let place = 0; place < length; place++) clients.push(`${'a'.repeat(place)}š`.padEnd(length, 'a'))
   }
   expect([passing(clients), passing(clients), passing(clients)]).toEqual([clients.length, 0, 0])
+})
+
+test.runIf(FULL)('maxKeys keys that differ only in bit 15 of their characters are all remembered', () => {
+  const count = 2 ** 19
+  const { store, warnings, passing } = setup(count, { limit: 1 })
+  // With a random seed, a set of this large a table would overflow by chance in one run of 300.
+  new Uint8Array(store.handle, 64, 516).set(createHash('shake256', { outputLength: 516 }).digest())
+  let clients = ['']
+  while (clients.length < count) clients = clients.flatMap((key) => [`${key}a`, `${key}\u8061`])
+  expect([passing(clients), passing(clients)]).toEqual([count, 0])
+  expect(warnings).toEqual([])
 })
 
 test('keys whose hashes are equal have their own budgets', () => {

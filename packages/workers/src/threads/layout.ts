@@ -18,7 +18,7 @@ export const SPARES = 65_536
 export const MAX_RULES = 16_384
 
 /** Change this with the layout or the hash, so that two versions of weirkit can't misread each other. */
-const FORMAT = 0x776b_0001
+const FORMAT = 0x776b_0002
 const HEADER_WORDS = 2
 const ALIGNMENT = 64
 
