@@ -1,7 +1,10 @@
+import { createServer } from 'node:http'
 import Fastify from 'fastify'
+import { pinoHttp as pinoLogger } from 'pino-http'
+import supertest from 'supertest'
 import { describe, expect, it } from 'vitest'
-import { config, file, replay } from './run.js'
-import { caddy, combined, common, hit, nginxJson, pinoHttp, stamp, times } from './samples.js'
+import { config, file, replay, weirkit } from './run.js'
+import { caddy, caddyConsole, combined, common, hit, nginxJson, pinoHttp, stamp, times } from './samples.js'
 
 const headers = { 'x-api-key': 'k1', 'x-forwarded-for': '192.0.2.1, 198.51.100.9' }
 const logins = [
@@ -24,6 +27,7 @@ describe.concurrent('formats', () => {
     ['pino-http', pinoHttp],
     ['pino-http behind a container name', (each) => pinoHttp(each).map((line) => `api-1  | ${line}`)],
     ['Caddy', caddy],
+    ["Caddy's console format", caddyConsole],
     ['nginx JSON', nginxJson],
   ])('reads %s', async (_name, format) => {
     expect(await replay([file(logins.flatMap((each) => format(each))), ...failuresOnly])).toMatchObject({
@@ -58,6 +62,33 @@ describe.concurrent('formats', () => {
       warnings: [],
     })
     expect(await replay([file(lines.toReversed()), ...policy])).toMatchObject({ requests: 6, warnings: [] })
+  })
+
+  it.each(['msg', 'message'])(
+    "passes over a handler's own lines from pino-http, with messages under %s",
+    async (messageKey) => {
+      const lines = []
+      const log = pinoLogger({ messageKey }, { write: (line) => lines.push(line.trim()) })
+      const server = createServer((request, response) => {
+        log(request, response)
+        request.log.info({ step: 'without a message' })
+        request.log.info('with one')
+        response.end()
+      })
+      for (let i = 0; i < 6; i++) await supertest(server).get('/').expect(200)
+      await expect.poll(() => lines.length).toBe(18)
+      expect(await replay([file(lines)])).toMatchObject({ requests: 6, otherLines: 12, skippedLines: 0 })
+    },
+  )
+
+  it.each([
+    ['on one line', (entries) => `[${entries.join(',')}]`],
+    ['with an entry on each line', (entries) => `[\n${entries.join(',\n')}\n]`],
+    ['too long for a line', (entries) => `[${times(1000, () => entries).join(',')}]`],
+  ])('says how to convert a JSON array %s', async (_name, arrayOf) => {
+    const { status, stderr } = await weirkit(['replay', file(arrayOf(logins.map(nginxJson)))])
+    expect(status).toBe(1)
+    expect(stderr).toMatch(/JSON array.*jq -c '\.\[\]' FILE \| weirkit replay -/)
   })
 
   it('reads JSON by the names it is given', async () => {

@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url'
 import type { Browser, Page } from 'playwright-core'
 import { afterAll, beforeAll, expect, it } from 'vitest'
 import { describeInBrowser, launchBrowser } from '../browser.js'
-import { file, folder, replay } from './run.js'
+import { file, folder, replay, weirkit } from './run.js'
 import { combined, hit, times } from './samples.js'
 
 const HOSTILE = "/</td><script>alert(1)</script><img/src='x'/onerror=alert(1)>&amp;"
@@ -91,6 +91,22 @@ describeInBrowser('the HTML report', () => {
     expect(await page.locator('script, img').count()).toBe(0)
     expect(await page.locator('td.name').allInnerTexts()).toContain(`${HOSTILE}\\u202e`)
     expect(await page.locator('#skipped code').innerText()).toBe('<h1>junk</h1>')
+  })
+
+  it('says in text when the most was refused, and how many rows each table leaves out', async () => {
+    const hits = times(100, (i) =>
+      hit(i < 60 ? 7200 : 360_000, `10.0.0.${i >> 1}`, { url: `/${(i >> 1) % 13}` }),
+    )
+    const crowded = join(folder, 'crowded.html')
+    const { stdout } = await weirkit(['replay', file(hits.map(combined)), '--limit', 1, '--html', crowded])
+    const other = await browser.newPage()
+    await other.goto(pathToFileURL(crowded).href)
+    const text = await other.locator('main').innerText()
+    expect(text).toContain(
+      'The 1h with the most refusals began at 2025-10-10 14:00:00 UTC: 60 requests, 30 refused.',
+    )
+    for (const shown of [text, stdout])
+      expect(shown.match(/and \d+ more/g)).toEqual(['and 40 more', 'and 3 more'])
   })
 
   it.each([1280, 360])('fits a screen %d wide', async (width) => {

@@ -59,6 +59,15 @@ export function caddy({ at, address, method, url, status, headers }) {
   ]
 }
 
+export function caddyConsole(request) {
+  return caddy(request).map((line) => {
+    const { ts, level, logger, msg, ...fields } = JSON.parse(line)
+    const time = new Date(ts * 1000).toISOString().replaceAll('-', '/').replace('T', ' ').slice(0, -1)
+    const colouredLevel = `\x1b[34m${level.toUpperCase()}\x1b[0m`
+    return [time, colouredLevel, logger, msg || 'failed', JSON.stringify(fields)].join('\t')
+  })
+}
+
 export function nginxJson({ at, address, method, url, status, headers }) {
   const variables = Object.entries(headers).map(([name, value]) => [
     `http_${name.replaceAll('-', '_')}`,

@@ -76,18 +76,23 @@ function recordIn(value: unknown): RawOptions {
 
 /** Whether this is one of the other things that an app or a server logs, maybe in the course of a request. */
 function isOtherMessage(line: RawOptions, request: RawOptions, address?: string, target?: string): boolean {
-  if (line.level === undefined && line.msg === undefined && line.message === undefined) return false
+  if (line.level === undefined && messageIn(line) === undefined) return false
   if (request === NOTHING) return address === undefined || target === undefined
   // Caddy repeats the request in its error and proxy logs.
   if (typeof line.logger === 'string' && line.logger.startsWith('http.')) {
     return !line.logger.startsWith('http.log.access')
   }
-  if (line.req === undefined || line.responseTime !== undefined || line.msg === 'incoming request')
+  if (line.req === undefined || line.responseTime !== undefined || messageIn(line) === 'incoming request')
     return false
-  // Fastify repeats it beside an error, and pino-http on all that a handler logs.
-  return line.res === undefined
-    ? request.id !== undefined && line.msg !== undefined
-    : line.reqId !== undefined
+  // Fastify repeats the request beside an error.
+  if (line.res !== undefined) return line.reqId !== undefined
+  // pino-http repeats it, with an id, on all that a handler logs. Such a line needn't have a message.
+  return request.id !== undefined && (messageIn(line) !== undefined || usualStatus(line) === undefined)
+}
+
+/** pino's `messageKey` option is most often used to rename `msg` to `message`. */
+function messageIn(line: RawOptions): unknown {
+  return line.msg ?? line.message
 }
 
 /** Each process numbers its own requests from 1, so the id alone is not unique. */
@@ -113,7 +118,7 @@ function usualTime(line: RawOptions): unknown {
 }
 
 function usualStatus(line: RawOptions): string | undefined {
-  if (line.msg === 'request aborted') return undefined
+  if (messageIn(line) === 'request aborted') return undefined
   return textIn(recordIn(line.res).statusCode ?? line.status ?? line.statusCode ?? line.status_code)
 }
 

@@ -3,6 +3,7 @@ import type { Progress } from '../progress.js'
 import type { Details } from '../replay/logged-request.js'
 import type { RequiredFields } from '../replay/required-fields.js'
 import { SortedRequests } from '../replay/sorted-requests.js'
+import { caddyConsoleToJson } from './caddy-console.js'
 import { readCommonLine } from './common-log.js'
 import { type Entry, fieldOf, SKIP_REASONS, type SkipReason, textIn } from './entry.js'
 import { type FieldNames, readJsonLine } from './json-log.js'
@@ -12,6 +13,7 @@ import { nameOf, sizeOf, textOf } from './source.js'
 import { type Span, spanOf, textOfSpan } from './span.js'
 
 const OPEN_BRACE = 0x7b
+const ARRAY_COMMAND = "jq -c '.[]' FILE | weirkit replay -"
 const SHOWN_LINES = 5
 const SHOWN_BYTES = 160
 /** Only so many common lines of each file are searched for X-Forwarded-For, unless they are decoded anyway. */
@@ -97,10 +99,18 @@ export class LogReader implements LineListener {
     splitter.finish()
 
     const first = this.firstSkippedInFile as SkippedLine | undefined
-    if (first === undefined || this.requestsInFile > 0) return
+    if (first === undefined) return
+    // Of an array with an entry on each line, the last alone has no comma after it, and would be replayed by itself.
+    if (first.reason === SKIP_REASONS.array && this.requestsInFile <= 1) {
+      throw codedError('WEIRKIT_NO_REQUESTS', `${this.file} is ${first.reason}. Convert it: ${ARRAY_COMMAND}`)
+    }
+    if (this.requestsInFile > 0) return
     // An app's log of a quiet day may have messages and no requests. Among other files, that is no mistake.
     if (this.otherLines > otherLinesBefore) return
-    const text = first.text && `:\n  ${first.text}`
+    const text =
+      first.reason === SKIP_REASONS.long
+        ? `. If it is a JSON array, convert it: ${ARRAY_COMMAND}`
+        : `:\n  ${first.text}`
     throw noRequests(`${this.file} has no readable line.\nLine ${first.line}, ${first.reason}${text}`)
   }
 
@@ -110,7 +120,9 @@ export class LogReader implements LineListener {
     const entry = readCommonLine(line, this.options.names.forwarded)
     if (typeof entry === 'string') {
       const text = textOfSpan(line)
-      if (text === '[' || text.startsWith('[{')) return 'array'
+      if (/^\[\s*(\{|$)/.test(text)) return 'array'
+      const json = caddyConsoleToJson(text)
+      if (json !== undefined) return this.readJson(json)
       // Containers and system logs put a name in front of the JSON.
       const brace = text.indexOf(' {"')
       return brace >= 0 && entry !== 'request' ? this.readJson(text.slice(brace + 1)) : entry

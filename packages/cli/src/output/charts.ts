@@ -26,7 +26,10 @@ export function trafficSection({ timeline, report }: AnalysisResult): Markup {
     ticks,
     size: 'low',
   })
+  const worst = refused.indexOf(Math.max(...refused))
+  const busiest = requests.indexOf(Math.max(...requests))
   return html`<section id="traffic"><h2>Traffic and refusals over time</h2>
+<p>The busiest ${step} began at ${hint(busiest)}.${report.refused > 0 && ` The ${step} with the most refusals began at ${hint(worst)}.`}</p>
 <p>Requests per ${step}, in UTC: <span class="legend"><span class="key calm">allowed</span> <span class="key hot">refused</span></span></p>
 ${traffic}${report.refused > 0 && html`<p>The refusals alone, on a scale of their own.</p>${refusals}`}</section>`
 }

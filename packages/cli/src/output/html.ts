@@ -42,7 +42,7 @@ ${totals(report)}
 ${advice && html`<section id="suggestion"><h2>${advice}</h2><p>${effect}</p></section>`}
 ${trafficSection(analysis)}
 ${peaksSection(analysis)}
-<div class="tables">${tablesOf(report).map(tableSection)}</div>
+<div class="tables">${tablesOf(analysis).map(tableSection)}</div>
 ${report.skippedLines > 0 && skippedSection(report)}
 </main>
 </body>
@@ -67,12 +67,12 @@ function totals(report: Report): Markup {
   ]}</dl>`
 }
 
-function tableSection({ title, columns, rows }: Table): Markup {
+function tableSection({ title, columns, rows, more }: Table): Markup {
   const row = ([name = '', ...figures]: readonly string[]) =>
     html`<tr><td class="name">${excerpt(name, NAME_LENGTH)}</td>${figures.map((figure) => html`<td>${figure}</td>`)}</tr>`
   return html`<section class="${!title.startsWith('Most') && 'wide'}"><h2>${title}</h2><table>
 <thead><tr>${columns.map((column) => html`<th scope="col">${column}</th>`)}</tr></thead>
-<tbody>${rows.map(row)}</tbody></table></section>`
+<tbody>${rows.map(row)}</tbody></table>${more && html`<p>${more}</p>`}</section>`
 }
 
 function skippedSection(report: Report): Markup {

@@ -14,7 +14,8 @@ import {
 const NAME_LENGTH = 68
 
 /** The report for a terminal. */
-export function textReportOf({ report, mainRule }: AnalysisResult, htmlPath: string | undefined): string {
+export function textReportOf(analysis: AnalysisResult, htmlPath: string | undefined): string {
+  const { report, mainRule } = analysis
   const { suggestion, skipped, warnings } = report
   const paragraphs = [
     [
@@ -22,7 +23,7 @@ export function textReportOf({ report, mainRule }: AnalysisResult, htmlPath: str
       ...describePolicy(report).map((line, i) => (i ? '' : 'Policy').padEnd(8) + line),
     ],
     totalsOf(report),
-    ...tablesOf(report).map(linesOf),
+    ...tablesOf(analysis).map(linesOf),
     suggestion ? describeSuggestion(suggestion, mainRule, report) : [],
     skipped.length === 0
       ? []
@@ -56,13 +57,14 @@ function totalsOf(report: Report): string[] {
   ]
 }
 
-function linesOf({ title, columns, rows }: Table): string[] {
+function linesOf({ title, columns, rows, more }: Table): string[] {
   const cells = [
     [title, ...columns.slice(1)],
     ...rows.map(([name = '', ...figures]) => [`  ${excerpt(name, NAME_LENGTH)}`, ...figures]),
   ]
   const widths = columns.map((_, i) => Math.max(...cells.map((row) => row[i]!.length)))
-  return cells.map((row) =>
+  const lines = cells.map((row) =>
     row.map((cell, i) => (i ? cell.padStart(widths[i]!) : cell.padEnd(widths[i]!))).join('  '),
   )
+  return more === undefined ? lines : [...lines, `  ${more}`]
 }

@@ -1,4 +1,5 @@
 // What the terminal and the page both say. It is all plain text, not yet made safe for either.
+import type { AnalysisResult } from '../replay/analysis.js'
 import type { Report, RuleSummary, Suggestion } from '../replay/report.js'
 import { counted, duration, percentage, timestamp, whole } from './format.js'
 
@@ -7,6 +8,8 @@ export interface Table {
   readonly title: string
   readonly columns: readonly string[]
   readonly rows: readonly (readonly string[])[]
+  /** Says how many rows were left out, if any were. */
+  readonly more?: string | undefined
 }
 
 export function spanOf({ period, windowMs }: RuleSummary): string {
@@ -54,7 +57,7 @@ export function describeSuggestion(suggestion: Suggestion, rule: RuleSummary, re
 }
 
 /** The report's tables, without those that have no rows. */
-export function tablesOf(report: Report): Table[] {
+export function tablesOf({ report, pathsRefused }: AnalysisResult): Table[] {
   const { refusedByRule, topClients, topPaths, compare = [], requests } = report
   const namesRules =
     report.rules.length > 1 ||
@@ -86,6 +89,7 @@ export function tablesOf(report: Report): Table[] {
     {
       title: 'Most refused clients',
       columns: ['Client', 'Refused', 'Requests'],
+      more: andMore(report.clientsRefused - topClients.length),
       rows: topClients.map(({ client, keyedBy, refused, requests }) => [
         keyedBy === 'id' ? `id ${client}` : client,
         whole(refused),
@@ -95,10 +99,15 @@ export function tablesOf(report: Report): Table[] {
     {
       title: 'Most refused paths',
       columns: ['Path', 'Refused'],
+      more: andMore(pathsRefused - topPaths.length),
       rows: topPaths.map(({ path, refused }) => [path, whole(refused)]),
     },
   ]
   return tables.filter(({ rows }) => rows.length > 0)
+}
+
+function andMore(count: number): string | undefined {
+  return count > 0 ? `and ${whole(count)} more` : undefined
 }
 
 export function describeSkipped({ skippedLines, skipped }: Report): string {

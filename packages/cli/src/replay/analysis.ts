@@ -29,6 +29,8 @@ export interface ReplayOptions {
 export interface AnalysisResult {
   readonly report: Report
   readonly timeline: Timeline
+  /** How many paths had a refusal. The report lists only the first few. */
+  readonly pathsRefused: number
   readonly mainRule: RuleSummary
   readonly peaks: readonly (readonly [peak: number, clients: number])[]
 }
@@ -86,7 +88,7 @@ export class Analysis {
         ...warnings,
       ],
     }
-    return { report, timeline: counts.timeline, mainRule, peaks }
+    return { report, timeline: counts.timeline, pathsRefused: paths.namesRefused, mainRule, peaks }
   }
 
   /** Returns plain data, so that the store, which may be large, is freed before the next replay. */

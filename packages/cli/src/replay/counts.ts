@@ -28,7 +28,8 @@ export class DetailedCounts implements Observer {
   withoutAddress = 0
   withoutStatus = 0
   withoutLength = 0
-  readonly paths: Tally = new Tally()
+  // A path is copied, because a string that was cut from a long URL keeps all of that URL in memory.
+  readonly paths: Tally = new Tally((path) => Buffer.from(path).toString())
   readonly rules: Map<RuleIdentity, RuleCount> = new Map()
 
   /** @param peaks is given what each request asks of `mainRule` */

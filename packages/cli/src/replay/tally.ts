@@ -24,6 +24,9 @@ export class Tally {
   private characters = 0
   private overflow: ExternalGroupBy | undefined = undefined
 
+  /** @param retain gives the string to keep in memory for a new name */
+  constructor(private readonly retain: (name: string) => string = (name) => name) {}
+
   add(name: string, refused: boolean): void {
     const row = this.rows.get(name) ?? this.createRow(name)
     if (row === undefined) {
@@ -61,8 +64,7 @@ export class Tally {
   /** Returns `undefined` if there is no room in memory. */
   private createRow(name: string): Row | undefined {
     if (this.rows.size === MAX_NAMES || this.characters > MAX_CHARACTERS) return undefined
-    // The name is copied, because a string that was cut from a long line keeps all of that line in memory.
-    const row = { name: Buffer.from(name, 'utf16le').toString('utf16le'), requests: 0, refused: 0 }
+    const row = { name: this.retain(name), requests: 0, refused: 0 }
     this.characters += name.length
     this.rows.set(row.name, row)
     return row
