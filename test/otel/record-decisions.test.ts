@@ -1,6 +1,9 @@
 import { MeterProvider, MetricReader } from '@opentelemetry/sdk-metrics'
+import express from 'express'
+import supertest from 'supertest'
 import { expect, onTestFinished, test } from 'vitest'
 import { createLimiter } from 'weirkit'
+import { rateLimit } from 'weirkit/express'
 import { recordDecisions } from 'weirkit/otel'
 import { Puppet } from '../outage/puppet.ts'
 import { START } from '../stores/rig.ts'
@@ -16,6 +19,7 @@ function rig() {
   const metrics = async () =>
     (await reader.collect()).resourceMetrics.scopeMetrics.flatMap((scope) => scope.metrics)
   return {
+    meter,
     metrics,
     series: async () =>
       (await metrics()).flatMap(({ dataPoints }) =>
@@ -69,6 +73,15 @@ test.each([
     [labels('default', true), 1],
     [labels('default', allowed, { degraded: true }), 1],
   ])
+})
+
+test('a request that limiter.cost reprices is counted twice, as the docs say', async () => {
+  const { meter, series } = rig()
+  const limiter = rateLimit({ key: 'ip', onDecision: recordDecisions(meter) })
+  const app = express().use(limiter)
+  app.get('/report', limiter.cost(20), (_request, response) => response.end())
+  await supertest(app).get('/report').expect(200)
+  expect(await series()).toEqual([[labels('default', true), 2]])
 })
 
 test('1,000 keys, over two limiters on one meter, make one series', async () => {
