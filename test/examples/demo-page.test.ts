@@ -77,6 +77,7 @@ describeInBrowser('the demo page', () => {
     await demo.wait(1200)
 
     await eventually(demo.counts).toEqual(['10/0', '5/5', '5/5', '6/4', '6/4'])
+    expect(await demo.page.getByRole('status').textContent()).toContain('Which lane lets all 10 through?')
     expect(await demo.marks('Fixed window', '.admitted')).toEqual([...times(5, 4250), ...times(5, 5450)])
     expect(await demo.marks('Sliding window', '.refused')).toEqual(times(5, 5450))
 
@@ -166,6 +167,49 @@ describeInBrowser('the demo page', () => {
     expect(await demo.marks('Fixed window', '.now')).toEqual([0])
     await demo.wait(500)
     expect(await demo.marks('Fixed window', '.now')).toEqual([1000])
+  })
+
+  it.runIf(FULL)('says so when slow responses make the burst miss the edge', async () => {
+    const demo = await visitDemo(browser)
+    demo.release()
+    await demo.press('Burst across an edge')
+    await demo.wait(5050)
+    await demo.decided(5)
+    await demo.wait(400)
+    await eventually(() => demo.page.getByRole('status').textContent()).toContain('The timing was missed')
+    expect((await demo.counts())[0]).toBe('5/5')
+  })
+
+  it('retries a refused request in its own lane, once the wait is over', async () => {
+    const demo = await visitDemo(browser)
+    demo.release()
+    for (const counts of ['1/0', '1/1']) {
+      await demo.press('Heavy upload')
+      await eventually(demo.counts).toEqual(times(5, counts))
+    }
+    const retry = demo.page.getByRole('region', { name: 'Token bucket' }).getByRole('button')
+    expect(await retry.isDisabled()).toBe(true)
+    await demo.wait(1000)
+    await retry.click()
+    await eventually(demo.counts).toEqual(['1/1', '1/1', '1/1', '2/1', '1/1'])
+    expect((await demo.read('.headers'))[3]).toContain('RateLimit-Remaining: 0')
+  })
+
+  it.runIf(FULL)('shows all five lanes and the buttons together on a phone', async () => {
+    const demo = await visitDemo(browser, { viewport: { width: 390, height: 720 } })
+    const { page } = demo
+    await page.locator('#lanes').evaluate((lanes) => lanes.scrollIntoView())
+    await demo.press('Burst 8 at once')
+    await eventually(demo.counts).toEqual([...times(4, '5/3'), '1/3'])
+    const [lanes, controls] = await Promise.all(
+      ['#lanes', '#controls'].map((id) => page.locator(id).boundingBox()),
+    )
+    expect(lanes.y).toBeGreaterThan(-1)
+    expect(lanes.y + lanes.height).toBeLessThan(controls.y + 1)
+    expect(controls.y + controls.height).toBeLessThan(721)
+
+    await page.getByLabel('Show explanations and headers').check()
+    expect(await page.locator('.explanation:visible, .headers:visible').count()).toBe(10)
   })
 
   it('shows what the server says as text', async () => {

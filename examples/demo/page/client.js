@@ -75,6 +75,17 @@ export class Client {
   }
 
   /**
+   * Sends a request of the same cost as `call` to that one algorithm.
+   *
+   * @param {string} algorithm
+   * @param {Call} call
+   */
+  async retry(algorithm, { cost }) {
+    const calls = this.calls.get(algorithm)
+    if (calls) await this.#send(algorithm, calls, cost > 1 ? cost * this.#settings.bytesPerUnit : undefined)
+  }
+
+  /**
    * @param {string} algorithm
    * @param {Set<Call>} calls
    * @param {number | undefined} uploadBytes

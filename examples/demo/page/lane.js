@@ -21,9 +21,14 @@ const ROUND_TRIP_MS = 150
 /** One algorithm's row: its counts, its timeline and its latest response. */
 export class Lane {
   #timeline
+  /** @type {Call | undefined} */
+  #latest
 
-  /** @param {string} algorithm */
-  constructor(algorithm) {
+  /**
+   * @param {string} algorithm
+   * @param {(refused: Call) => void} onRetry
+   */
+  constructor(algorithm, onRetry) {
     const template = /** @type {HTMLTemplateElement} */ (find('template#lane'))
     const [title, explanation] = DESCRIPTIONS[algorithm] ?? [algorithm, '']
     this.element = find('.lane', document.importNode(template.content, true))
@@ -31,6 +36,7 @@ export class Lane {
     this.#write('h2', title)
     this.#write('.explanation', explanation)
     this.#timeline = new Timeline(find('.timeline', this.element))
+    find('.countdown', this.element).addEventListener('click', () => this.#latest && onRetry(this.#latest))
   }
 
   /**
@@ -74,6 +80,8 @@ export class Lane {
     this.#write('.status-line', statusLine)
     this.#write('.headers', headerLines.join('\n'))
     this.#write('.countdown', retryAt === undefined ? '' : countdown(retryAt - now))
+    find('.countdown', this.element).toggleAttribute('disabled', retryAt === undefined || retryAt > now)
+    this.#latest = latest
   }
 
   /**

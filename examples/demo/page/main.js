@@ -28,7 +28,12 @@ function start(settings) {
   const { algorithms, limit, windowMs } = settings
   const clock = new ServerClock(settings.now)
   const scenarios = buildScenarios(settings, clock)
-  const lanes = new Map(algorithms.map((algorithm) => [algorithm, new Lane(algorithm)]))
+  const lanes = new Map(
+    algorithms.map((algorithm) => [
+      algorithm,
+      new Lane(algorithm, (refused) => client.retry(algorithm, refused)),
+    ]),
+  )
   /** @type {Map<Scenario, AbortController>} */
   const playing = new Map()
   const listener = {

@@ -31,6 +31,21 @@ export function buildScenarios({ limit, windowMs, bytesPerUnit }, clock) {
   /** @type {(client: Client, count: number) => Promise<unknown>} */
   const sendAtOnce = (client, count) => Promise.all(Array.from({ length: count }, () => client.sendRound()))
 
+  /**
+   * Whether half of the requests were decided before the edge, and the rest before a sliding window frees a unit.
+   *
+   * @type {(client: Client, edgeAt: number) => boolean}
+   */
+  const straddled = (client, edgeAt) =>
+    ['fixed-window', 'sliding-window', 'sliding-log'].every((algorithm) => {
+      const times = [...(client.calls.get(algorithm) ?? [])].map(({ at }) => at)
+      // Other buttons were pressed meanwhile, so there is no telling.
+      if (times.length !== 2 * limit) return true
+      return (
+        times.filter((at) => at < edgeAt).length === limit && Math.max(...times) < edgeAt + windowMs / limit
+      )
+    })
+
   return {
     one: {
       hint: 'Costs 1',
@@ -83,6 +98,11 @@ export function buildScenarios({ limit, windowMs, bytesPerUnit }, clock) {
             `${limit} requests just before an edge and ${limit} just after. Which lane lets all ${2 * limit} through?`,
           )
           await sendAtOnce(client, limit)
+        }
+        if (!signal.aborted && !straddled(client, edgeAt)) {
+          say(
+            'The timing was missed: responses were too slow to keep each half close to the edge. Try it again.',
+          )
         }
       },
     },
