@@ -10,7 +10,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { createLimiter } from 'weirkit'
 import { recordDecisions } from 'weirkit/otel'
 import { condaBin } from '../../scripts/conda.js'
-import { Puppet } from '../outage/puppet.ts'
+import { FakeTransport } from '../outage/fake-transport.ts'
 
 const docs = readFileSync(new URL('../../docs/metrics.md', import.meta.url), 'utf8')
 const OUTAGE = /an outage of the store \| `(.+)`/.exec(docs)[1]
@@ -58,9 +58,9 @@ test.skipIf(bin === undefined && process.env.CI !== 'true')(
     const exporter = new PrometheusExporter({ preventServerStart: true })
     const meter = new MeterProvider({ readers: [exporter] }).getMeter('test')
     const server = createServer((request, response) => exporter.getMetricsRequestHandler(request, response))
-    const puppet = new Puppet()
+    const transport = new FakeTransport()
     const limiter = createLimiter({
-      store: puppet.store(),
+      store: transport.store(),
       onDecision: recordDecisions(meter),
       onWarning() {},
     })
@@ -71,7 +71,7 @@ test.skipIf(bin === undefined && process.env.CI !== 'true')(
     await eventually(() => ask('weirkit_decisions_total')).toEqual([1])
     expect(await ask(OUTAGE)).toEqual([])
 
-    puppet.mode = 'broken'
+    transport.mode = 'broken'
     await limiter.consume('k')
     await eventually(() => ask(DEGRADED)).toEqual([1])
     expect(await ask(OUTAGE)).toEqual([1])

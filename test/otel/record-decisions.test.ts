@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { createLimiter } from 'weirkit'
 import { rateLimit } from 'weirkit/express'
 import { recordDecisions } from 'weirkit/otel'
-import { Puppet } from '../outage/puppet.ts'
+import { FakeTransport } from '../outage/fake-transport.ts'
 import { START } from '../stores/rig.ts'
 
 class Reader extends MetricReader {
@@ -64,10 +64,10 @@ test.each([
   ['deny', false],
 ])('a decision made under whenDown: %s is counted as degraded', async (whenDown, allowed) => {
   const { limiter, series } = rig()
-  const puppet = new Puppet()
-  const { consume } = limiter({ store: puppet.store(), whenDown })
+  const transport = new FakeTransport()
+  const { consume } = limiter({ store: transport.store(), whenDown })
   await consume('k')
-  puppet.mode = 'broken'
+  transport.mode = 'broken'
   await consume('k')
   expect(await series()).toEqual([
     [labels('default', true), 1],
