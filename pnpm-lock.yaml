@@ -33,6 +33,9 @@ importers:
       '@fastify/rate-limit':
         specifier: ^11.3.0
         version: 11.3.0
+      '@hono/node-server':
+        specifier: ^2.1.13
+        version: 2.1.13(hono@4.13.28)
       '@koa/router':
         specifier: ^15.7.0
         version: 15.7.0(koa@3.3.0)
@@ -48,6 +51,12 @@ importers:
       fastify:
         specifier: ^5.12.10
         version: 5.12.10
+      hono:
+        specifier: ^4.13.28
+        version: 4.13.28
+      hono-rate-limiter:
+        specifier: ^0.5.4
+        version: 0.5.4(hono@4.13.28)
       ioredis:
         specifier: ^6.2.0
         version: 6.2.0
@@ -72,6 +81,9 @@ importers:
 
   examples:
     devDependencies:
+      '@hono/node-server':
+        specifier: ^2.1.13
+        version: 2.1.13(hono@4.13.28)
       '@koa/router':
         specifier: ^15.7.0
         version: 15.7.0(koa@3.3.0)
@@ -105,6 +117,9 @@ importers:
       fastify:
         specifier: ^5.12.10
         version: 5.12.10
+      hono:
+        specifier: ^4.13.28
+        version: 4.13.28
       ioredis:
         specifier: ^6.2.0
         version: 6.2.0
@@ -166,6 +181,28 @@ importers:
       fastify:
         specifier: ^5.12.10
         version: 5.12.10
+
+  packages/fetch:
+    dependencies:
+      '@weirkit/core':
+        specifier: 0.1.0
+        version: link:../core
+      '@weirkit/http':
+        specifier: 0.1.0
+        version: link:../http
+
+  packages/hono:
+    dependencies:
+      '@weirkit/core':
+        specifier: 0.1.0
+        version: link:../core
+      '@weirkit/http':
+        specifier: 0.1.0
+        version: link:../http
+    devDependencies:
+      hono:
+        specifier: ^4.13.28
+        version: 4.13.28
 
   packages/http:
     dependencies:
@@ -256,6 +293,9 @@ importers:
       '@as-integrations/fastify':
         specifier: ^3.1.0
         version: 3.1.0(@apollo/server@5.5.4(graphql@16.15.0))(fastify@5.12.10)
+      '@hono/node-server':
+        specifier: ^2.1.13
+        version: 2.1.13(hono@4.13.28)
       '@koa/router':
         specifier: ^15.7.0
         version: 15.7.0(koa@3.3.0)
@@ -316,6 +356,12 @@ importers:
       '@weirkit/fastify':
         specifier: workspace:*
         version: link:../packages/fastify
+      '@weirkit/fetch':
+        specifier: workspace:*
+        version: link:../packages/fetch
+      '@weirkit/hono':
+        specifier: workspace:*
+        version: link:../packages/hono
       '@weirkit/http':
         specifier: workspace:*
         version: link:../packages/http
@@ -352,6 +398,9 @@ importers:
       graphql-ws:
         specifier: ^6.4.3
         version: 6.4.3(graphql@16.15.0)(ws@8.23.4)
+      hono:
+        specifier: ^4.13.28
+        version: 4.13.28
       ioredis:
         specifier: ^6.2.0
         version: 6.2.0
@@ -814,6 +863,12 @@ packages:
     resolution: {integrity: sha512-mB9oAsNCm9aM3/SOv4YtBMqZbYj10R7dkq8byBqxGY/ncFwhf2oQzMV+LCRlWoDSEBJ3COiR1yeDvMtsoOsuFQ==}
     peerDependencies:
       graphql: ^0.8.0 || ^0.9.0 || ^0.10.0 || ^0.11.0 || ^0.12.0 || ^0.13.0 || ^14.0.0 || ^15.0.0 || ^16.0.0 || ^17.0.0
+
+  '@hono/node-server@2.1.13':
+    resolution: {integrity: sha512-/GunSCimhJKMmv3jREzs5qk1DlWxjETtyxlqsQBSEsG7LUUeVpD2VEwrDsCqU4jdedRodnhJpOHW/64iugnQiw==}
+    engines: {node: '>=20'}
+    peerDependencies:
+      hono: ^4 || ^5.0.0-0
 
   '@ioredis/commands@2.4.0':
     resolution: {integrity: sha512-fyu7ZM5RvtsYZ3pz4DFlPqSGB3aoVD9ir0vL6/TLtRo8EMuC7f0Z+qGBskDkUL/gJs5fzelxityZAfNNUCrVrQ==}
@@ -2065,6 +2120,19 @@ packages:
 
   highlight.js@10.7.3:
     resolution: {integrity: sha512-tzcUFauisWKNHaRkN4Wjl/ZA07gENAjFl3J/c480dprkGTg5EQstgaNFqBfUqCq54kZRIEcreTsAgF/m2quD7A==}
+
+  hono-rate-limiter@0.5.4:
+    resolution: {integrity: sha512-P3/cscAmz1hA+MuM+Hn9gP/EyO2zWv2aXIFkVYuLZkPzrPa4oaWdVCS94vyDlsNBgeMnE/Hr2+LznIKQxrF0ng==}
+    peerDependencies:
+      hono: ^4.10.8
+      unstorage: ^1.17.3
+    peerDependenciesMeta:
+      unstorage:
+        optional: true
+
+  hono@4.13.28:
+    resolution: {integrity: sha512-LasKPaq2ZPkVTAOZj374th7lD1UXJx3Pl6dBmGzMi1KAoLd9JIiRABP8mlA3oKKF5JQmVD3EtBMUjVY6CtCwtw==}
+    engines: {node: '>=16.9.0'}
 
   http-assert@1.5.0:
     resolution: {integrity: sha512-uPpH7OKX4H25hBmU6G1jWNaqJGpTXxey+YOUizJUAgu0AjLUeC8D73hTrhvDS5D+GJN1DN1+hhc/eF/wpxtp0w==}
@@ -3398,6 +3466,10 @@ snapshots:
     dependencies:
       graphql: 16.15.0
 
+  '@hono/node-server@2.1.13(hono@4.13.28)':
+    dependencies:
+      hono: 4.13.28
+
   '@ioredis/commands@2.4.0': {}
 
   '@iovalkey/commands@0.1.0': {}
@@ -4586,6 +4658,12 @@ snapshots:
   hdr-histogram-percentiles-obj@3.0.0: {}
 
   highlight.js@10.7.3: {}
+
+  hono-rate-limiter@0.5.4(hono@4.13.28):
+    dependencies:
+      hono: 4.13.28
+
+  hono@4.13.28: {}
 
   http-assert@1.5.0:
     dependencies:

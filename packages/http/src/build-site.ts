@@ -2,6 +2,7 @@ import type { Warnings } from '@weirkit/core/internal'
 
 /** The stack traces that were warned of. No limiter can keep this list, as each request builds a new one. */
 const reported = new Set<string>()
+const seenOnce = new Set<string>()
 
 /** Notices a limiter that is built inside a request handler, where it would never count past one. */
 export class BuildSite {
@@ -17,6 +18,13 @@ export class BuildSite {
     Promise.resolve().then(() => {
       this.running = false
     })
+  }
+
+  /** For fetch handlers, where a test may call a new limiter at once, and Workers may build it on first use. */
+  reportIfRepeated(): void {
+    this.running = false
+    if (seenOnce.has(this.stack)) this.report()
+    seenOnce.add(this.stack)
   }
 
   report(): void {

@@ -50,6 +50,11 @@ export function onResponseEnd(
 
 /** Resolves to true after `delayMs`, or to false as soon as the client leaves. */
 export function hold(request: RawRequest, response: RawResponse, delayMs: number): Promise<boolean> {
+  return holdUnless((left) => onResponseEnd(request, response, left), delayMs)
+}
+
+/** Resolves to true after `delayMs`, or to false as soon as the listener given to `onLeave` is called. */
+export function holdUnless(onLeave: (listener: () => void) => void, delayMs: number): Promise<boolean> {
   return new Promise((resolve) => {
     let timer: NodeJS.Timeout
     const wait = (leftMs: number) => {
@@ -57,7 +62,7 @@ export function hold(request: RawRequest, response: RawResponse, delayMs: number
       timer = setTimeout(next, Math.min(leftMs, MAX_TIMEOUT_MS))
     }
     wait(delayMs)
-    onResponseEnd(request, response, () => {
+    onLeave(() => {
       clearTimeout(timer)
       resolve(false)
     })

@@ -1,0 +1,134 @@
+import type { Decision } from '@weirkit/core'
+import { LimiterDecision } from '@weirkit/core/internal'
+import { invalidOption } from '@weirkit/core/internal/options'
+import type { Controls, Route } from '@weirkit/http'
+import {
+  type Action,
+  bodyResponse,
+  checkResponse,
+  Exchange,
+  exchangeOf,
+  goneResponse,
+  headersOf,
+  type WebFramework,
+  WebLimiter,
+  type WebOptions,
+} from '@weirkit/http/web'
+import { requireNoOutcome, routeOverride } from './routes.js'
+
+export type { RateLimitError } from '@weirkit/http'
+
+// biome-ignore lint/suspicious/noExplicitAny: Each platform has its own arguments, which users may annotate.
+type AnyRest = any[]
+
+type Handler<R = Request> = [request: R, ...rest: AnyRest]
+
+export type RateLimitOptions<R extends Request = Request> = WebOptions<R, Handler<R>, AnyRest, Response>
+
+export interface FetchLimiter<R extends Request = Request> extends Controls<R> {
+  /**
+   * Puts the limiter in front of a handler.
+   *
+   * @param route `false`, a cost, or a limit with a `name`, as in the route table
+   */
+  wrap<Given extends R, Rest extends unknown[], Answer>(
+    handler: (request: Given, ...rest: Rest) => Answer,
+    route?: Route<R, Response>,
+  ): (request: Given, ...rest: Rest) => Promise<Response | Exclude<Awaited<Answer>, Response>>
+  /** The decision of the last limiter that saw this request. It throws if none has. */
+  decisionOf(request: R): Decision
+  /** Charges a request, and leaves the answer to you. Send `refusal` if there is one, and else add `headers`. */
+  check(
+    request: R,
+    ...rest: unknown[]
+  ): Promise<{ decision: Decision; headers: Headers; refusal: Response | undefined }>
+}
+
+const web: WebFramework<Request> = {
+  path: (request) => new URL(request.url).pathname,
+  rawRequest: (request) => request,
+  withRequest: (_original, request) => request,
+  executionContext: (request) => exchangeOf(request)?.rest[1] as object | undefined,
+}
+
+/** The exchanges that are inside one wrapped handler now. */
+type Running = WeakSet<Exchange<Request>>
+
+/**
+ * Joins the exchange of a wrapped handler further out, or starts one. A `Request` that is sent again,
+ * as in a test or a retry, is a new request.
+ */
+function enter(request: Request, rest: readonly unknown[], running?: Running): Exchange<Request> {
+  if (typeof request?.headers?.get !== 'function') throw invalidOption('request', request, 'a Request')
+  const outer = exchangeOf(request)
+  const exchange = outer?.awaited && !running?.has(outer) ? outer : new Exchange(request, request, rest[0])
+  exchange.attach(request)
+  exchange.rest = rest
+  return exchange
+}
+
+async function refusalFor(action: NonNullable<Action<Handler>>, exchange: Exchange<Request>) {
+  if (action.kind === 'gone') return goneResponse()
+  if (action.kind === 'body') return bodyResponse(action)
+  if (action.kind === 'error') throw Object.assign(action.error, { headers: headersOf(exchange.headers) })
+  return checkResponse(await action.respond(exchange.input, ...exchange.rest))
+}
+
+/** Stands for a refusal that came before any rule was asked, such as a 411. */
+function undecided(): Decision {
+  const refused = { allowed: false, reason: 'limit', retryAfterMs: Infinity }
+  return Object.assign(new LimiterDecision([], undefined, Date.now), refused)
+}
+
+/**
+ * A limiter for handlers from `Request` to `Response`. With no options it allows each client 100 requests a minute.
+ *
+ * @example
+ * const limiter = rateLimit({ limit: 60, trustProxy: 1 })
+ * export const GET = limiter.wrap(() => Response.json({ hello: 'world' }))
+ */
+export function rateLimit<R extends Request = Request>(options: RateLimitOptions<R> = {}): FetchLimiter<R> {
+  const limiter = new WebLimiter<Request, Handler>(options, web)
+
+  function wrap(handler: (...handler: Handler) => unknown, route?: unknown) {
+    if (typeof handler !== 'function') throw invalidOption('handler', handler, 'a function of a Request')
+    const override = routeOverride(limiter.http.routes, route)
+    const running: Running = new WeakSet()
+    return async function limited(this: unknown, request: Request, ...rest: unknown[]) {
+      const exchange = enter(request, rest, running)
+      const outermost = !exchange.awaited
+      exchange.awaited = true
+      running.add(exchange)
+      let answer: unknown
+      try {
+        const action = await limiter.handle(exchange, override)
+        answer = await (action ? refusalFor(action, exchange) : handler.call(this, exchange.input, ...rest))
+      } finally {
+        running.delete(exchange)
+        if (outermost) answer = exchange.conclude(answer)
+      }
+      return answer
+    }
+  }
+
+  async function check(request: Request, ...rest: unknown[]) {
+    const exchange = enter(request, rest)
+    // Inside a handler that this limiter wraps, the request has been charged already.
+    const charged = limiter.http.ownContext(exchange.context) !== undefined
+    const action = charged ? undefined : await limiter.handle(exchange, requireNoOutcome, false)
+    const { decision = undecided() } = exchange
+    if (action?.kind === 'gone') await decision.release()
+    const refusal = action && exchange.describe(await refusalFor(action, exchange))
+    return { decision, headers: headersOf(exchange.headers), refusal }
+  }
+
+  function decisionOf(request: Request): Decision {
+    const decision = exchangeOf(request)?.decision
+    if (decision !== undefined) return decision
+    throw invalidOption('request', request, 'the very Request that `wrap` gave to the handler')
+  }
+
+  return { ...limiter.controls((request) => enter(request, [])), wrap, check, decisionOf } as FetchLimiter<R>
+}
+
+export default rateLimit

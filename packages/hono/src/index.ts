@@ -1,0 +1,139 @@
+import type { Decision } from '@weirkit/core'
+import type { Controls, Cost } from '@weirkit/http'
+import {
+  type Action,
+  checkResponse,
+  Exchange,
+  exchangeOf,
+  goneResponse,
+  headersOf,
+  type PolicyOverride,
+  type WebFramework,
+  WebLimiter,
+  type WebOptions,
+} from '@weirkit/http/web'
+import type { Context, Env, MiddlewareHandler, Next } from 'hono'
+import type { StatusCode } from 'hono/utils/http-status'
+
+export type { RateLimitError } from '@weirkit/http'
+
+declare module 'hono' {
+  interface ContextVariableMap {
+    /** The decision of the last limiter that saw this request. */
+    rateLimit: Decision
+  }
+}
+
+// biome-ignore lint/suspicious/noExplicitAny: This is Hono's own default, under which middleware fits any app.
+type AnyEnv = any
+
+type Handler<E extends Env = AnyEnv> = [c: Context<E>, next: Next]
+
+// biome-ignore lint/suspicious/noConfusingVoidType: `respond` may return what `next` does.
+export type RateLimitOptions<E extends Env = AnyEnv> = WebOptions<Context<E>, Handler<E>, [], Response | void>
+
+export interface RateLimitMiddleware<E extends Env = AnyEnv>
+  extends MiddlewareHandler<E>,
+    Controls<Context<E>> {
+  /** Middleware that makes a request's total cost `cost`, whether or not the limiter has seen it yet. */
+  cost(cost: Cost<Context<E>>): MiddlewareHandler<E>
+}
+
+const hono: WebFramework<Context> = {
+  path: (c) => c.req.path,
+  rawRequest: (c) => c.req.raw,
+  withRequest(c, request) {
+    c.req.raw = request
+    return c
+  },
+  keptBody: (c) =>
+    c.req.raw.bodyUsed && Object.keys(c.req.bodyCache).length > 0 ? c.req.arrayBuffer() : undefined,
+  expose: (c, decision) => c.set('rateLimit', decision),
+  executionContext(c) {
+    try {
+      return c.executionCtx
+    } catch {
+      // Hono throws if the app's `fetch` was called without one.
+      return undefined
+    }
+  },
+}
+
+function start(c: Context): Exchange<Context> {
+  return new Exchange(c, c.req.raw, c.env)
+}
+
+/** Unsets the old response first, or Hono would copy its headers over the new one's. */
+function replaceResponse(c: Context, response: Response): void {
+  c.res = undefined
+  c.res = response
+}
+
+async function refuse(
+  action: NonNullable<Action<Handler>>,
+  exchange: Exchange<Context>,
+  ...[c, next]: Handler
+) {
+  if (action.kind === 'gone') return goneResponse()
+  if (action.kind === 'body') {
+    const { body, contentType, rejection } = action
+    // Going through the context keeps the headers that earlier middleware set, such as those of CORS.
+    return c.newResponse(body, rejection.status as StatusCode, { 'content-type': contentType })
+  }
+  if (action.kind === 'error') {
+    const { error } = action
+    // Hono copies these to whatever response the error handler makes. Its own asks for `getResponse`.
+    for (const [name, value] of headersOf(exchange.headers)) c.res.headers.set(name, value)
+    throw Object.assign(error, { getResponse: () => new Response(error.message, { status: error.status }) })
+  }
+
+  let wentOn = false
+  c.status(action.rejection.status as StatusCode)
+  const answer = await action.respond(c, () => {
+    wentOn = true
+    c.status(200)
+    return next()
+  })
+  return wentOn ? undefined : checkResponse(answer)
+}
+
+/**
+ * Rate limiting middleware. With no options it allows each client 100 requests a minute.
+ *
+ * @example
+ * const limiter = rateLimit({ limit: 60, routes: { 'GET /health': false } })
+ * app.use(limiter)
+ * app.get('/report', limiter.cost(20), handler)
+ */
+export function rateLimit<E extends Env = AnyEnv>(options: RateLimitOptions<E> = {}): RateLimitMiddleware<E> {
+  const limiter = new WebLimiter<Context, Handler>(options, hono)
+
+  function middleware(override?: PolicyOverride<Context>): MiddlewareHandler {
+    return async function rateLimit(c, next) {
+      const exchange = exchangeOf(c) ?? start(c)
+      const outermost = !exchange.awaited
+      exchange.awaited = true
+      try {
+        let action = limiter.handle(exchange, override)
+        if (action instanceof Promise) action = await action
+        if (action === undefined) await next()
+        else {
+          const refusal = await refuse(action, exchange, c, next)
+          if (refusal !== undefined) c.res = refusal
+        }
+      } catch (error) {
+        if (outermost) exchange.conclude()
+        throw error
+      }
+      if (!outermost) return
+      const response = exchange.conclude(c.finalized ? c.res : undefined)
+      if (response !== undefined && response !== c.res) replaceResponse(c, response)
+    }
+  }
+
+  return Object.assign(middleware(), limiter.controls(start), {
+    cost: (cost: unknown) => middleware(limiter.http.routes.costOverride(cost)),
+  })
+}
+
+export default rateLimit

@@ -1,0 +1,79 @@
+import type { Decision } from '@weirkit/core'
+import type { RequestContext } from '../context.js'
+import { type HeaderList, NO_HEADERS } from '../response/headers.js'
+import type { BodySize } from './body-meter.js'
+import { RequestEnd } from './request-end.js'
+import { isResponse, missingFrom, withHeaders } from './responses.js'
+
+const EXCHANGE = Symbol('weirkit.exchange')
+
+export function exchangeOf<Input extends object>(input: Input): Exchange<Input> | undefined {
+  return (input as { [EXCHANGE]?: Exchange<Input> })[EXCHANGE]
+}
+
+/**
+ * One request and its response, shared by all the limiters that it meets. A `Response` exists only once
+ * the handler has returned, so this keeps what they want done with it until then.
+ */
+export class Exchange<Input> {
+  /** The context in the last limiter that the request met. */
+  context: RequestContext<Input> | undefined = undefined
+  decision: Decision | undefined = undefined
+  /** The latest headers. They speak for the earlier limiters too. */
+  headers: HeaderList = NO_HEADERS
+  rejected = false
+  bodySize: BodySize | undefined = undefined
+  /** The handler's arguments after the request, for the `address` option. */
+  rest: readonly unknown[] = []
+  /** Whether the outermost limiter is waiting for the response, which it will hand to `conclude`. */
+  awaited = false
+  private concluded = false
+  private watched: RequestEnd | undefined = undefined
+
+  /**
+   * @param request as the runtime made it. Bun knows the address of no copy.
+   * @param env the handler's second argument, where runtimes describe the connection
+   */
+  constructor(
+    public input: Input & object,
+    readonly request: Request,
+    readonly env: unknown,
+  ) {
+    this.attach(input)
+  }
+
+  /** Makes `input` the one that the handler gets, and lets `exchangeOf` find this from it. */
+  attach(input: Input & object): void {
+    this.input = input
+    ;(input as { [EXCHANGE]?: unknown })[EXCHANGE] = this
+  }
+
+  /** The end of the request. It is watched only once something asks for it. */
+  get end(): RequestEnd {
+    if (this.watched === undefined) {
+      this.watched = new RequestEnd(this.request, this.env)
+      // A timeout may have answered while an inner limiter was still deciding.
+      if (this.concluded) this.watched.abort()
+    }
+    return this.watched
+  }
+
+  /** Takes what the handler returned, or nothing if it threw, and gives what to send. */
+  conclude<Answer>(answer?: Answer): Answer | Response | undefined {
+    this.awaited = false
+    this.concluded = true
+    if (!isResponse(answer)) {
+      this.watched?.abort()
+      return answer
+    }
+    const response = this.describe(answer)
+    return this.watched === undefined ? response : this.watched.follow(response)
+  }
+
+  /** Adds the headers. A refusal keeps those that it has, whether `respond` or a limiter further in set them. */
+  describe(response: Response): Response {
+    if (this.headers.length === 0) return response
+    const refuses = this.rejected || response.status === 429
+    return withHeaders(response, refuses ? missingFrom(response, this.headers) : this.headers)
+  }
+}

@@ -1,0 +1,43 @@
+import type { Decision } from '@weirkit/core'
+import { declaredLength, type RequestReader } from '../request.js'
+import type { ClientAddress } from './client-address.js'
+import { exchangeOf } from './exchange.js'
+import { nodeBindings } from './host.js'
+
+/** All that an adapter tells `WebLimiter`. `Input` is what the user's functions are given. */
+export interface WebFramework<Input> extends Pick<RequestReader<Input>, 'path'> {
+  rawRequest(input: Input): Request
+  /** The input that the handler must get, so that it reads `request` in place of the original. */
+  withRequest(input: Input, request: Request): Input
+  /** The body, if the framework has read it already and kept it. */
+  keptBody?(input: Input): Promise<ArrayBuffer> | undefined
+  /** Puts the decision where handlers look for it. */
+  expose?(input: Input, decision: Decision): void
+  /** On Cloudflare Workers, the request's `ExecutionContext`. */
+  executionContext(input: Input): { waitUntil?(promise: Promise<unknown>): void } | undefined
+}
+
+export function readerOf<Input extends object>(
+  framework: WebFramework<Input>,
+  address: ClientAddress<Input>,
+): RequestReader<Input> {
+  return {
+    ...framework,
+    proxyAdvice: 'set `trustProxy` to the number of proxies in front of it',
+    lowersHeaderNames: true,
+    method: (input) => framework.rawRequest(input).method,
+    header: (input, name) => framework.rawRequest(input).headers.get(name) ?? undefined,
+    address: (input) => address.of(input, exchangeOf(input)!),
+    trustsProxy: () => address.knowsProxies,
+    bodyLength: (input) => bodyLengthOf(framework.rawRequest(input), exchangeOf(input)!.env),
+  }
+}
+
+/** The length of a request's body in bytes, as its headers give it. `undefined` if they don't. */
+export function bodyLengthOf(request: Request, env: unknown): number | undefined {
+  const length = request.headers.get('content-length') ?? undefined
+  const encoding = request.headers.get('transfer-encoding') ?? undefined
+  if (length !== undefined || encoding !== undefined) return declaredLength(length, encoding)
+  // Only HTTP/1 needs one of those headers to send a body, and a `Request` doesn't tell its version.
+  return nodeBindings(env)?.incoming.httpVersionMajor === 1 || request.body === null ? 0 : undefined
+}

@@ -1,0 +1,192 @@
+import { ignore, type LimiterDecision, type MaybePromise } from '@weirkit/core/internal'
+import { plainObject } from '@weirkit/core/internal/options'
+import { BuildSite } from '../build-site.js'
+import type { RequestContext } from '../context.js'
+import { NO_ADDRESS } from '../keys/client-keys.js'
+import { HttpLimiter, type Result } from '../limiter.js'
+import { holdUnless } from '../node/response-end.js'
+import type { Controls } from '../options.js'
+import { asError, type Reply, Responder } from '../response/responder.js'
+import type { RoutePolicy } from '../routes/route-policy.js'
+import { BodyMeter, type BodySize, sizeOfKept } from './body-meter.js'
+import { ClientAddress } from './client-address.js'
+import { type Exchange, exchangeOf } from './exchange.js'
+import { bodyLengthOf, readerOf, type WebFramework } from './framework.js'
+import { ON_WORKERS } from './host.js'
+
+/** There is nobody to answer: the client has left. */
+const GONE = { kind: 'gone' } as const
+
+/** What is left for the adapter to do. `undefined` lets the request through. */
+export type Action<Handler extends unknown[]> = Reply<Handler> | typeof GONE | undefined
+
+export type PolicyOverride<Input> = (policy: RoutePolicy<Input>) => RoutePolicy<Input>
+
+/** Carries out the results of an `HttpLimiter` on the Web's `Request` and `Response`. */
+export class WebLimiter<Input extends object, Handler extends unknown[]> {
+  readonly http: HttpLimiter<Input>
+  private readonly responder: Responder<Handler>
+  private readonly site: BuildSite
+  /** Whether every request needs an address, whatever its key. */
+  private readonly deniesAddresses: boolean
+
+  constructor(
+    options: unknown,
+    private readonly framework: WebFramework<Input>,
+  ) {
+    const { address, trustProxy, ...shared } = plainObject(options, 'options')
+    this.responder = new Responder(shared.respond)
+    this.http = HttpLimiter.build(shared, readerOf(framework, new ClientAddress(address, trustProxy)))
+    this.site = new BuildSite(this.http.warnings, undefined)
+    this.deniesAddresses = shared.deny !== undefined
+  }
+
+  /** @param start begins the exchange of a request that no limiter has seen */
+  controls(start: (input: Input) => Exchange<Input>): Controls<Input> {
+    return this.http.controls(
+      (input) => this.http.ownContext((exchangeOf(input) ?? start(input)).context) ?? this.http.open(input),
+    )
+  }
+
+  /**
+   * Decides a request. One that comes by again is only charged for a change of policy.
+   *
+   * @param follows false if the caller will never see the response, and so leaves settling to the user
+   */
+  handle(
+    exchange: Exchange<Input>,
+    override?: PolicyOverride<Input>,
+    follows = true,
+  ): MaybePromise<Action<Handler>> {
+    try {
+      const known = this.http.ownContext(exchange.context)
+      if (known !== undefined && (override === undefined || known.skipped)) return undefined
+      const context = known ?? this.open(exchange)
+      if (override !== undefined) context.policy = override(context.policy)
+      const result = this.http.decide(context)
+      return result instanceof Promise
+        ? this.applyLater(result, context, exchange, follows)
+        : this.apply(result, context, exchange, follows)
+    } catch (error) {
+      return fail(error)
+    }
+  }
+
+  private open(exchange: Exchange<Input>): RequestContext<Input> {
+    if (this.site.running) this.site.reportIfRepeated()
+    exchange.context = this.http.open(exchange.input, exchange.context)
+    return exchange.context
+  }
+
+  private async applyLater(
+    result: Promise<Result>,
+    context: RequestContext<Input>,
+    exchange: Exchange<Input>,
+    follows: boolean,
+  ) {
+    return this.apply(await result.catch(fail), context, exchange, follows)
+  }
+
+  private apply(
+    result: Result,
+    context: RequestContext<Input>,
+    exchange: Exchange<Input>,
+    follows: boolean,
+  ): MaybePromise<Action<Handler>> {
+    const { decision, headers, rejection } = result
+    if (context.address === undefined) this.warnOfNoAddress(context)
+    if (decision !== undefined) {
+      exchange.decision = decision
+      this.framework.expose?.(exchange.input, decision)
+    }
+    if (headers.length > 0) exchange.headers = headers
+    exchange.rejected = rejection !== undefined
+    if (rejection !== undefined) return this.responder.replyTo(rejection)
+
+    if (result.needsOutcome && follows) {
+      this.settleAtEnd(context, context.decision!, exchange)
+      // If it is over, its slots were freed just now, and the handler would run without one.
+      if (context.policy.holdsSlots && exchange.end.over) return GONE
+    }
+    return result.delayMs > 0 ? hold(exchange, result.delayMs) : undefined
+  }
+
+  private settleAtEnd(context: RequestContext<Input>, decision: LimiterDecision, exchange: Exchange<Input>) {
+    const { policy } = context
+    const { end } = exchange
+    const size = policy.costsByBody ? this.sizeOf(exchange) : undefined
+    end.leaseMs = Math.min(end.leaseMs, leaseOf(policy))
+    end.listen((response) => {
+      const status = this.statusOf(response, policy)
+      const bodyBytes = size?.bytes
+      this.http.finish(context, policy, decision, { response, status, bodyBytes })
+      // A handler may answer first and read afterwards.
+      size?.complete().then(() => {
+        if (size.bytes === bodyBytes) return
+        this.http.finish(context, policy, decision, { response, status, bodyBytes: size.bytes })
+      }, ignore)
+    })
+    // Workers drop the work of a request whose client leaves, which would keep its slots for ever.
+    if (ON_WORKERS) {
+      this.framework.executionContext(exchange.input)?.waitUntil?.(new Promise((over) => end.listen(over)))
+    }
+  }
+
+  /** The status that `count` goes by. With none, the request stays charged. */
+  private statusOf(response: Response | undefined, policy: RoutePolicy<Input>): number | undefined {
+    // These are how Next's proxy says "go on". They come with a 200, whatever the route then answers.
+    const goesOn = response?.headers.has('x-middleware-next') || response?.headers.has('x-middleware-rewrite')
+    if (!goesOn) return response?.status
+    if (policy.needsOutcome) {
+      this.http.warnings.once(
+        'WEIRKIT_END_UNSEEN',
+        "A limit with `count` or `concurrency` is in Next's proxy, which returns before the route runs. Every request stays charged, and no slot is held. Move that limit to the route handler.",
+      )
+    }
+    return undefined
+  }
+
+  /** Starts counting the bytes of a body whose length is unknown. */
+  private sizeOf(exchange: Exchange<Input>): BodySize | undefined {
+    const { framework } = this
+    const request = framework.rawRequest(exchange.input)
+    if (bodyLengthOf(request, exchange.env) !== undefined) return undefined
+    if (exchange.bodySize !== undefined) return exchange.bodySize
+
+    const kept = framework.keptBody?.(exchange.input)
+    if (kept !== undefined) exchange.bodySize = sizeOfKept(kept)
+    else if (request.bodyUsed || request.body?.locked) {
+      this.http.warnings.once(
+        'WEIRKIT_BODY_UNCOUNTED',
+        "A body of unknown length was read before the limiter could count it, so it paid only `unknownLength`. Put the limiter before whatever reads bodies, or write `unknownLength: 'refuse'`.",
+      )
+    } else if (request.body !== null) {
+      const meter = new BodyMeter(request)
+      exchange.bodySize = meter
+      exchange.attach(framework.withRequest(exchange.input, meter.request))
+    }
+    return exchange.bodySize
+  }
+
+  private warnOfNoAddress(context: RequestContext<Input>): void {
+    if (context.addressKey !== NO_ADDRESS && !this.deniesAddresses) return
+    this.http.warnings.once(
+      'WEIRKIT_NO_ADDRESS',
+      'A request came with no address. All such requests share one budget, and no list of addresses applies to them. Behind one proxy that adds to X-Forwarded-For, write `trustProxy: 1`. If your platform names the client elsewhere, write an `address` function that returns it.',
+    )
+  }
+}
+
+/** The shortest lease among a policy's slots. Every other rule has the default lease. */
+function leaseOf<Input>({ rules, holdsSlots }: RoutePolicy<Input>): number {
+  const leased = rules.filter(({ compiled }) => compiled.holdsSlots === holdsSlots)
+  return Math.min(...leased.map(({ compiled }) => compiled.spec.leaseMs))
+}
+
+async function hold<Input>({ end }: Exchange<Input>, delayMs: number): Promise<typeof GONE | undefined> {
+  return (await holdUnless((left) => end.listen(left), delayMs)) ? undefined : GONE
+}
+
+function fail(thrown: unknown): never {
+  throw asError(thrown)
+}

@@ -1,0 +1,82 @@
+import { backgroundTimer, type Timer } from '@weirkit/core/internal'
+import { onResponseEnd } from '../node/response-end.js'
+import { nodeBindings } from './host.js'
+
+/** Is given the response if it was delivered, and nothing if the client left or the handler threw. */
+type Listener = (response: Response | undefined) => void
+
+/** Finds out when a request is over, which the Web's types have no event for. */
+export class RequestEnd {
+  over = false
+  /** How long to wait for someone to start reading the response. */
+  leaseMs: number = Infinity
+  private readonly listeners: Listener[] = []
+  private readonly onNode: boolean
+  private response: Response | undefined = undefined
+  private unread: Timer | undefined = undefined
+
+  constructor(
+    private readonly request: Request,
+    env: unknown,
+  ) {
+    const node = nodeBindings(env)
+    this.onNode = node !== undefined
+    // Node knows when the last byte has gone, and notices a pipelined request die, which the signal misses.
+    if (node !== undefined) onResponseEnd(node.incoming, node.outgoing, (aborted) => this.end(!aborted))
+    else if (request.signal.aborted) this.end(false)
+    else request.signal.addEventListener('abort', this.abort)
+  }
+
+  /** Calls `listener` once, when the request is over. That may be at once. */
+  listen(listener: Listener): void {
+    if (this.over) listener(this.response)
+    else this.listeners.push(listener)
+  }
+
+  /** Ends the request with no outcome. */
+  readonly abort = (): void => this.end(false)
+
+  /** Ends the request when `response` has been sent. The response to send is returned. */
+  follow(response: Response): Response {
+    if (this.over) return response
+    this.response = response
+    if (this.onNode) return response
+    const { body } = response
+    if (body === null || body.locked || response.status < 200 || this.request.method === 'HEAD') {
+      this.end(true)
+      return response
+    }
+    this.unread = backgroundTimer(() => this.end(true), this.leaseMs)
+    return new Response(this.watch(body.getReader()), response)
+  }
+
+  private watch(reader: ReadableStreamDefaultReader): ReadableStream {
+    const pull = async (controller: ReadableStreamDefaultController) => {
+      clearTimeout(this.unread)
+      try {
+        const { done, value } = await reader.read()
+        if (!done) return controller.enqueue(value)
+        this.end(true)
+        controller.close()
+      } catch (error) {
+        this.end(false)
+        controller.error(error)
+      }
+    }
+    const cancel = (reason: unknown) => {
+      this.end(false)
+      return reader.cancel(reason)
+    }
+    // With no buffer, `pull` is called only when somebody really reads.
+    return new ReadableStream({ pull, cancel }, { highWaterMark: 0 })
+  }
+
+  private end(delivered: boolean): void {
+    if (this.over) return
+    this.over = true
+    if (!delivered) this.response = undefined
+    clearTimeout(this.unread)
+    if (!this.onNode) this.request.signal.removeEventListener('abort', this.abort)
+    for (const listener of this.listeners) listener(this.response)
+  }
+}
