@@ -105,7 +105,10 @@ describe.each([
     const exported = {
       [core]: ['createLimiter', 'memoryStore'],
       ...Object.fromEntries(
-        ['express', 'fastify', 'koa'].map((name) => [prefix + name, ['default', 'rateLimit']]),
+        ['express', 'fastify', 'koa', 'hono', 'fetch'].map((name) => [
+          prefix + name,
+          ['default', 'rateLimit'],
+        ]),
       ),
       [`${prefix}nest`]: [
         'RateLimit',
