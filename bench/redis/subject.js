@@ -42,6 +42,15 @@ const SUBJECTS = {
   },
 }
 
+/** What Redis's memory grows by for each client, its own tables included. */
+async function bytesPerKey({ decide }) {
+  const usedMemory = async () => Number(/used_memory:(\d+)/.exec(await send('INFO', 'memory'))[1])
+  await decide('loads the script')
+  const before = await usedMemory()
+  for (let i = 0; i < KEYS.length; i += 50) await Promise.all(KEYS.slice(i, i + 50).map(decide))
+  return ((await usedMemory()) - before) / KEYS.length
+}
+
 async function redisCpuSeconds() {
   const info = await send('INFO', 'cpu')
   return Number(/used_cpu_sys:(\S+)/.exec(info)[1]) + Number(/used_cpu_user:(\S+)/.exec(info)[1])
@@ -99,7 +108,14 @@ async function floodShare() {
 
 await send('FLUSHALL')
 const roomy = await SUBJECTS[subject](1e9)
+const bytes = await bytesPerKey(roomy)
 const busy = await measure(roomy, { inFlight: 64, keys: KEYS, expected: true }, warmUpMs)
 // By now most of the code is compiled.
-const alone = await measure(roomy, { inFlight: 1, keys: KEYS, expected: true }, warmUpMs / 6)
-report({ busyRate: busy.rate, busyCpu: busy.cpuMicros, aloneRate: alone.rate, flood: await floodShare() })
+const alone = await measure(roomy, { inFlight: 1, keys: KEYS, expected: true }, warmUpMs / 2)
+report({
+  bytes,
+  busyRate: busy.rate,
+  busyCpu: busy.cpuMicros,
+  aloneRate: alone.rate,
+  flood: await floodShare(),
+})

@@ -1,66 +1,77 @@
-import { inChild, interleave, median } from '../harness.js'
+import { byRound, eachAlone } from '../harness.js'
 import { startRedis } from '../redis/server.js'
 
 export const title = 'Redis'
+export const method =
+  "Every subject has the same client and server, on loopback and with default settings. Redis's CPU is from `INFO cpu`, and its memory from `INFO memory` before and after 10,000 new keys such as `user-1234`."
 
 const SUBJECT = new URL('../redis/subject.js', import.meta.url)
 const PEERS = ['rate-limiter-flexible', 'rate-limit-redis']
-const TIMING = { warmUpMs: 1200, measureMs: 700 }
+const TIMING = { warmUpMs: 1200, measureMs: 1000 }
 
-/** Our rate over that of the faster peer. */
-function againstFaster(rates) {
-  const [faster] = PEERS.toSorted((a, b) => median(rates[b]) - median(rates[a]))
-  return median(rates.weirkit) / median(rates[faster])
-}
+/** For each client, how many times the faster peer's rate we aim for with 64 calls in flight. */
+const BUSY_TARGETS = { ioredis: 3, 'node-redis': 2.5 }
 
-function figuresOf({ busyRate, busyCpu, aloneRate, flood }, setting) {
-  const leanestCpu = Math.min(...PEERS.map((peer) => median(busyCpu[peer])))
+/** Our figure over the best of the peers', where `best` is `Math.max` or `Math.min`. */
+const against = (samples, best) => byRound(samples, (of) => of('weirkit') / best(...PEERS.map(of)))
+
+function figuresOf({ busyRate, busyCpu, aloneRate, flood }, clientName, version) {
+  const setting = `${clientName}, Redis ${version}`
+  const faster = 'weirkit ÷ the faster peer'
   return [
     {
       title: `64 calls in flight over 10,000 keys (${setting})`,
       unit: 'decisions/s',
       better: 'higher',
       samples: busyRate,
-      targets: [{ text: 'weirkit ÷ the faster peer', value: againstFaster(busyRate), atLeast: 2.5 }],
+      targets: [{ text: faster, ...against(busyRate, Math.max), atLeast: BUSY_TARGETS[clientName] }],
     },
     {
       title: `Redis CPU with 64 calls in flight (${setting})`,
       unit: 'µs/decision',
       better: 'lower',
       samples: busyCpu,
-      targets: [
-        { text: 'weirkit ÷ the leaner peer', value: median(busyCpu.weirkit) / leanestCpu, atMost: 0.5 },
-      ],
+      targets: [{ text: 'weirkit ÷ the leaner peer', ...against(busyCpu, Math.min), atMost: 0.5 }],
     },
     {
       title: `One call in flight (${setting})`,
       unit: 'decisions/s',
       better: 'higher',
       samples: aloneRate,
-      targets: [{ text: 'weirkit ÷ the faster peer', value: againstFaster(aloneRate), atLeast: 0.85 }],
+      targets: [{ text: faster, ...against(aloneRate, Math.max), atLeast: 0.85 }],
     },
     {
       title: `Calls that reach Redis in a flood from one refused key (${setting})`,
       unit: '%',
       better: 'lower',
       samples: flood,
-      targets: [{ text: 'weirkit, in %', value: median(flood.weirkit), atMost: 1 }],
+      targets: [{ text: 'weirkit, in %', ...byRound(flood, (of) => of('weirkit')), atMost: 1 }],
     },
   ]
 }
 
-export async function run({ rounds }) {
+export async function run({ rounds, wants }) {
+  const clientNames = Object.keys(BUSY_TARGETS).filter((name) => wants(name, { hasTargets: true }))
+  if (clientNames.length === 0) return []
   const { port, version, stop } = await startRedis()
   try {
     const figures = []
-    for (const clientName of ['ioredis', 'node-redis']) {
-      const subjects = ['weirkit', ...PEERS].map((subject) => [
+    let bytes
+    for (const clientName of clientNames) {
+      const inputs = ['weirkit', ...PEERS].map((subject) => [
         subject,
-        () => inChild(SUBJECT, { subject, clientName, port, ...TIMING }),
+        { subject, clientName, port, ...TIMING },
       ])
-      const samples = await interleave(Object.fromEntries(subjects), rounds)
-      figures.push(...figuresOf(samples, `${clientName}, Redis ${version}`))
+      const samples = await eachAlone(SUBJECT, Object.fromEntries(inputs), rounds)
+      figures.push(...figuresOf(samples, clientName, version))
+      bytes = samples.bytes
     }
+    figures.push({
+      title: `Redis's memory for a key (Redis ${version})`,
+      unit: 'bytes',
+      better: 'lower',
+      samples: bytes,
+    })
     return figures
   } finally {
     await stop()

@@ -1,8 +1,11 @@
-import { describe, expect, test } from 'vitest'
+import { createLimiter } from '@weirkit/core'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { ALGORITHMS, passed, RATE_ALGORITHMS, START } from '../stores/rig.ts'
 import { rig, useFakeTime, wait } from './rig.ts'
 
 useFakeTime()
+
+const forADay = (algorithm) => (RATE_ALGORITHMS.includes(algorithm) ? { window: '1d' } : {})
 
 describe.each(ALGORITHMS)('%s', (algorithm) => {
   test('starts from its share of what was left', async () => {
@@ -18,6 +21,19 @@ describe.each(ALGORITHMS)('%s', (algorithm) => {
     await calls(4)
     await breakDown()
     expect((await calls(1))[0]).toMatchObject({ reason: 'limit', degraded: true, limit: 3, remaining: 0 })
+  })
+
+  test('admits one share in all, however many outages there are', async () => {
+    const { calls, transport } = rig({ algorithm, limit: 100, ...forADay(algorithm) }, { replicas: 4 })
+    const admitted = []
+    for (let outage = 0; outage < 4; outage++) {
+      transport.mode = 'up'
+      await wait(200)
+      expect((await calls(1))[0].degraded).toBe(false)
+      transport.mode = 'broken'
+      admitted.push(passed(await calls(10)))
+    }
+    expect(admitted).toEqual([10, 10, 5, 0])
   })
 
   test('settles its own decisions in memory, never in the store', async () => {
@@ -127,4 +143,50 @@ test("whenDown 'allow' passes, and 'deny' refuses with a wait", async () => {
     degraded: true,
     retryAfterMs: 1000,
   })
+})
+
+test('a lockout in an outage clears the count, but not what the process has admitted', async () => {
+  const { calls, breakDown } = rig({ algorithm: 'fixed-window', limit: 2, window: '1h', ban: ['1s', '1h'] })
+  await breakDown()
+  expect((await calls(3))[2]).toMatchObject({ reason: 'banned', retryAfterMs: 3_600_000 })
+  await wait(1000)
+  expect((await calls(1))[0].reason).toBe('limit')
+})
+
+test('a shadow rule that would refuse takes no slot', async () => {
+  const { calls, breakDown } = rig({ algorithm: 'concurrency', limit: 2, lease: '10s', shadow: true })
+  await calls(2)
+  await breakDown()
+  await calls(5)
+  await wait(10_000)
+  expect((await calls(1))[0].rules[0]).toMatchObject({ allowed: true, remaining: 1 })
+})
+
+test('a long log that was reset elsewhere is dropped from the mirror in a few steps', async () => {
+  const { calls, transport, breakDown } = rig({ algorithm: 'sliding-log', limit: 1000, window: '1h' })
+  for (let i = 0; i < 1000; i++) {
+    await calls(1)
+    vi.setSystemTime(Date.now() + 1)
+  }
+  const [rule] = transport.rules.values()
+  transport.memory.reset(rule, 'k')
+  const refund = vi.spyOn(Object.getPrototypeOf(rule.algorithm), 'refund')
+  onTestFinished(() => refund.mockRestore())
+  await calls(1)
+  expect(refund).toHaveBeenCalledTimes(16)
+  await breakDown()
+  expect((await calls(1))[0].remaining).toBe(998)
+})
+
+test("a new key reads no other limiter's clock", async () => {
+  const { store, calls, breakDown } = rig()
+  const clock = vi.fn(() => Date.now())
+  for (let i = 0; i < 500; i++) {
+    const other = createLimiter({ store, name: `other ${i}`, clock, onWarning() {} })
+    onTestFinished(() => other.close())
+  }
+  await calls(1, 'heard of')
+  await breakDown()
+  await calls(1, 'decided locally')
+  expect(clock).not.toHaveBeenCalled()
 })

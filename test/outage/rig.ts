@@ -1,5 +1,5 @@
+import { createLimiter } from '@weirkit/core'
 import { afterEach, beforeEach, expect, onTestFinished, vi } from 'vitest'
-import { createLimiter } from 'weirkit'
 import { START } from '../stores/rig.ts'
 import { FakeTransport } from './fake-transport.ts'
 

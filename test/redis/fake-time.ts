@@ -4,7 +4,7 @@ import { afterAll, beforeAll, expect } from 'vitest'
 import { redisStore } from 'weirkit/redis'
 import { connect, disconnect } from './clients.js'
 
-const CHANGES = [
+export const CHANGES = [
   [/^local now = .*$/gm, 'local now = tonumber(ARGV[3])'],
   // Redis expires keys by its real clock. Taken as a duration, a time since 1970 is long enough.
   [/'(PX|PEXPIRE)AT'/g, "'$1'"],

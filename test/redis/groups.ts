@@ -15,6 +15,15 @@ async function startNode(binary) {
 
 const busPortOf = async (node) => (await node.call('CONFIG', 'GET', 'cluster-port'))[1]
 
+/** A Cluster of one master, which a plain client can use too. */
+export async function startOneShard(binary) {
+  const node = await startNode(binary)
+  await node.call('CONFIG', 'SET', 'cluster-announce-ip', HOST)
+  await node.call('CLUSTER', 'ADDSLOTSRANGE', 0, SLOTS - 1)
+  await until(async () => /cluster_state:ok/.test(await node.call('CLUSTER', 'INFO')))
+  return { kind: 'cluster', port: node.port, masters: [node], stop: () => node.stop() }
+}
+
 /** Three masters. It needs Redis 7 or Valkey, where the port of the cluster bus can be chosen. */
 export async function startCluster(binary) {
   const masters = await Promise.all([0, 1, 2].map(() => startNode(binary)))

@@ -190,4 +190,14 @@ describeWith('Redis', 'keys on a Cluster', (binary) => {
     await limiter.reset('ann', 'api')
     await expect.poll(async () => (await limiter.peek('ann')).rules[0].remaining, { timeout: 10_000 }).toBe(9)
   })
+
+  test("a bad key in one slot frees the other's concurrency slot", async () => {
+    const client = await clientOf('ioredis', group)
+    await client.set(keyOf('sliding-window:60000'), 'hello')
+    const slots = { name: 'slots', algorithm: 'concurrency', limit: 1, lease: '1h', key: () => 'id:42' }
+    const observer = limiterOn(client, { name: 'api', rules: [slots] })
+    const limiter = limiterOn(client, { name: 'api', rules: [slots, { name: 'api' }] })
+    expect((await limiter.consume('ann')).degraded).toBe(true)
+    await expect.poll(async () => (await observer.peek('')).allowed, { timeout: 10_000 }).toBe(true)
+  })
 })

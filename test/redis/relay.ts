@@ -1,14 +1,28 @@
 import { once } from 'node:events'
 import { connect, createServer } from 'node:net'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { onTestFinished } from 'vitest'
 import { HOST } from './servers.ts'
 
-/** Stands between clients and a server. It can swallow a script's reply, and hang up. */
-export async function startRelay(port) {
+/** Writes to a socket after a delay, in order. */
+function delayed(socket, delayMs) {
+  let written = Promise.resolve()
+  return (data) => {
+    const waitMs = delayMs()
+    written = Promise.all([written, waitMs > 0 && sleep(waitMs)]).then(() => void socket.write(data))
+  }
+}
+
+/**
+ * Stands between clients and a server. It can delay each direction by `delayMs()`, or swallow a
+ * script's reply and hang up.
+ */
+export async function startRelay(port, delayMs = () => 0) {
   const relay = { kind: 'single', port: 0, toLose: 0, lost: 0 }
   const sockets = new Set()
   const listener = createServer((near) => {
     const far = connect(port, HOST)
+    const [toFar, toNear] = [far, near].map((socket) => delayed(socket, delayMs))
     let doomed = false
     for (const socket of [near, far]) {
       sockets.add(socket.setNoDelay())
@@ -19,10 +33,10 @@ export async function startRelay(port) {
         relay.toLose--
         doomed = true
       }
-      far.write(data)
+      toFar(data)
     })
     far.on('data', (data) => {
-      if (!doomed) return void near.write(data)
+      if (!doomed) return void toNear(data)
       relay.lost++
       far.destroy()
     })

@@ -27,13 +27,17 @@ export async function clientOf(name, group, options = {}) {
 /** A limiter on a store of its own. Its timeout is long, so a busy machine is not an outage. */
 export function limiterOn(client, options = {}, storeOptions = {}) {
   const warnings = []
+  const messages = []
   const limiter = createLimiter({
     store: redisStore({ client, timeout: '1m', ...storeOptions }),
-    onWarning: (warning) => warnings.push(warning.code),
+    onWarning(warning) {
+      warnings.push(warning.code)
+      messages.push(warning.message)
+    },
     ...options,
   })
   onTestFinished(() => limiter.close())
-  return Object.assign(limiter, { warnings })
+  return Object.assign(limiter, { warnings, messages })
 }
 
 /** An ioredis client, and the number of keys in each script call that it has sent by its hash. */

@@ -24,7 +24,8 @@ export interface Connection {
   /** `'connecting'` would queue a command for some later time, and `'closed'` would refuse it. */
   state(): 'ready' | 'connecting' | 'closed'
   runCached(sha: string, keys: string[], args: string[]): Promise<unknown>
-  run(script: string, keys: string[], args: string[]): Promise<unknown>
+  /** @param onConnected called if this is the first command of a lazy client, once that has connected */
+  run(script: string, keys: string[], args: string[], onConnected: () => void): Promise<unknown>
 }
 
 function fromNodeRedis(client: NodeRedisClient & { readonly isReady?: boolean }): Connection {
@@ -37,7 +38,9 @@ function fromNodeRedis(client: NodeRedisClient & { readonly isReady?: boolean })
   }
 }
 
-function fromIoRedis(client: IoRedisClient & { readonly isCluster?: boolean }): Connection {
+function fromIoRedis(
+  client: IoRedisClient & { readonly isCluster?: boolean; once?(event: 'ready', listener: () => void): void },
+): Connection {
   return {
     isCluster: client.isCluster === true,
     state() {
@@ -46,7 +49,10 @@ function fromIoRedis(client: IoRedisClient & { readonly isCluster?: boolean }): 
       return client.status === 'end' ? 'closed' : 'connecting'
     },
     runCached: (sha, keys, args) => client.evalsha(sha, keys.length, ...keys, ...args),
-    run: (script, keys, args) => client.eval(script, keys.length, ...keys, ...args),
+    run(script, keys, args, onConnected) {
+      if (client.status === 'wait') client.once?.('ready', onConnected)
+      return client.eval(script, keys.length, ...keys, ...args)
+    },
   }
 }
 

@@ -26,13 +26,16 @@ export function adviceFor(error: unknown): string {
 
 /** The error for a command on `keys` that the script could not carry out. */
 export function commandError(problem: string, keys: readonly string[]): Error {
-  if (!FORBIDDEN.test(problem)) {
-    const names = keys.map((key) => JSON.stringify(key)).join(' or ')
-    return codedError('WEIRKIT_UNREADABLE_KEY', `Key ${names}: ${problem}.`)
-  }
+  const names = keys.map((key) => JSON.stringify(key)).join(' or ')
+  return forbiddenError(problem) ?? codedError('WEIRKIT_UNREADABLE_KEY', `Key ${names}: ${problem}.`)
+}
+
+/** If `problem` is that the user's ACL lacks a command, an error that names the command. */
+export function forbiddenError(problem: string): Error | undefined {
+  if (!FORBIDDEN.test(problem)) return undefined
   // Redis 6 doesn't name the command, but gives the line of the script that called it.
   const line = SCRIPT.split('\n')[Number(/user_script: ?(\d+)/.exec(problem)?.[1]) - 1]
   const name = (/'(\w+)' command/.exec(problem) ?? /call\('(\w+)'/.exec(line ?? ''))?.[1]
-  const what = name === undefined ? 'a command' : name.toUpperCase()
-  return codedError('WEIRKIT_STORE_FORBIDDEN', `The Redis user may not run ${what}: ${problem}.`)
+  const what = name === undefined ? 'run the script on its keys' : `run ${name.toUpperCase()}`
+  return codedError('WEIRKIT_STORE_FORBIDDEN', `The Redis user may not ${what} (${problem}).`)
 }

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { codedError, messageOf } from '@weirkit/core/internal/options'
 import type { Batch, Command } from '@weirkit/core/internal/stores'
 import type { Connection } from './client.js'
-import { commandError } from './failures.js'
+import { commandError, forbiddenError } from './failures.js'
 import type { Layout } from './layout.js'
 import { SCRIPT, SCRIPT_SHA } from './lua/script.js'
 import { AGAIN, FAILED, GENERATIONS, MAX_KEYS } from './protocol.js'
@@ -61,7 +61,7 @@ export class ScriptRunner {
       try {
         values = await (loaded
           ? connection.runCached(SCRIPT_SHA, request.keys, args)
-          : connection.run(SCRIPT, request.keys, args))
+          : connection.run(SCRIPT, request.keys, args, () => batch.progress()))
         values ??= []
       } catch (error) {
         const message = messageOf(error)
@@ -70,7 +70,7 @@ export class ScriptRunner {
           batch.progress()
         } else if (message.startsWith('TRYAGAIN') && batch.waiting) {
           await sleep(MOVING_SLOT_RETRY_MS, undefined, { ref: false })
-        } else throw error
+        } else throw forbiddenError(message) ?? error
       }
     }
 

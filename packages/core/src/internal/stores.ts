@@ -1,6 +1,7 @@
 // @internal What a store is built from.
 export { calendarPeriods } from '../engine/algorithms/calendar.js'
 export { SLOT_RETRY_MS } from '../engine/algorithms/concurrency.js'
+export { MAX_ENTRIES_READ } from '../engine/algorithms/sliding-log.js'
 export { MAX_AMOUNT, UNIT } from '../engine/amounts.js'
 export { type Adjustment, blankCopy, Check, copyAnswer, type Reason, refuses } from '../engine/check.js'
 export { BANNED, EXHAUSTED, EXPIRED, evictionRank, warnStoreFull } from '../engine/eviction.js'

@@ -1,11 +1,10 @@
 // The algorithms that remember single charges keep each key as a sorted set. An entry is
 // `<label>:<amount>`, scored by the time at which it stops counting. `used` is the sum of the entries that
 // are scored after `at`. The older ones stay until the state is saved, so a peek changes no count.
+// No step reads more than `MAX_ENTRIES_READ` entries, so that a long log can't hold up Redis.
+import { MAX_ENTRIES_READ } from '@weirkit/core/internal/stores'
 import type { LuaAlgorithm } from './algorithms/algorithm.js'
 import { packState } from './record.js'
-
-/** The most entries that one step reads, so that a long log can't hold up Redis. */
-const MAX_ENTRIES = 256
 
 export const defineEntries: string = `
 -- The entries of a sorted set. Each is '<label>:<amount>', scored by the time at which it stops counting.
@@ -36,7 +35,7 @@ end
 
 -- The first of the entries that end in a span of time, and their sum.
 function entries.ending(key, after, through)
-  local page = call('ZRANGEBYSCORE', key, '(' .. digits(after), digits(through), 'LIMIT', '0', '${MAX_ENTRIES}')
+  local page = call('ZRANGEBYSCORE', key, '(' .. digits(after), digits(through), 'LIMIT', '0', '${MAX_ENTRIES_READ}')
   local sum = 0
   for _, entry in ipairs(page) do sum = sum + amountOf(entry) end
   return page, sum
@@ -47,10 +46,10 @@ function entries.lastEnd(key)
 end
 
 -- The first time by which entries of at least this amount have ended. If that takes more than
--- ${MAX_ENTRIES} entries, it gives the time by which all have.
+-- ${MAX_ENTRIES_READ} entries, it gives the time by which all have.
 function entries.timeToFree(key, time, amount)
   local read, count = 0, 1
-  while read < ${MAX_ENTRIES} do
+  while read < ${MAX_ENTRIES_READ} do
     local page = call('ZRANGEBYSCORE', key, '(' .. digits(time), '+inf', 'WITHSCORES', 'LIMIT', '0', digits(count))
     if not page[1] then error('entries are missing', 0) end
     for i = 1, #page, 2 do
@@ -69,7 +68,7 @@ export const sortedSetMethods: Pick<LuaAlgorithm, 'advance' | 'spent' | 'emptyAt
     if used > 0 then
       local ended, sum = entries.ending(key, at, now)
       used = math.max(used - sum, 0)
-      if #ended == ${MAX_ENTRIES} then
+      if #ended == ${MAX_ENTRIES_READ} then
         -- More may have ended. Drop these, and have the command sent again to go on from there.
         call('ZREM', key, record, unpack(ended))
         call('ZADD', key, '-1', ${packState('expiresAt')})

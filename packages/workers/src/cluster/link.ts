@@ -66,11 +66,13 @@ export class Link {
     })
   }
 
-  diagnose(): string {
+  advise(error: unknown): string {
     if (cluster.worker === undefined) {
       return 'Use clusterStore() in the workers that cluster.fork() starts. A process on its own needs only memoryStore(), and separate processes need redisStore().'
     }
     if (!cluster.worker.isConnected()) return 'The worker has been disconnected, which lasts until it exits.'
+    // Any other error is the primary's own, and says what to do.
+    if (Object(error).code !== 'WEIRKIT_STORE_TIMEOUT') return ''
     return this.everAnswered
       ? "The primary has answered before, so its event loop is probably blocked: move that work out of it, or raise the store's `timeout`."
       : "The primary has never answered: it must call serveClusterStore(). Under PM2's cluster mode the primary is PM2 itself, which can't: use redisStore() there."

@@ -65,8 +65,8 @@ export class ClusterTransport implements Transport {
       if ('context' in command) warnStoreFull(command.context.warnings, fullAt)
   }
 
-  advise(): string {
-    return this.link.diagnose()
+  advise(error: unknown): string {
+    return this.link.advise(error)
   }
 
   private write(command: Command, calls: Item[]): void {

@@ -4,6 +4,9 @@ import type { Algorithm } from './algorithm.js'
 /** An entry is two numbers of `state.log`: a time, then the amount charged in that millisecond. */
 const ENTRY = 2
 
+/** A wait is worked out from at most this many entries. Beyond that it lasts until the log is empty. */
+export const MAX_ENTRIES_READ = 256
+
 const NO_ENTRIES: readonly number[] = []
 
 /**
@@ -45,21 +48,31 @@ export class SlidingLog implements Algorithm {
 
   refund(state: State, amount: number, chargedAt: number): void {
     const log = state.log ?? []
-    let index = log.length - ENTRY
-    while (index >= state.carry && log[index]! > chargedAt) index -= ENTRY
-    if (index < state.carry || log[index] !== chargedAt) return
+    // A binary search for the first entry that is not older than the charge.
+    let index = state.carry
+    for (let end = log.length; index < end; ) {
+      const middle = index + Math.floor((end - index) / ENTRY / 2) * ENTRY
+      if (log[middle]! < chargedAt) index = middle + ENTRY
+      else end = middle
+    }
+    if (log[index] !== chargedAt) return
 
     const returned = Math.min(amount, log[index + 1]!)
     state.used -= returned
     log[index + 1]! -= returned
-    if (log[index + 1] === 0) log.splice(index, ENTRY)
+    if (log[index + 1] !== 0) return
+    if (index === state.carry) state.carry += ENTRY
+    else log.splice(index, ENTRY)
   }
 
   readyAt(state: State, amount: number): number {
     const log = state.log ?? NO_ENTRIES
-    let index = state.carry
-    for (let left = state.used - log[index + 1]!; left > amount; left -= log[index + 1]!) index += ENTRY
-    return log[index]! + this.windowMs
+    const end = Math.min(state.carry + MAX_ENTRIES_READ * ENTRY, log.length)
+    for (let index = state.carry, left = state.used; index < end; index += ENTRY) {
+      left -= log[index + 1]!
+      if (left <= amount) return log[index]! + this.windowMs
+    }
+    return this.emptyAt(state)
   }
 
   resetAt(state: State): number {

@@ -85,7 +85,7 @@ export class Announcer {
 
   /** Gives a warning, unless the same was given for the same kind of cause a short while ago. */
   private warn(code: Code, cause: unknown, message: () => string): void {
-    const kind = `${code} ${Object(cause).code}`
+    const kind = cause === undefined ? code : `${code} ${Object(cause).code} ${this.transport.advise(cause)}`
     const now = performance.now()
     if (now - (this.warnedAt.get(kind) ?? -Infinity) < REPEAT_EVERY_MS) return
     this.warnedAt.set(kind, now)

@@ -1,7 +1,7 @@
 import { codedError } from '../../errors.js'
 import { ignore } from '../../runtime/promises.js'
 import { afterIo, backgroundTimer } from '../../runtime/timers.js'
-import { type Job, JobBatch } from './batch.js'
+import { type Job, JobBatch, type Priority } from './batch.js'
 import { Breaker } from './breaker.js'
 import type { Command, Transport } from './transport.js'
 import { Watchdog } from './watchdog.js'
@@ -13,9 +13,8 @@ const RESOLVED = Promise.resolve()
 
 /** What waits to be sent to one partition, and how that partition has been answering. */
 class Partition {
-  /** Retries leave first. Calls and background work take turns, so that neither can starve the other. */
-  readonly retries: JobBatch[] = []
-  readonly calls: JobBatch[] = []
+  readonly urgent: JobBatch[] = []
+  readonly normal: JobBatch[] = []
   readonly background: JobBatch[] = []
   private backgroundIsNext = true
   inFlight = 0
@@ -34,9 +33,9 @@ class Partition {
 
   /** The list whose first batch leaves next. */
   get nextInLine(): JobBatch[] {
-    if (this.retries.length > 0) return this.retries
-    const backgroundGoes = this.background.length > 0 && (this.backgroundIsNext || this.calls.length === 0)
-    return backgroundGoes ? this.background : this.calls
+    if (this.urgent.length > 0) return this.urgent
+    const backgroundGoes = this.background.length > 0 && (this.backgroundIsNext || this.normal.length === 0)
+    return backgroundGoes ? this.background : this.normal
   }
 
   take(): JobBatch {
@@ -54,6 +53,8 @@ class Partition {
  */
 export class BatchQueue {
   private readonly partitions: Partition[] = []
+  /** Each partition's lists of batches that have yet to leave. */
+  private readonly lines: [Partition, JobBatch[]][] = []
   /** The batches that have left and are still waited for, oldest first. */
   private readonly inFlight: JobBatch[] = []
   private readonly watchdog: Watchdog
@@ -82,13 +83,13 @@ export class BatchQueue {
     for (const partition of this.partitions) partition?.breaker.clear()
   }
 
-  push(index: number, job: Job, isRetry: boolean): void {
+  push(index: number, job: Job, priority: Priority): void {
     const partition = this.partitions[index] ?? this.addPartition(index)
-    const { background } = job
-    const line = background ? partition.background : isRetry ? partition.retries : partition.calls
+    const line = partition[priority]
     if (line.length === 0 || !line[line.length - 1]!.add(job, this.transport)) {
-      // A batch that took too long to reach a working store would do so again, unless it gets more time.
-      const timeoutMs = isRetry ? Math.max(this.timeoutMs, 2 * partition.lastRoundTripMs) : this.timeoutMs
+      const background = priority === 'background'
+      // Retries are urgent. One that took too long to reach a working store needs more time than before.
+      const timeoutMs = Math.max(this.timeoutMs, priority === 'urgent' ? 2 * partition.lastRoundTripMs : 0)
       const batch = new JobBatch(index, background, timeoutMs, this.watchdog.now(), this.noteProgress)
       batch.failuresBefore = partition.failureCount
       batch.add(job, this.transport)
@@ -100,17 +101,20 @@ export class BatchQueue {
   }
 
   /** Sends a command whose only answer is that it is done. Resolves with the time at which it left. */
-  run(command: Command, partitionOf: () => number, background: boolean): Promise<number> {
+  run(command: Command, partitionOf: () => number, priority: Priority): Promise<number> {
     return new Promise((done, fail) => {
-      const job: Job = { command, background, done, fail, retry: () => this.push(partitionOf(), job, true) }
-      this.push(partitionOf(), job, false)
+      const job: Job = { command, done, fail, retry: () => this.push(partitionOf(), job, 'urgent') }
+      this.push(partitionOf(), job, priority)
     })
   }
 
   private addPartition(index: number): Partition {
-    const probe = () => this.run({ kind: 'probe' }, () => index, true).then(ignore)
-    this.partitions[index] = new Partition(index, new Breaker(probe, this.onOutageChange))
-    return this.partitions[index]
+    const probe = () => this.run({ kind: 'probe' }, () => index, 'background').then(ignore)
+    const partition = new Partition(index, new Breaker(probe, this.onOutageChange))
+    this.partitions[index] = partition
+    for (const line of [partition.urgent, partition.normal, partition.background])
+      this.lines.push([partition, line])
+    return partition
   }
 
   /**
@@ -172,12 +176,17 @@ export class BatchQueue {
     const now = this.watchdog.now()
     this.partitions[answered.partition]!.progressAt = now
     for (const batch of this.inFlight) {
-      if (batch.sequence < answered.sequence) continue
-      // Partitions may share a socket, so another's reply counts too, until this one has failed.
-      const partition = this.partitions[batch.partition]!
-      if (batch.partition !== answered.partition && partition.breaker.failures > 0) continue
-      batch.waitingSince = partition.progressAt = now
+      if (!this.mayHaveQueuedBehind(batch, answered)) continue
+      batch.waitingSince = now
+      this.partitions[batch.partition]!.progressAt = now
     }
+  }
+
+  private mayHaveQueuedBehind(batch: JobBatch, other: JobBatch): boolean {
+    // Through a pool, a batch can be overtaken by those that left just after it.
+    if (batch.partition === other.partition) return other.sentAt < batch.sentAt + this.timeoutMs / 8
+    // Partitions may share a socket. But one that has failed must show for itself that it works.
+    return other.sequence < batch.sequence && this.partitions[batch.partition]!.breaker.failures === 0
   }
 
   private stopWaiting(partition: Partition, batch: JobBatch): void {
@@ -206,7 +215,7 @@ export class BatchQueue {
     for (const batch of this.inFlight.filter((each) => each.waitingSince <= cutoff)) {
       this.fail(this.partitions[batch.partition]!, batch, this.timeoutError())
     }
-    for (const [partition, line] of this.lines()) {
+    for (const [partition, line] of this.lines) {
       // A job that joined an old batch would time out with it, long before its own time.
       if (line.length > 0) line.at(-1)!.closed = true
       while (line.length > 0 && Math.max(line[0]!.waitingSince, partition.progressAt) <= cutoff) {
@@ -215,20 +224,11 @@ export class BatchQueue {
     }
 
     let earliest = Math.min(...this.inFlight.map((batch) => batch.waitingSince))
-    for (const [partition, [first]] of this.lines()) {
+    for (const [partition, [first]] of this.lines) {
       if (first !== undefined)
         earliest = Math.min(earliest, Math.max(first.waitingSince, partition.progressAt))
     }
     return earliest + this.timeoutMs
-  }
-
-  private lines(): [Partition, JobBatch[]][] {
-    return this.partitions.flatMap((partition) =>
-      [partition.retries, partition.calls, partition.background].map((line): [Partition, JobBatch[]] => [
-        partition,
-        line,
-      ]),
-    )
   }
 
   /** Fails a batch that never left. */

@@ -1,10 +1,14 @@
 import type { Batch, Command, Transport } from './transport.js'
 
+/**
+ * `'urgent'` jobs leave first. `'normal'` and `'background'` jobs take turns, so that neither can starve the
+ * other. Nobody awaits a background job, so it doesn't keep the process alive.
+ */
+export type Priority = 'urgent' | 'normal' | 'background'
+
 /** A command, and whoever waits for it. It ends in one call of `done` or `fail`, neither of which throws. */
 export interface Job {
   readonly command: Command
-  /** Nobody awaits it, so it doesn't keep the process alive. */
-  readonly background: boolean
   /** Sends the command again, to whichever partition has its key by now. */
   retry(): void
   /** @param sentAt when its batch left, by `performance.now` */

@@ -49,7 +49,7 @@ export class RemoteConnection implements StoreConnection {
     for (const { check, delta } of adjustments) shared.fallback.adjust(context, check, delta)
     const confirmations = adjustments.map(({ check, delta }) => {
       const stored = check.degraded ? sender.lateCharges.get(check) : check
-      return stored && sender.adjust(stored, delta)
+      return stored && sender.adjust(stored, delta, 'normal')
     })
     await Promise.all(confirmations).catch((error) => sender.announcer.settleLost(error))
   }

@@ -89,18 +89,22 @@ export class Fallback {
     }
     this.useClockOf(context)
     const { memory, replicas } = this
-    const pairs = checks.map((check) => {
+    const pairs: Check[] = []
+    for (const check of checks) {
       // With a capacity of just its cost, a call too big for the share passes when nothing is spent.
       const leastCapacity = check.cost > check.capacity ? 0 : check.cost
-      const rules = [this.mirrorOf(check.rule), this.rules.get(check.rule.spec)!.tally]
-      return rules.map((rule) => shareCheck(check, rule, replicas, leastCapacity)) as [Check, Check]
-    })
-    memory.decide(pairs.flat(), peek)
+      pairs.push(
+        shareCheck(check, this.mirrorOf(check.rule), replicas, leastCapacity),
+        shareCheck(check, this.rules.get(check.rule.spec)!.tally, replicas, leastCapacity),
+      )
+    }
+    memory.decide(pairs, peek)
     checks.forEach((check, index) => {
-      const pair = pairs[index]!
-      combine(...pair, check)
-      check.available -= pair[0].capacity - shareOf(check.capacity, replicas)
-      const charged = pair.filter((each) => each.generation !== 0)
+      const mirror = pairs[2 * index]!
+      const tally = pairs[2 * index + 1]!
+      combine(mirror, tally, check)
+      check.available -= mirror.capacity - shareOf(check.capacity, replicas)
+      const charged = [mirror, tally].filter((each) => each.generation !== 0)
       if (charged.length === 0) return
       if (check.reason === undefined) this.receipts.set(check, charged)
       // A shadow rule that one count refused must not stay charged in the other.

@@ -1,7 +1,8 @@
-import type { Check } from '../../engine/check.js'
+import { blankCopy, type Check, copyAnswer } from '../../engine/check.js'
 import { ignore } from '../../runtime/promises.js'
 import { backgroundTimer, type Timer } from '../../runtime/timers.js'
 import type { Announcer } from './announcer.js'
+import type { Priority } from './batch.js'
 import type { LeaseCommand, Origin } from './transport.js'
 
 const RENEWALS_PER_LEASE = 3
@@ -12,7 +13,7 @@ export interface LeaseOwner {
   readonly announcer: Announcer
   origin(): Origin
   /** Resolves with the time at which the command left. */
-  run(command: LeaseCommand, key: string, background: boolean): Promise<number>
+  run(command: LeaseCommand, key: string, priority: Priority): Promise<number>
   isDown(key: string): boolean
 }
 
@@ -47,7 +48,8 @@ export class LeaseRenewer {
   /** Starts renewing the slots that the store has granted to `check`. */
   add(check: Check, owner: LeaseOwner, sentAt: number): void {
     this.leases.set(check.leaseId, {
-      check,
+      // The fallback may yet write another answer into the caller's check.
+      check: copyAnswer(check, blankCopy(check)),
       owner,
       amount: check.cost,
       earlierAmounts: [check.cost],
@@ -65,12 +67,12 @@ export class LeaseRenewer {
   }
 
   /** Rejects if the store doesn't confirm the change, which is then repeated in the background. */
-  async change(leaseId: number, delta: number): Promise<void> {
+  async change(leaseId: number, delta: number, priority: Priority): Promise<void> {
     const lease = this.leases.get(leaseId)
     if (lease === undefined) return
     lease.amount += delta
     if (lease.amount > 0) lease.earlierAmounts.unshift(lease.amount)
-    await this.send(lease, false)
+    await this.send(lease, priority)
   }
 
   /** Stops renewing. What is held can still be released. */
@@ -79,7 +81,7 @@ export class LeaseRenewer {
     this.tickMs = Infinity
   }
 
-  private async send(lease: Lease, background: boolean): Promise<void> {
+  private async send(lease: Lease, priority: Priority): Promise<void> {
     const { check, owner, amount, earlierAmounts } = lease
     lease.commandsInFlight++
     try {
@@ -91,7 +93,7 @@ export class LeaseRenewer {
         lost: false,
         ...owner.origin(),
       }
-      const sentAt = await owner.run(command, check.key, background)
+      const sentAt = await owner.run(command, check.key, priority)
       // A command that a change has overtaken may have undone that change, so the change is repeated.
       lease.failed = amount !== lease.amount
       if (lease.failed) return
@@ -126,7 +128,7 @@ export class LeaseRenewer {
         if (lease.amount > 0) this.warn(lease)
         else if (ageMs > 2 * leaseMs) this.leases.delete(check.leaseId)
       }
-      if (!down && lease.commandsInFlight === 0) this.send(lease, true).catch(ignore)
+      if (!down && lease.commandsInFlight === 0) this.send(lease, 'background').catch(ignore)
     }
   }
 }

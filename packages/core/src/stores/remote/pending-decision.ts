@@ -1,7 +1,7 @@
 import { blankCopy, type Check, copyAnswer, refuses } from '../../engine/check.js'
 import { ignore } from '../../runtime/promises.js'
 import type { StoreContext } from '../store.js'
-import type { Job } from './batch.js'
+import type { Job, Priority } from './batch.js'
 import type { Sender } from './sender.js'
 import type { DecideCommand } from './transport.js'
 
@@ -9,7 +9,6 @@ import type { DecideCommand } from './transport.js'
 class Part implements Job, DecideCommand {
   readonly kind = 'decide'
   readonly command: DecideCommand = this
-  readonly background = false
   readonly context: StoreContext
   readonly time: number
   checks: readonly Check[]
@@ -90,7 +89,7 @@ export class PendingDecision {
     for (const check of this.checks) if (check.rule.holdsSlots) check.leaseId = shared.leases.newId()
     this.parts = this.split(this.checks, this.peek ? 'peek' : 'consume')
     this.partsLeft = this.parts.length
-    for (const part of this.parts) this.send(part, false)
+    for (const part of this.parts) this.send(part, 'normal')
   }
 
   /** A transport may have learnt that the store has partitions, so the part is split anew. */
@@ -99,7 +98,7 @@ export class PendingDecision {
     const parts = split.length === 1 ? [old] : split
     this.parts.splice(this.parts.indexOf(old), 1, ...parts)
     this.partsLeft += parts.length - 1
-    for (const part of parts) this.send(part, true)
+    for (const part of parts) this.send(part, 'urgent')
   }
 
   partEnded(ended: Part): void {
@@ -136,7 +135,7 @@ export class PendingDecision {
       const stays = this.admitted && check.reason === undefined
       if (stays) this.sender.lateCharges.set(check, stored)
       const delta = (stays ? check.charged : 0) - stored.cost
-      if (delta !== 0) this.sender.adjust(stored, delta).catch(ignore)
+      if (delta !== 0) this.sender.adjust(stored, delta, 'urgent').catch(ignore)
     })
   }
 
@@ -153,11 +152,11 @@ export class PendingDecision {
     })
   }
 
-  private send(part: Part, isRetry: boolean): void {
+  private send(part: Part, priority: Priority): void {
     const { transport, queue } = this.sender.shared
     const partition = transport.partitionOf(part.checks[0]!.key)
     const outage = queue.outage(partition)
-    if (outage === undefined) queue.push(partition, part, isRetry)
+    if (outage === undefined) queue.push(partition, part, priority)
     else part.fail(outage.cause)
   }
 
@@ -176,7 +175,7 @@ export class PendingDecision {
     const stored = parts.filter((part) => !part.failed)
     if (failed.length > 0) {
       const refused = stored.some((part) => part.checks.some(refuses))
-      const unanswered = failed.flatMap((part) => part.callersChecks)
+      const unanswered = parts.length === 1 ? checks : failed.flatMap((part) => part.callersChecks)
       shared.fallback.decide(context, unanswered, this.peek || refused)
     }
     this.admitted = !checks.some(refuses)
@@ -203,14 +202,17 @@ export class PendingDecision {
     }
   }
 
-  /** Gives back what the store charged for a part. The caller's answer doesn't wait for that. */
+  /**
+   * Gives back what the store charged for a part. The caller's answer doesn't wait for that. It goes ahead of
+   * any backlog, because until then other calls may be refused for it.
+   */
   private refund(part: Part): void {
     part.answered = false
     part.checks.forEach((check, index) => {
       if (!tookSomething(check)) return
       check.available += check.cost
       check.resetAt = part.resetsBeforeCharge?.[index] ?? check.resetAt
-      this.sender.adjust(check, -check.cost).catch(ignore)
+      this.sender.adjust(check, -check.cost, 'urgent').catch(ignore)
     })
   }
 }

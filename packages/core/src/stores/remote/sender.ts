@@ -3,6 +3,7 @@ import type { CompiledRule } from '../../rules/compiled-rule.js'
 import { ignore } from '../../runtime/promises.js'
 import type { StoreContext } from '../store.js'
 import { Announcer } from './announcer.js'
+import type { Priority } from './batch.js'
 import type { LeaseOwner } from './lease-renewer.js'
 import type { SharedState } from './shared-state.js'
 import type { Command, Origin } from './transport.js'
@@ -28,18 +29,18 @@ export class Sender implements LeaseOwner {
     return this.shared.outageFor(key) !== undefined
   }
 
-  run(command: Command, key: string, background: boolean): Promise<number> {
+  run(command: Command, key: string, priority: Priority): Promise<number> {
     const { queue, transport } = this.shared
-    return queue.run(command, () => transport.partitionOf(key), background)
+    return queue.run(command, () => transport.partitionOf(key), priority)
   }
 
   /** Changes a charge that the store made. In an outage the change is still sent, but not waited for. */
-  async adjust(check: Check, delta: number): Promise<void> {
+  async adjust(check: Check, delta: number, priority: Priority): Promise<void> {
     const { transport, leases } = this.shared
     const change =
       check.rule.holdsSlots && transport.leasesSlots
-        ? leases.change(check.leaseId, delta)
-        : this.run({ kind: 'adjust', check, delta, ...this.origin() }, check.key, false)
+        ? leases.change(check.leaseId, delta, priority)
+        : this.run({ kind: 'adjust', check, delta, ...this.origin() }, check.key, priority)
     const confirmed = this.invalidateRefusals(check.rule, check.key, change)
     confirmed.catch(ignore)
     this.throwIfDown(check.key)
@@ -50,7 +51,7 @@ export class Sender implements LeaseOwner {
   async changeKey(command: Command & { kind: 'reset' | 'ban' }): Promise<void> {
     const { rule, key } = command
     this.throwIfDown(key)
-    await this.invalidateRefusals(rule, key, this.run(command, key, false))
+    await this.invalidateRefusals(rule, key, this.run(command, key, 'normal'))
   }
 
   private throwIfDown(key: string): void {

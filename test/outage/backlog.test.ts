@@ -1,0 +1,63 @@
+// A working store that is given more than it can answer within the timeout.
+import { expect, test } from 'vitest'
+import { passed } from '../stores/rig.ts'
+import { rig, useFakeTime, wait } from './rig.ts'
+
+useFakeTime()
+
+const atOnce = (limiter, count, keyOf = () => 'k') =>
+  Promise.all(Array.from({ length: count }, (_, index) => limiter.consume(keyOf(index))))
+
+test('calls wait past the timeout while the store keeps answering, with few in flight', async () => {
+  const { limiter, transport, warnings } = rig({ window: '1d' })
+  transport.latencyMs = 200
+  const pending = atOnce(limiter, 2000)
+  await wait(100)
+  expect(transport.requests).toHaveLength(4 * 32)
+  await wait(4000)
+  const decisions = await pending
+  expect([passed(decisions), decisions.some((each) => each.degraded), warnings]).toEqual([100, false, []])
+})
+
+test('a backlog is answered within the timeout once the store stops, as one failure', async () => {
+  const { limiter, transport, warnings } = rig()
+  transport.latencyMs = 100
+  let answered = false
+  atOnce(limiter, 2000).then(() => {
+    answered = true
+  })
+  await wait(950)
+  transport.mode = 'frozen'
+  // The last replies come at about 1,000 ms.
+  await wait(290)
+  expect(answered).toBe(false)
+  await wait(30)
+  expect([answered, warnings]).toEqual([true, ['WEIRKIT_STORE_DEGRADED']])
+  expect(transport.requests.length, 'the rest was never sent').toBeLessThan(2000)
+})
+
+test("beyond 100,000 waiting calls, the rest are refused even under whenDown: 'allow'", async () => {
+  const { limiter, calls, transport, warnings } = rig({ whenDown: 'allow' })
+  Object.assign(transport, { latencyMs: 1, maxCommands: 5000 })
+  const pending = atOnce(limiter, 100_002)
+  await wait(100)
+  const decisions = await pending
+  expect(decisions.filter((each) => each.degraded)).toMatchObject(
+    Array(2).fill({ allowed: false, reason: 'unavailable', retryAfterMs: 1000 }),
+  )
+  expect([passed(decisions), warnings]).toEqual([100, ['WEIRKIT_STORE_OVERLOADED']])
+  transport.latencyMs = 0
+  expect((await calls(1, 'other'))[0]).toMatchObject({ allowed: true, degraded: false })
+})
+
+test('without leases, a release that never had room in flight is still sent', async () => {
+  const { limiter, calls, transport } = rig({ algorithm: 'concurrency', limit: 1, whenDown: 'deny' })
+  const [held] = await calls(1)
+  transport.mode = 'frozen'
+  atOnce(limiter, 4 * 32, () => 'other')
+  held.release()
+  await wait(300)
+  transport.thaw()
+  await wait(1)
+  expect(transport.left('k', 1)).toBe(1)
+})
