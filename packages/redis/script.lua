@@ -20,10 +20,6 @@ end
 -- A deadline further off than a receipt lasts was set by a clock that is wrong.
 if now > deadline or deadline > now + receiptMs then return { now } end
 
--- A full server refuses only a script's first write, and lets a DEL through. So the first must be one that
--- it refuses. This fails the whole request on a read-only server too. The byte is a receipt with id 0.
-call('PSETEX', keys[1], receiptMs, '\0')
-
 local commands = { string.byte(ARGV[2], 1, -1) }
 -- The nils make room for one answer.
 local reply = { now, nil, nil, nil, nil, nil, nil, nil }
@@ -82,6 +78,10 @@ local function runCommands(keys, records, request, commands, reply, now, call)
           options = options or operation
           isSortedSet = kind >= 5
           if isSortedSet and not entries then
+            -- A full server refuses only a script's first write, and never a removal. So a write that it does refuse
+            -- has to come first. The byte is a receipt with id 0.
+            call('PSETEX', keys[1], request[3], '\0')
+
             -- The entries of a sorted set. Each is '<label>:<amount>', scored by the time at which it stops counting.
             entries = {}
 
@@ -141,6 +141,9 @@ local function runCommands(keys, records, request, commands, reply, now, call)
 
         if verb == 8 then
           -- Reset the key.
+          -- A full server refuses only a script's first write, and never a removal. So a write that it does refuse
+          -- has to come first. The byte is a receipt with id 0.
+          call('PSETEX', keys[1], request[3], '\0')
           call('DEL', key)
           records[index] = false
           n = n + 1
@@ -608,7 +611,12 @@ local function runCommands(keys, records, request, commands, reply, now, call)
 
             -- Keep the state until emptyAt, or drop it if that is 0.
             if emptyAt == 0 then
-              if record then call('DEL', key) end
+              if record then
+                -- A full server refuses only a script's first write, and never a removal. So a write that it does refuse
+                -- has to come first. The byte is a receipt with id 0.
+                call('PSETEX', keys[1], request[3], '\0')
+                call('DEL', key)
+              end
               records[index] = false
             elseif emptyAt == expiresAt and carry == oldCarry and rate == oldRate and generation == oldGeneration
               and bannedUntil == oldBannedUntil and not isSortedSet then
@@ -652,5 +660,6 @@ while true do
   reply[replied + 2] = type(problem) == 'table' and problem.err or problem
   from, replied = from + 1 + 2 * commands[from], replied + 2
 end
+-- On a server that is full or read-only this fails too, and the whole request with it.
 call('PSETEX', keys[1], receiptMs, cmsgpack.pack(id, reply))
 return reply

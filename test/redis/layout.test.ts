@@ -8,7 +8,7 @@ import { startCluster, startSingle } from './groups.ts'
 import { clientOf, LONG, limiterOn, shared, times } from './rig.ts'
 import { describeWith } from './servers.ts'
 
-const FIELDS = ['at', 'used', 'carry', 'rate', 'epoch', 'expiresAt', 'bannedUntil']
+const FIELDS = ['at', 'used', 'carry', 'rate', 'generation', 'expiresAt', 'bannedUntil']
 
 function record(state) {
   const bytes = Buffer.alloc(58)
@@ -31,7 +31,7 @@ describeWith('Redis 6.2', 'format 1', (binary) => {
     return limiterOn(client, { name: 'api', limit: 10, ...rule })
   }
 
-  const state = { at: START, used: 3000, rate: 10_000, epoch: 7, expiresAt: START + 120_000 }
+  const state = { at: START, used: 3000, rate: 10_000, generation: 7, expiresAt: START + 120_000 }
 
   test.each([
     ['sliding-window:60000', {}, { carry: 4000 }, { remaining: 3, resetAt: START + 60_000 }],
@@ -82,9 +82,9 @@ describeWith('Redis 6.2', 'format 1', (binary) => {
   test('writes the documented bytes', async () => {
     await (await reader({})).consume('ann', 2.5)
     const bytes = await group.server.admin.getBuffer(keyOf('sliding-window:60000'))
-    const epoch = bytes.readDoubleLE(33)
-    expect(bytes).toEqual(record({ ...state, at: START + 15_000, used: 2500, epoch }))
-    expect(epoch).toBeGreaterThan(0)
+    const generation = bytes.readDoubleLE(33)
+    expect(bytes).toEqual(record({ ...state, at: START + 15_000, used: 2500, generation }))
+    expect(generation).toBeGreaterThan(0)
   })
 
   test.each([

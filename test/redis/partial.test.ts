@@ -88,6 +88,10 @@ for (const server of ['Redis 6.2', 'Redis', ...inFull('Valkey')]) {
           expect((await limiter.consume('k')).degraded, algorithm).toBe(true)
           expect(limiter.messages).toEqual([expect.stringContaining('raise `maxmemory`')])
         }
+        // A removal that comes first in a batch must not open the way for the writes after it.
+        const limiter = limiterOn(client)
+        const [reset] = await Promise.allSettled([limiter.reset('k'), limiter.consume('k')])
+        expect(reset.reason.code).toBe('WEIRKIT_STORE_UNAVAILABLE')
         expect(await group.server.call('DBSIZE')).toBe(0)
       })
 

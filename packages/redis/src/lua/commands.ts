@@ -3,7 +3,7 @@ import { changeLease } from './algorithms/concurrency.js'
 import { defineEntries } from './entries.js'
 import { exact } from './exact.js'
 import { kindOf } from './kinds.js'
-import { load, save } from './record.js'
+import { load, requireMemory, save } from './record.js'
 import { adjust, answer, assess, ban, catchUp, markExpiry, measure } from './transitions.js'
 
 const replyWith = (outcome: string | number) => `n = n + 1
@@ -18,12 +18,15 @@ if operation ~= lastOperation then
   -- Without options, any table that lacks their fields will do. Making an empty one would cost time.
   options = options or operation
   isSortedSet = kind >= ${kindOf('sliding-log')}
-  if isSortedSet and not entries then${defineEntries}
+  if isSortedSet and not entries then
+    ${requireMemory}
+${defineEntries}
   end
 end
 
 if verb == ${RESET} then
   -- Reset the key.
+  ${requireMemory}
   call('DEL', key)
   records[index] = false
   ${replyWith(DONE)}

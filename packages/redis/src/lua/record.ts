@@ -9,6 +9,11 @@ export function packState(expiresAt: string): string {
   return `packRecord(${LAYOUT}, ${FORMAT}, at, used, carry, rate, generation, ${expiresAt}, bannedUntil, strikes)`
 }
 
+/** Goes before anything that deletes. */
+export const requireMemory: string = `-- A full server refuses only a script's first write, and never a removal. So a write that it does refuse
+-- has to come first. The byte is a receipt with id 0.
+call('PSETEX', keys[1], request[3], '\\0')`
+
 export const load: string = `
 -- Load the key's state. A record of true was patched earlier in this request, and has to be read again.
 local record = records[index]
@@ -34,7 +39,10 @@ local oldCarry, oldRate, oldGeneration, oldBannedUntil = carry, rate, generation
 export const save: string = `
 -- Keep the state until emptyAt, or drop it if that is 0.
 if emptyAt == 0 then
-  if record then call('DEL', key) end
+  if record then
+    ${requireMemory}
+    call('DEL', key)
+  end
   records[index] = false
 elseif emptyAt == expiresAt and carry == oldCarry and rate == oldRate and generation == oldGeneration
   and bannedUntil == oldBannedUntil and not isSortedSet then

@@ -22,10 +22,6 @@ end
 -- A deadline further off than a receipt lasts was set by a clock that is wrong.
 if now > deadline or deadline > now + receiptMs then return { now } end
 
--- A full server refuses only a script's first write, and lets a DEL through. So the first must be one that
--- it refuses. This fails the whole request on a read-only server too. The byte is a receipt with id 0.
-call('PSETEX', keys[1], receiptMs, '\\0')
-
 local commands = { string.byte(ARGV[2], 1, -1) }
 -- The nils make room for one answer.
 local reply = { now, nil, nil, nil, nil, nil, nil, nil }
@@ -40,6 +36,7 @@ while true do
   reply[replied + 2] = type(problem) == 'table' and problem.err or problem
   from, replied = from + 1 + 2 * commands[from], replied + 2
 end
+-- On a server that is full or read-only this fails too, and the whole request with it.
 call('PSETEX', keys[1], receiptMs, cmsgpack.pack(id, reply))
 return reply`
 
