@@ -5,7 +5,10 @@ import { rateLimit } from 'weirkit/fastify'
 import { adapterSuite } from './adapter-suite.ts'
 import { fastifyDriver } from './drivers/fastify.ts'
 
-adapterSuite('Fastify 5', fastifyDriver)
+// test/packaging/versions.full.test.ts runs this file on Fastify 4 too.
+const { version } = Fastify()
+
+adapterSuite(`Fastify ${version}`, fastifyDriver)
 
 const decision = async (request) => request.rateLimit
 const limited = (rateLimit) => ({ config: { rateLimit } })
@@ -36,7 +39,8 @@ test('one config on two routes is two budgets, and a route of several methods or
     const [method, path] = line.split(' ')
     statuses.push((await client[method](path)).status)
   }
-  expect(statuses).toEqual([200, 200, 200, 429, 429, 200, 429])
+  // The first Fastify 4 gives a route of several methods no HEAD twin.
+  expect(statuses).toEqual([200, 200, 200, 429, version === '4.0.0' ? 404 : 429, 200, 429])
 })
 
 test('config.rateLimit takes every form of a route', async () => {
@@ -77,7 +81,7 @@ test('a route may wait for a later hook, to see the body', async () => {
 
 test("the table follows the router's own leniency, and its kinds of parameter", async () => {
   const routerOptions = { caseSensitive: false, ignoreTrailingSlash: true, useSemicolonDelimiter: true }
-  const app = Fastify({ routerOptions })
+  const app = Fastify(version.startsWith('4.') ? routerOptions : { routerOptions })
   await app.register(rateLimit, { routes: { '/export': 10, '/n/7': 20, '/e/:x': 5, '/files/big/*': 30 } })
   for (const url of ['/export', '/n/:id(^\\d+)', '/e/:name', '/files/*']) app.get(url, decision)
   const client = await clientOf(app)

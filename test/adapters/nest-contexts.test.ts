@@ -186,7 +186,9 @@ test("a microservice's messages pass through", async () => {
   const service = await NestFactory.createMicroservice(root, { ...at(0), logger: false })
   onTestFinished(() => service.close())
   await service.listen()
-  const client = ClientProxyFactory.create(at(service.unwrap().address().port))
+  // Nest 10 has no `unwrap`.
+  const { port } = (service.unwrap?.() ?? service.server.server).address()
+  const client = ClientProxyFactory.create(at(port))
   onTestFinished(() => client.close())
   expect(await firstValueFrom(client.send('add', [2, 3]))).toBe(5)
 })

@@ -1,9 +1,9 @@
-import { copyFileSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { publint } from 'publint'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { emptyProject, lend, ROOT, run, tsc } from './project.ts'
+import { copyCheckout, emptyProject, install, lend, pack, ROOT, run, tsc } from './project.ts'
 
 const SLOW = 240_000
 const PACKAGES = readdirSync(join(ROOT, 'packages'))
@@ -12,28 +12,17 @@ const checkout = join(scratch, 'checkout')
 const tarballs = {}
 
 const node = (cwd, ...args) => run(cwd, process.execPath, ...args)
-const install = (project, ...specs) =>
-  run(project, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', ...specs)
 
-// Packing runs the build, which would pull `dist` from under the other tests. So it packs a copy.
 beforeAll(async () => {
-  const files = (
-    await run(ROOT, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard')
-  ).split('\0')
-  for (const file of files.filter((file) => file && existsSync(join(ROOT, file))))
-    cpSync(join(ROOT, file), join(checkout, file))
+  await copyCheckout(checkout)
   const git = (...args) =>
     run(checkout, 'git', '-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args)
   await git('init')
   await git('add', '.')
   await git('commit', '--no-gpg-sign', '--message', 'Copy')
 
-  lend(checkout, 'typescript', '@types/node')
-  for (const name of ['weirkit', ...PACKAGES]) {
-    const directory = name === 'weirkit' ? checkout : join(checkout, 'packages', name)
-    const output = await run(directory, 'npm', 'pack', '--silent', '--pack-destination', scratch)
-    tarballs[name] = join(scratch, output.trim().split('\n').at(-1))
-  }
+  tarballs.weirkit = await pack(checkout, scratch)
+  for (const name of PACKAGES) tarballs[name] = await pack(join(checkout, 'packages', name), scratch)
 }, SLOW)
 
 afterAll(() => rmSync(scratch, { recursive: true, force: true }), SLOW)
@@ -131,6 +120,21 @@ describe.each([
       )
     }
   })
+})
+
+test('every link of the README and the manual leads to a file of the installed package', {
+  timeout: SLOW,
+}, async () => {
+  const project = emptyProject(scratch)
+  await install(project, tarballs.weirkit)
+  const home = join(project, 'node_modules/weirkit')
+  const pages = readdirSync(home, { recursive: true }).filter((file) => file.endsWith('.md'))
+  const targets = pages.flatMap((page) => {
+    const prose = readFileSync(join(home, page), 'utf8').replace(/^```.*?^```/gms, '')
+    return [...prose.matchAll(/\]\((?!https?:)([^)#]+)/g)].map(([, path]) => join(dirname(page), path))
+  })
+  expect(targets).toContain(join('docs', 'options.md'))
+  expect(targets.filter((target) => !existsSync(join(home, target)))).toEqual([])
 })
 
 test('the types hold in a strict project, as ESM and as CommonJS', { timeout: SLOW }, async () => {

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process'
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
@@ -29,6 +29,25 @@ export function emptyProject(parent = tmpdir()) {
   )
   return directory
 }
+
+/** Packing runs the build, which would pull `dist` from under the other tests. So tests pack a copy. */
+export async function copyCheckout(destination) {
+  const files = await run(ROOT, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard')
+  for (const file of files.split('\0')) {
+    if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(destination, file))
+  }
+  lend(destination, 'typescript', '@types/node')
+}
+
+/** Resolves to the path of the tarball. */
+export async function pack(directory, destination) {
+  const output = await run(directory, 'npm', 'pack', '--silent', '--pack-destination', destination)
+  return join(destination, output.trim().split('\n').at(-1))
+}
+
+/** A plain `npm install`: no flag here changes how it treats peer dependencies. */
+export const install = (project, ...specs) =>
+  run(project, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', ...specs)
 
 /** Makes packages that the tests have installed available to a project, without the network. */
 export function lend(project, ...names) {

@@ -3,13 +3,20 @@ import type { Decision } from '@weirkit/core'
 import type { RawRequest, RawResponse, SendingFramework } from '@weirkit/http/node'
 import { fillRoute } from './route-path.js'
 
+/** A route's `config` option, to which Fastify adds the route's URL. A 404 has none. */
+interface RouteConfig {
+  readonly url?: string
+  readonly rateLimit?: unknown
+}
+
 interface FastifyRequest {
   readonly raw: RawRequest
   readonly ip: string
   readonly ips?: string[] | undefined
   readonly url: string
   readonly params: unknown
-  readonly routeOptions: { readonly url: string | undefined }
+  readonly routeOptions?: { readonly config?: RouteConfig }
+  readonly context?: { readonly config: RouteConfig }
   rateLimit: Decision
 }
 
@@ -17,6 +24,11 @@ interface FastifyReply {
   readonly raw: RawResponse
   header(name: string, value: string): unknown
   code(status: number): { type(contentType: string): { send(body: string): unknown } }
+}
+
+/** Early releases of Fastify 4 have it only on `context`, which later ones deprecate and Fastify 5 drops. */
+export function routeConfigOf(request: FastifyRequest): RouteConfig {
+  return request.routeOptions?.config ?? request.context!.config
 }
 
 export const fastifyFramework: SendingFramework<FastifyRequest, FastifyReply> = {
@@ -28,7 +40,7 @@ export const fastifyFramework: SendingFramework<FastifyRequest, FastifyReply> = 
   address: (request) => request.ip,
   trustsProxy: (request) => request.ips !== undefined,
   path(request) {
-    const { url } = request.routeOptions
+    const { url } = routeConfigOf(request)
     return url === undefined ? request.url.replace(/[?#].*/s, '') : fillRoute(url, request.params)
   },
   setHeader: (reply, name, value) => void reply.header(name, value),

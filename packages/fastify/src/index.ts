@@ -11,7 +11,7 @@ import {
 import { type Action, CONTEXT, NodeLimiter } from '@weirkit/http/node'
 import type { FastifyInstance, FastifyPluginAsync, FastifyReply, FastifyRequest } from 'fastify'
 import fastifyPlugin from 'fastify-plugin'
-import { fastifyFramework } from './framework.js'
+import { fastifyFramework, routeConfigOf } from './framework.js'
 import { RouteConfigs } from './route-configs.js'
 
 export type { RateLimitError } from '@weirkit/http'
@@ -72,7 +72,7 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
 
   /** A route's config belongs to the innermost limiter around it, so it can't lift an outer one's limit. */
   function policyOf(request: FastifyRequest): RoutePolicy<FastifyRequest> | undefined {
-    const { config } = request.routeOptions
+    const config = routeConfigOf(request)
     if (config?.rateLimit === undefined || request.server.rateLimit !== controls) return undefined
     return routes.policyOf(config)
   }
@@ -120,7 +120,7 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
  */
 export const rateLimit: FastifyPluginAsync<RateLimitOptions> = fastifyPlugin(plugin, {
   name: 'weirkit',
-  fastify: '5.x',
+  fastify: '>=4.0.0',
 })
 
 export default rateLimit

@@ -1,4 +1,5 @@
-import { type ExecutionContext, IntrinsicException } from '@nestjs/common'
+import type { ExecutionContext } from '@nestjs/common'
+import * as nest from '@nestjs/common'
 import type { Action } from '@weirkit/http/node'
 
 interface ResolveInfo {
@@ -27,12 +28,19 @@ export function fieldOf(context: ExecutionContext): Field | undefined {
 }
 
 /**
- * A refusal as the error of one field, since others may have run. Nest doesn't log an
- * `IntrinsicException`, and would report an `HttpException` of 429 as an internal server error.
+ * An error that Nest doesn't log. From Nest 11 that is an `IntrinsicException`, which an app's filters for
+ * HTTP leave alone. Nest 10 has no such class, and spares only an `HttpException`.
  */
+function unloggedError(message: string): Error {
+  return nest.IntrinsicException === undefined
+    ? new nest.HttpException(message, nest.HttpStatus.TOO_MANY_REQUESTS)
+    : new nest.IntrinsicException(message)
+}
+
+/** A refusal as the error of one field, since others may have run. */
 export function fieldError(action: NonNullable<Action<never>>): Error {
-  if (action.kind === 'gone') return new IntrinsicException('The response is already over.')
+  if (action.kind === 'gone') return unloggedError('The response is already over.')
   const { code, status, message, retryAfter, decision } = action.rejection
   const extensions = { code, status, retryAfter }
-  return Object.assign(new IntrinsicException(message), { code, status, decision, extensions })
+  return Object.assign(unloggedError(message), { code, status, decision, extensions })
 }

@@ -1,13 +1,26 @@
 import { type CanActivate, type DynamicModule, Module } from '@nestjs/common'
+import * as nest from '@nestjs/core'
 import { APP_GUARD, HttpAdapterHost, ModulesContainer } from '@nestjs/core'
-import { invalidOption, optionalBoolean, readOptions } from '@weirkit/core/internal/options'
+import { codedError, invalidOption, optionalBoolean, readOptions } from '@weirkit/core/internal/options'
 import { RateLimitGuard } from './guard.js'
 import type { AnyRequest, AnyResponse, RateLimitAsyncOptions, RateLimitOptions } from './options.js'
 import { RateLimiter } from './rate-limiter.js'
 import { RateLimitService } from './service.js'
 
 const OPTIONS = Symbol('weirkit.options')
+const MODULE_NUMBER = Symbol('weirkit.moduleNumber')
 const NO_GUARD: CanActivate = { canActivate: () => true }
+
+let lastModuleNumber = 0
+
+/** Nest doesn't export its version, so this looks for the newest method that the module needs. */
+function requireSupportedNest(): void {
+  if (nest.MetadataScanner?.prototype.getAllMethodNames !== undefined) return
+  throw codedError(
+    'WEIRKIT_UNSUPPORTED_VERSION',
+    'RateLimitModule needs Nest 10 or later, and this app has an older one. Upgrade Nest, or limit its requests with weirkit/express or weirkit/fastify.',
+  )
+}
 
 /**
  * Import it once, in the root module. With no options it allows each client 100 requests a minute.
@@ -33,6 +46,7 @@ export class RateLimitModule {
   static forRootAsync<Request = AnyRequest, Response = AnyResponse>(
     options: RateLimitAsyncOptions<Request, Response>,
   ): DynamicModule {
+    requireSupportedNest()
     readOptions(options, ['imports', 'inject', 'useFactory', 'global'])
     const { imports = [], inject = [], useFactory } = options
     const isGlobal = optionalBoolean(options.global, 'global')
@@ -45,6 +59,9 @@ export class RateLimitModule {
       global: true,
       imports,
       providers: [
+        // Nest 10 merges modules whose metadata reads the same. Options inside a factory don't show in it,
+        // so without this number a second limiter would be dropped in silence.
+        { provide: MODULE_NUMBER, useValue: ++lastModuleNumber },
         { provide: OPTIONS, inject, useFactory },
         {
           provide: RateLimitService,

@@ -1,0 +1,136 @@
+// Installs weirkit into apps that already have other versions of its peers, and runs the shared suites on
+// those versions. The rest of the tests use the newest.
+import { copyFileSync, readFileSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { copyCheckout, emptyProject, install, pack, ROOT, run } from './project.ts'
+
+const SLOW = 600_000
+const scratch = emptyProject()
+let tarball = ''
+
+beforeAll(async () => {
+  await copyCheckout(join(scratch, 'checkout'))
+  tarball = await pack(join(scratch, 'checkout'), scratch)
+}, SLOW)
+
+afterAll(() => rmSync(scratch, { recursive: true, force: true }), SLOW)
+
+const readJson = (...path) => JSON.parse(readFileSync(join(...path), 'utf8'))
+
+/** Declares an app that has `packages`, and the test that adds weirkit to it. Returns its directory. */
+function appWith(packages) {
+  const app = emptyProject(scratch)
+  const versions = () =>
+    Object.keys(packages).map((name) => readJson(app, 'node_modules', name, 'package.json').version)
+
+  beforeAll(async () => {
+    await install(app, ...Object.entries(packages).map(([name, version]) => `${name}@${version}`))
+    await install(app, tarball)
+  }, SLOW)
+
+  test('weirkit installs, and the app keeps its versions', () => {
+    expect(readJson(app, 'node_modules/weirkit/package.json').name).toBe('weirkit')
+    expect(versions()).toEqual(Object.values(packages))
+  })
+  return app
+}
+
+/** Runs test files on the app's packages, and fails unless they pass. Resolves to the titles of the tests. */
+async function runSuites(app, ...args) {
+  const report = join(app, 'report.json')
+  await run(
+    ROOT,
+    ...['env', `APP_DIRECTORY=${app}`, process.execPath, 'node_modules/vitest/vitest.mjs', 'run', ...args],
+    ...['--config', 'test/packaging/in-app.config.ts', '--maxWorkers', '1'],
+    ...['--reporter', 'dot', '--reporter', 'json', '--outputFile.json', report],
+  )
+  return readJson(report)
+    .testResults.flatMap((file) => file.assertionResults)
+    .filter(({ status }) => status === 'passed')
+    .map(({ fullName }) => fullName)
+}
+
+const startingWith = (...titles) =>
+  expect.arrayContaining(titles.map((title) => expect.stringMatching(`^${title} `)))
+
+const nest = (version, ...names) => Object.fromEntries(names.map((name) => [`@nestjs/${name}`, version]))
+
+async function expectNestSuitesToPass(app) {
+  const files = ['nest', 'nest-module', 'nest-contexts'].map((name) => `test/adapters/${name}.test.ts`)
+  expect(await runSuites(app, ...files, '--mode', 'full')).toEqual(
+    startingWith('Nest on Express', 'Nest on Fastify', 'GraphQL on express', 'GraphQL on fastify'),
+  )
+}
+
+describe('beside the oldest versions that are supported', { timeout: SLOW }, () => {
+  const app = appWith({
+    express: '4.17.0',
+    fastify: '4.0.0',
+    koa: '2.14.0',
+    redis: '4.0.0',
+    ioredis: '4.0.0',
+    iovalkey: '0.2.1',
+  })
+
+  test('the Express and Fastify suites pass', async () => {
+    expect(await runSuites(app, 'test/adapters/express.test.ts', 'test/adapters/fastify.test.ts')).toEqual(
+      startingWith('Express', 'Fastify 4.0.0'),
+    )
+  })
+})
+
+describe('beside Nest 10 and the last Fastify 4', { timeout: SLOW }, () => {
+  const app = appWith({
+    ...nest('10.4.22', 'common', 'core', 'testing', 'platform-express', 'platform-fastify'),
+    ...nest('10.4.22', 'microservices', 'websockets', 'platform-ws'),
+    ...nest('12.2.2', 'graphql', 'apollo'),
+    '@apollo/server': '4.13.0',
+    '@as-integrations/fastify': '2.1.1',
+    'reflect-metadata': '0.1.14',
+    fastify: '4.29.1',
+  })
+
+  test('the Nest suites pass', () => expectNestSuitesToPass(app))
+
+  test('the Fastify suite passes', async () => {
+    expect(await runSuites(app, 'test/adapters/fastify.test.ts')).toEqual(startingWith('Fastify 4.29.1'))
+  })
+})
+
+describe('beside Nest 11', { timeout: SLOW }, () => {
+  const app = appWith({
+    ...nest('11.2.14', 'common', 'core', 'testing', 'platform-express'),
+    ...nest('11.2.12', 'microservices', 'websockets'),
+    ...nest('11.2.8', 'platform-fastify'),
+    ...nest('11.2.6', 'platform-ws'),
+    ...nest('13.4.5', 'graphql', 'apollo'),
+    '@apollo/server': '5.5.4',
+    '@as-integrations/express5': '1.1.2',
+    '@as-integrations/fastify': '3.1.0',
+    'reflect-metadata': '0.2.2',
+  })
+
+  test('the Nest suites pass', () => expectNestSuitesToPass(app))
+})
+
+describe('beside the versions that the other tests use', () => {
+  const peers = Object.keys(readJson(ROOT, 'package.json').peerDependencies)
+  appWith(
+    Object.fromEntries(
+      peers.map((name) => [name, readJson(ROOT, 'test/node_modules', name, 'package.json').version]),
+    ),
+  )
+})
+
+describe('beside versions that are too old to work', () => {
+  const app = appWith({ ...nest('8.4.7', 'common', 'core'), fastify: '3.29.5' })
+
+  test('each is refused with a code when it is used', async () => {
+    copyFileSync(new URL('apps/too-old.js', import.meta.url), join(app, 'too-old.js'))
+    expect(JSON.parse(await run(app, process.execPath, 'too-old.js'))).toEqual({
+      nest: 'WEIRKIT_UNSUPPORTED_VERSION',
+      fastify: 'FST_ERR_PLUGIN_VERSION_MISMATCH',
+    })
+  })
+})
