@@ -1,5 +1,6 @@
 import { UNIT, unitsOf } from './engine/amounts.js'
-import type { Check, Reason } from './engine/check.js'
+import { Check, type Reason } from './engine/check.js'
+import type { CompiledRule } from './rules/compiled-rule.js'
 import type { Policy } from './rules/policy.js'
 import type { Clock } from './runtime/clock.js'
 import { type FinalAmounts, parseSettlement, RELEASE_SLOTS, settle } from './settlement.js'
@@ -65,41 +66,35 @@ function shareLeft(check: Check): number {
   return check.available < UNIT ? 0 : (unitsOf(check.available) * UNIT) / check.capacity
 }
 
+const NO_RULE = { name: '' } as CompiledRule
+
+/** Stands in for the limiting check of a call that no rule enforces. */
+function unlimitedAt(now: number): Check {
+  const check = new Check(NO_RULE, '', Infinity, Infinity, 0)
+  check.available = Infinity
+  check.resetAt = now
+  return check
+}
+
 /** @internal The `Decision` that limiters hand out. Its static methods are for weirkit's own packages. */
 export class LimiterDecision implements Decision {
-  allowed = true
-  reason: undefined | Reason = undefined
-  rule = ''
-  limit: number = Infinity
-  remaining: number = Infinity
-  resetAt = 0
-  retryAfterMs = 0
-  delayMs = 0
-  degraded = false
+  readonly allowed: boolean
+  readonly reason: undefined | Reason
+  readonly rule: string
+  readonly limit: number
+  readonly remaining: number
+  readonly resetAt: number
+  readonly retryAfterMs: number
+  delayMs: number
+  degraded: boolean
   readonly #checks: readonly Check[]
-  readonly #limiting: Check | undefined
+  #limiting: Check | undefined
   readonly #policy: Policy | undefined
 
   /**
-   * @param checks answered by the store
-   * @param policy what they came from, or `undefined` for a peek, which has nothing to settle
+   * @param policy what the checks came from, or `undefined` for a peek, which has nothing to settle
    */
-  constructor(checks: readonly Check[], policy: Policy | undefined, clock: Clock) {
-    let limiting: Check | undefined
-    for (let i = 0; i < checks.length; i++) {
-      const check = checks[i]!
-      this.degraded ||= check.degraded
-      if (!isReported(check)) continue
-      if (check.delayMs > this.delayMs) this.delayMs = check.delayMs
-      if (limiting === undefined || isTighter(check, limiting)) limiting = check
-    }
-    this.#checks = checks
-    this.#limiting = limiting
-    this.#policy = policy
-    if (limiting === undefined) {
-      this.resetAt = clock()
-      return
-    }
+  private constructor(limiting: Check, checks: readonly Check[], policy: Policy | undefined) {
     this.allowed = limiting.reason === undefined
     this.reason = limiting.reason
     this.rule = limiting.rule.name
@@ -107,6 +102,34 @@ export class LimiterDecision implements Decision {
     this.remaining = unitsOf(limiting.available)
     this.resetAt = limiting.resetAt
     this.retryAfterMs = limiting.retryAfterMs
+    this.delayMs = limiting.delayMs
+    this.degraded = limiting.degraded
+    this.#checks = checks
+    this.#limiting = limiting
+    this.#policy = policy
+  }
+
+  /** @param checks answered by the store */
+  static of(checks: readonly Check[], policy: Policy | undefined, clock: Clock): LimiterDecision {
+    const only = checks.length === 1 && isReported(checks[0]!)
+    return only ? new LimiterDecision(checks[0]!, checks, policy) : LimiterDecision.ofSeveral(checks, policy, clock)
+  }
+
+  private static ofSeveral(checks: readonly Check[], policy: Policy | undefined, clock: Clock): LimiterDecision {
+    let limiting: Check | undefined
+    let delayMs = 0
+    let degraded = false
+    for (const check of checks) {
+      degraded ||= check.degraded
+      if (!isReported(check)) continue
+      delayMs = Math.max(delayMs, check.delayMs)
+      if (limiting === undefined || isTighter(check, limiting)) limiting = check
+    }
+    const decision = new LimiterDecision(limiting ?? unlimitedAt(clock()), checks, policy)
+    decision.delayMs = delayMs
+    decision.degraded = degraded
+    decision.#limiting = limiting
+    return decision
   }
 
   static checksOf(decision: LimiterDecision): readonly Check[] {

@@ -142,7 +142,7 @@ export class LimiterCore<S> {
 
   /** The decision for a call that no rule is asked about. */
   unlimited(): LimiterDecision {
-    return new LimiterDecision([], undefined, this.clock)
+    return LimiterDecision.of([], undefined, this.clock)
   }
 
   async reset({ rules, key }: Target): Promise<void> {
@@ -171,7 +171,7 @@ export class LimiterCore<S> {
   }
 
   private conclude(checks: Check[], policy: Policy<S>, subject: S, verb: Verb): LimiterDecision {
-    const decision = new LimiterDecision(checks, verb === 'peek' ? undefined : policy, this.clock)
+    const decision = LimiterDecision.of(checks, verb === 'peek' ? undefined : policy, this.clock)
     if (this.onDecision !== undefined && verb !== 'peek') this.report(decision, subject)
     return decision
   }

@@ -6,6 +6,7 @@ import { FixedWindow } from '../engine/algorithms/fixed-window.js'
 import { evenPeriods } from '../engine/algorithms/periods.js'
 import { SlidingLog } from '../engine/algorithms/sliding-log.js'
 import { SlidingWindow } from '../engine/algorithms/sliding-window.js'
+import { MAX_LIMIT, UNIT } from '../engine/amounts.js'
 import type { Dynamic, KeyFunction } from './rule.js'
 import type { RuleSpec } from './spec.js'
 
@@ -40,6 +41,8 @@ export class CompiledRule<S = never> implements RuleInputs<S> {
   readonly keyIsBuiltIn: boolean
   readonly scale: number
   readonly variantOf: CompiledRule<S> | undefined
+  /** The limit and the capacity as amounts, if they and the rule's cost are the same for every subject. */
+  readonly fixed: { readonly limit: number; readonly capacity: number } | undefined
 
   /** @param index what `StoreConnection.open` returned for `spec` */
   constructor(
@@ -59,6 +62,14 @@ export class CompiledRule<S = never> implements RuleInputs<S> {
     this.keyIsBuiltIn = inputs.keyIsBuiltIn ?? false
     this.scale = inputs.scale ?? 1
     this.variantOf = inputs.variantOf
+    const { limit, burst = limit, cost } = inputs
+    const isFixed = typeof limit === 'number' && limit < Infinity && typeof burst === 'number' && cost === undefined
+    this.fixed = isFixed ? { limit: this.amountOf(limit), capacity: this.amountOf(limit && burst) } : undefined
+  }
+
+  /** A limit or a burst as an amount. */
+  amountOf(units: number): number {
+    return Math.min(units * this.scale, MAX_LIMIT) * UNIT
   }
 }
 

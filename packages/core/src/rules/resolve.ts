@@ -1,4 +1,4 @@
-import { amountOf, checkCost, MAX_LIMIT, UNIT } from '../engine/amounts.js'
+import { amountOf, checkCost, UNIT } from '../engine/amounts.js'
 import { Check } from '../engine/check.js'
 import { codedError, show } from '../errors.js'
 import { type CallbackCache, PENDING } from './callback-cache.js'
@@ -17,11 +17,13 @@ type Cache<S> = CallbackCache<S> | undefined
  */
 export function resolveChecks<S>(policy: Policy<S>, subject: S, cost: unknown, cache: Cache<S>): Check[] {
   const { rules } = policy
-  const callAmount = amountFor(cost === undefined ? policy.cost : checkCost(cost), cache)
+  const amount = cost === undefined ? amountFor(policy.cost, cache) : amountOf(checkCost(cost))
   // An array literal is made at its exact size, while the first `push` to an empty one reserves 17 places.
   let checks: Check[] | undefined
   for (let i = 0; i < rules.length; i++) {
-    const check = checkOf(rules[i]!, subject, callAmount, cache)
+    const rule = rules[i]!
+    const key = rule.key === undefined ? storedKey(subject, rule.name) : keyOf(rule, subject, cache)
+    const check = key === undefined ? undefined : checkOf(rule, key, amount, cache)
     if (check === undefined) continue
     if (checks === undefined) checks = [check]
     else checks.push(check)
@@ -29,26 +31,25 @@ export function resolveChecks<S>(policy: Policy<S>, subject: S, cost: unknown, c
   return checks ?? []
 }
 
-/** `undefined` if the rule doesn't apply, or if it waits for an async function. */
-function checkOf<S>(
-  rule: CompiledRule<S>,
-  subject: S,
-  callAmount: number,
-  cache: Cache<S>,
-): Check | undefined {
-  let id: unknown = subject
-  if (rule.key !== undefined) {
-    id = rule.keyIsBuiltIn ? rule.key(subject) : cache!.call(rule.key)
-    if (id === false || id === PENDING) return undefined
-  }
-  const key = storedKey(id, rule.name)
+// The functions below give `undefined` if the rule doesn't apply, or if it waits for an async function.
+
+function keyOf<S>(rule: CompiledRule<S>, subject: S, cache: Cache<S>): string | undefined {
+  const id = rule.keyIsBuiltIn ? rule.key!(subject) : cache!.call(rule.key!)
+  return id === false || id === PENDING ? undefined : storedKey(id, rule.name)
+}
+
+function checkOf<S>(rule: CompiledRule<S>, key: string, callAmount: number, cache: Cache<S>): Check | undefined {
+  // A call takes one slot whatever it costs, unless the rule has a cost of its own.
+  const amount = rule.holdsSlots && callAmount > 0 ? UNIT : callAmount
+  const { fixed } = rule
+  return fixed === undefined ? dynamicCheckOf(rule, key, amount, cache) : new Check(rule, key, fixed.limit, fixed.capacity, amount)
+}
+
+function dynamicCheckOf<S>(rule: CompiledRule<S>, key: string, usualAmount: number, cache: Cache<S>): Check | undefined {
   const limit = limitOf(rule, 'limit', cache)
   if (limit === undefined) return undefined
   const capacity = rule.burst === undefined || limit === 0 ? limit : limitOf(rule, 'burst', cache)
-
-  // A call takes one slot whatever it costs, unless the rule has a cost of its own.
-  const usual = rule.holdsSlots && callAmount > 0 ? UNIT : callAmount
-  const amount = rule.cost === undefined ? usual : amountFor(rule.cost, cache)
+  const amount = rule.cost === undefined ? usualAmount : amountFor(rule.cost, cache)
   return capacity === undefined ? undefined : new Check(rule, key, limit, capacity, amount)
 }
 
@@ -58,14 +59,13 @@ function amountFor<S>(cost: number | ((subject: S) => unknown), cache: Cache<S>)
   return result === PENDING ? 0 : amountOf(checkCost(result))
 }
 
-/** The limit or burst as an amount. `undefined` if it is `Infinity`, or not yet known. */
 function limitOf<S>(rule: CompiledRule<S>, option: 'limit' | 'burst', cache: Cache<S>): number | undefined {
   const input = option === 'limit' ? rule.limit : rule.burst!
   const units = typeof input === 'number' ? input : cache!.call(input)
   if (units === PENDING) return undefined
   const { kind } = rule.spec
   if (isLimit(units, kind, option))
-    return units === Infinity ? undefined : Math.min(units * rule.scale, MAX_LIMIT) * UNIT
+    return units === Infinity ? undefined : rule.amountOf(units)
   throw codedError(
     'WEIRKIT_INVALID_LIMIT',
     `The \`${option}\` function of rule ${show(rule.name)} must return ${describeLimit(kind, option)}; got ${show(units)}.`,

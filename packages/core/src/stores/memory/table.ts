@@ -2,6 +2,7 @@ import { evictionRank } from '../../engine/eviction.js'
 import { State } from '../../engine/state.js'
 import { fillRandom } from '../../runtime/random.js'
 import { hashKey, SEED_LENGTH } from './hash.js'
+import { MOST_CACHED_SLOTS, SlotCache } from './slot-cache.js'
 import { PAGE_BITS, PAGE_ROWS, Page } from './page.js'
 
 export const NO_SLOT = -1
@@ -35,10 +36,21 @@ export class Table {
   private seeded = false
   /** The first slot of each hash chain. */
   private chains = new Int32Array(LEAST_CHAINS).fill(NO_SLOT)
+  /** Only while the table is small. */
+  private cache: SlotCache | undefined = new SlotCache()
   private readonly moving = new State()
 
   /** Fills `entry` with the state of a key, or with a blank one. */
   load(rule: number, key: string, entry: Entry): void {
+    const slot = this.cache?.get(rule, key)
+    if (slot === undefined) this.search(rule, key, entry)
+    else {
+      entry.slot = slot
+      this.pageOf(slot).read(slot & ROW_MASK, entry)
+    }
+  }
+
+  private search(rule: number, key: string, entry: Entry): void {
     const hash = hashKey(this.seed, rule, key)
     let slot = this.chains[hash & (this.chains.length - 1)]!
     while (slot !== NO_SLOT) {
@@ -47,6 +59,7 @@ export class Table {
       if (page.hash(row) === hash && page.keys[row] === key) {
         entry.slot = slot
         page.read(row, entry)
+        this.cache?.add(rule, page.keys[row]!, slot)
         return
       }
       slot = page.next(row)
@@ -143,6 +156,7 @@ export class Table {
 
   private unlink(slot: number): void {
     const page = this.pageOf(slot)
+    this.cache?.drop(page.keys[slot & ROW_MASK]!, slot)
     const chain = page.hash(slot & ROW_MASK) & (this.chains.length - 1)
     const next = page.next(slot & ROW_MASK)
     let before = this.chains[chain]!
@@ -159,6 +173,7 @@ export class Table {
   }
 
   private rechain(length: number): void {
+    this.cache = length <= MOST_CACHED_SLOTS ? new SlotCache() : undefined
     this.chains = new Int32Array(length).fill(NO_SLOT)
     for (let slot = 0; slot < this.size; slot++) this.link(slot)
   }
