@@ -1,6 +1,5 @@
 import { UNIT, unitsOf } from './engine/amounts.js'
-import { Check, type Reason } from './engine/check.js'
-import type { CompiledRule } from './rules/compiled-rule.js'
+import { Check, type Reason, type Receipt } from './engine/check.js'
 import type { Policy } from './rules/policy.js'
 import type { Clock } from './runtime/clock.js'
 import { type FinalAmounts, parseSettlement, RELEASE_SLOTS, settle } from './settlement.js'
@@ -51,6 +50,11 @@ export interface Decision {
   release(): Promise<void>
 }
 
+interface Answer {
+  readonly checks: readonly Check[]
+  readonly limiting: Check | undefined
+}
+
 /** Whether a check may speak for its call: in the decision's fields, and in headers. */
 export function isReported({ rule, reason }: Check): boolean {
   return !rule.shadow && (reason !== undefined || rule.variantOf === undefined)
@@ -66,79 +70,101 @@ function shareLeft(check: Check): number {
   return check.available < UNIT ? 0 : (unitsOf(check.available) * UNIT) / check.capacity
 }
 
-const NO_RULE = { name: '' } as CompiledRule
-
-/** Stands in for the limiting check of a call that no rule enforces. */
-function unlimitedAt(now: number): Check {
-  const check = new Check(NO_RULE, '', Infinity, Infinity, 0)
-  check.available = Infinity
-  check.resetAt = now
-  return check
-}
-
 /** @internal The `Decision` that limiters hand out. Its static methods are for weirkit's own packages. */
 export class LimiterDecision implements Decision {
-  readonly allowed: boolean
-  readonly reason: undefined | Reason
-  readonly rule: string
-  readonly limit: number
-  readonly remaining: number
-  readonly resetAt: number
-  readonly retryAfterMs: number
+  allowed: boolean
+  reason: undefined | Reason
+  rule: string
+  limit: number
+  remaining: number
+  resetAt: number
+  retryAfterMs: number
   delayMs: number
   degraded: boolean
-  readonly #checks: readonly Check[]
-  #limiting: Check | undefined
+  /** A receipt becomes checks when something needs them, which for most calls is never. */
+  #answer: Answer | Receipt
+  /** `undefined` for a peek, which has nothing to settle. */
   readonly #policy: Policy | undefined
 
-  /**
-   * @param policy what the checks came from, or `undefined` for a peek, which has nothing to settle
-   */
-  private constructor(limiting: Check, checks: readonly Check[], policy: Policy | undefined) {
-    this.allowed = limiting.reason === undefined
-    this.reason = limiting.reason
-    this.rule = limiting.rule.name
-    this.limit = limiting.capacity / UNIT
-    this.remaining = unitsOf(limiting.available)
-    this.resetAt = limiting.resetAt
-    this.retryAfterMs = limiting.retryAfterMs
-    this.delayMs = limiting.delayMs
-    this.degraded = limiting.degraded
-    this.#checks = checks
-    this.#limiting = limiting
+  private constructor(
+    rule: string,
+    capacity: number,
+    available: number,
+    resetAt: number,
+    answer: Answer | Receipt,
+    policy: Policy | undefined,
+  ) {
+    this.allowed = true
+    this.reason = undefined
+    this.rule = rule
+    this.limit = capacity / UNIT
+    this.remaining = unitsOf(available)
+    this.resetAt = resetAt
+    this.retryAfterMs = 0
+    this.delayMs = 0
+    this.degraded = false
+    this.#answer = answer
     this.#policy = policy
   }
 
-  /** @param checks answered by the store */
-  static of(checks: readonly Check[], policy: Policy | undefined, clock: Clock): LimiterDecision {
-    const only = checks.length === 1 && isReported(checks[0]!)
-    return only ? new LimiterDecision(checks[0]!, checks, policy) : LimiterDecision.ofSeveral(checks, policy, clock)
+  /** @param receipt for a charge under the policy's first rule */
+  static ofReceipt(receipt: Receipt, policy: Policy): LimiterDecision {
+    const { name, fixed } = policy.rules[0]!
+    return new LimiterDecision(name, fixed!.capacity, receipt.available, receipt.resetAt, receipt, policy)
   }
 
-  private static ofSeveral(checks: readonly Check[], policy: Policy | undefined, clock: Clock): LimiterDecision {
+  /** @param checks answered by the store */
+  static ofChecks(checks: readonly Check[], policy: Policy | undefined, clock: Clock): LimiterDecision {
     let limiting: Check | undefined
     let delayMs = 0
     let degraded = false
-    for (const check of checks) {
+    for (let i = 0; i < checks.length; i++) {
+      const check = checks[i]!
       degraded ||= check.degraded
       if (!isReported(check)) continue
-      delayMs = Math.max(delayMs, check.delayMs)
+      if (check.delayMs > delayMs) delayMs = check.delayMs
       if (limiting === undefined || isTighter(check, limiting)) limiting = check
     }
-    const decision = new LimiterDecision(limiting ?? unlimitedAt(clock()), checks, policy)
+    const { capacity = Infinity, available = Infinity, resetAt = clock() } = limiting ?? {}
+    const decision = new LimiterDecision(
+      limiting?.rule.name ?? '',
+      capacity,
+      available,
+      resetAt,
+      { checks, limiting },
+      policy,
+    )
+    decision.allowed = limiting?.reason === undefined
+    decision.reason = limiting?.reason
+    decision.retryAfterMs = limiting?.retryAfterMs ?? 0
     decision.delayMs = delayMs
     decision.degraded = degraded
-    decision.#limiting = limiting
     return decision
   }
 
   static checksOf(decision: LimiterDecision): readonly Check[] {
-    return decision.#checks
+    return LimiterDecision.answerOf(decision).checks
   }
 
   /** The check that `rule`, `limit` and `remaining` describe, if any rule applies and enforces. */
   static limitingCheckOf(decision: LimiterDecision): Check | undefined {
-    return decision.#limiting
+    return LimiterDecision.answerOf(decision).limiting
+  }
+
+  /** The time of the decision on the store's clock, if any rule applies and enforces. */
+  static timeOf(decision: LimiterDecision): number | undefined {
+    const answer = decision.#answer
+    return 'checks' in answer ? answer.limiting?.decidedAt : answer.chargedAt
+  }
+
+  private static answerOf(decision: LimiterDecision): Answer {
+    if ('checks' in decision.#answer) return decision.#answer
+    const { key, cost, ...outcome } = decision.#answer
+    const rule = decision.#policy!.rules[0]!
+    const check = new Check(rule, key, rule.fixed!.limit, rule.fixed!.capacity, cost)
+    Object.assign(check, outcome).decidedAt = outcome.chargedAt
+    decision.#answer = { checks: [check], limiting: check }
+    return decision.#answer
   }
 
   /** See `settle` in `settlement.ts`. */
@@ -148,12 +174,12 @@ export class LimiterDecision implements Decision {
     provisional = false,
   ): void | Promise<void> {
     if (!decision.allowed || decision.#policy === undefined) return
-    return settle(decision.#policy.store, decision.#checks, amounts, provisional)
+    return settle(decision.#policy.store, LimiterDecision.checksOf(decision), amounts, provisional)
   }
 
   // It is built when asked for, because most callers never look.
   get rules(): RuleDecision[] {
-    return this.#checks.map((check) => ({
+    return LimiterDecision.checksOf(this).map((check) => ({
       name: check.rule.name,
       allowed: check.reason === undefined,
       limit: check.capacity / UNIT,
@@ -166,7 +192,10 @@ export class LimiterDecision implements Decision {
 
   async settle(actual: number | Readonly<Record<string, number>>): Promise<void> {
     if (!this.allowed || this.#policy === undefined) return
-    await LimiterDecision.settleTo(this, parseSettlement(actual, this.#policy, this.#checks))
+    await LimiterDecision.settleTo(
+      this,
+      parseSettlement(actual, this.#policy, LimiterDecision.checksOf(this)),
+    )
   }
 
   async release(): Promise<void> {

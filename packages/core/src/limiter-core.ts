@@ -8,7 +8,7 @@ import { CompiledRule } from './rules/compiled-rule.js'
 import { ruleId } from './rules/ids.js'
 import type { ParsedRule } from './rules/parse.js'
 import { Policy } from './rules/policy.js'
-import { resolveChecks } from './rules/resolve.js'
+import { callAmountOf, keyOf, resolveChecks } from './rules/resolve.js'
 import type { Dynamic } from './rules/rule.js'
 import { type Clock, checkedClock, systemClock } from './runtime/clock.js'
 import { ignore, isPromise, type MaybePromise } from './runtime/promises.js'
@@ -128,7 +128,45 @@ export class LimiterCore<S> {
     cost: number | undefined,
     verb: Verb,
     replaced?: LimiterDecision,
-    cache: CallbackCache<S> | undefined = policy.hasCallbacks ? new CallbackCache(subject) : undefined,
+  ): MaybePromise<LimiterDecision> {
+    const cache = policy.hasCallbacks ? new CallbackCache(subject) : undefined
+    const quick = policy.plain && verb !== 'peek' && replaced === undefined
+    return (
+      (quick && this.admitIfRoom(policy, subject, cost, cache)) ||
+      this.decideFully(policy, subject, cost, verb, replaced, cache)
+    )
+  }
+
+  /** Most calls are one more from a known client under one fixed limit. Those need no `Check`. */
+  private admitIfRoom(
+    policy: Policy<S>,
+    subject: S,
+    cost: number | undefined,
+    cache: CallbackCache<S> | undefined,
+  ) {
+    const { rules } = policy
+    const amount = callAmountOf(policy, cost, cache)
+    const key = keyOf(rules[0]!, subject, cache)
+    if (
+      key === undefined ||
+      amount === 0 ||
+      (rules.length > 1 && keyOf(rules[1]!, subject, cache) !== undefined)
+    )
+      return undefined
+    const receipt = this.store.chargeIfRoom!(rules[0]!, key, amount)
+    if (receipt === undefined) return undefined
+    const decision = LimiterDecision.ofReceipt(receipt, policy)
+    if (this.onDecision !== undefined) this.report(decision, subject)
+    return decision
+  }
+
+  private decideFully(
+    policy: Policy<S>,
+    subject: S,
+    cost: number | undefined,
+    verb: Verb,
+    replaced: LimiterDecision | undefined,
+    cache: CallbackCache<S> | undefined,
   ): MaybePromise<LimiterDecision> {
     if (verb === 'consumeSync' && this.store.remote) throw notSync('a remote store')
     const checks = resolveChecks(policy, subject, cost, cache)
@@ -142,7 +180,7 @@ export class LimiterCore<S> {
 
   /** The decision for a call that no rule is asked about. */
   unlimited(): LimiterDecision {
-    return LimiterDecision.of([], undefined, this.clock)
+    return LimiterDecision.ofChecks([], undefined, this.clock)
   }
 
   async reset({ rules, key }: Target): Promise<void> {
@@ -160,10 +198,10 @@ export class LimiterCore<S> {
     await this.store.close()
   }
 
-  // The next two are apart from `decide` because a closure in it would cost every call an allocation.
-  private decideAfter(pending: Promise<unknown>, ...call: Parameters<LimiterCore<S>['decide']>) {
+  // The next two are apart from `decideFully` because a closure in it would cost every call an allocation.
+  private decideAfter(pending: Promise<unknown>, ...call: Parameters<LimiterCore<S>['decideFully']>) {
     if (call[3] === 'consumeSync') throw notSync('an async key, limit or cost')
-    return pending.then(() => this.decide(...call))
+    return pending.then(() => this.decideFully(...call))
   }
 
   private concludeAfter(answered: Promise<void>, checks: Check[], policy: Policy<S>, subject: S, verb: Verb) {
@@ -171,7 +209,7 @@ export class LimiterCore<S> {
   }
 
   private conclude(checks: Check[], policy: Policy<S>, subject: S, verb: Verb): LimiterDecision {
-    const decision = LimiterDecision.of(checks, verb === 'peek' ? undefined : policy, this.clock)
+    const decision = LimiterDecision.ofChecks(checks, verb === 'peek' ? undefined : policy, this.clock)
     if (this.onDecision !== undefined && verb !== 'peek') this.report(decision, subject)
     return decision
   }

@@ -78,7 +78,11 @@ export function createLimiter<S = string>(options: LimiterOptions<S> = {}): Limi
     }
 
     return {
-      consume: async (subject, cost) => core.decide(policy, subject, cost, 'consume'),
+      async consume(subject, cost) {
+        const decision = core.decide(policy, subject, cost, 'consume')
+        // Looking for `then` here, where V8 knows the object's shape, spares it a slower search on return.
+        return (decision as Partial<PromiseLike<unknown>>).then === undefined ? decision : await decision
+      },
       consumeSync: (subject, cost) => core.decide(policy, subject, cost, 'consumeSync') as Decision,
       peek: async (subject, cost) => core.decide(policy, subject, cost, 'peek'),
       reset: async (id, rule) => core.reset(target(id, rule)),

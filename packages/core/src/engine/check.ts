@@ -43,6 +43,16 @@ export class Check {
   }
 }
 
+/** What a store reports of a charge that it made without a `Check`: see `StoreConnection.chargeIfRoom`. */
+export interface Receipt {
+  readonly key: string
+  readonly cost: number
+  readonly available: number
+  readonly chargedAt: number
+  readonly resetAt: number
+  readonly generation: number
+}
+
 export function refuses(check: Check): boolean {
   return check.reason !== undefined && !check.rule.shadow
 }

@@ -3,8 +3,9 @@
 import { DAY_MS } from '../options/duration.js'
 import type { CompiledRule } from '../rules/compiled-rule.js'
 import { randomBelow } from '../runtime/random.js'
+import type { Algorithm } from './algorithms/algorithm.js'
 import { MAX_AMOUNT, UNIT } from './amounts.js'
-import { type Check, refuses } from './check.js'
+import { type Check, type Receipt, refuses } from './check.js'
 import { BANNED, EXHAUSTED, REFUSED } from './eviction.js'
 import type { State } from './state.js'
 
@@ -33,11 +34,34 @@ export function decide(checks: readonly Check[], states: readonly State[], now: 
   }
 }
 
-/** The same steps for a call with one check, which has no other rule to wait for. */
-export function decideOne(check: Check, state: State, now: number, peek: boolean): void {
-  assess(check, state, now)
-  if (check.reason === undefined) pass(check, state, true, peek)
-  else refuse(check, state, !peek)
+/**
+ * The commonest case of `decide`, without its bookkeeping: one rule with a fixed limit, and a key that
+ * has no ban and has room. In any other case it returns `undefined`, and the state must not be saved.
+ */
+export function chargeIfRoom(
+  rule: CompiledRule,
+  key: string,
+  cost: number,
+  state: State,
+  now: number,
+): Receipt | undefined {
+  const { algorithm } = rule
+  const { limit, capacity } = rule.fixed!
+  if (now < state.at) return undefined
+  const spent = advance(algorithm, state, now) + cost
+  if (spent > capacity) return undefined
+  state.limit = limit
+  charge(algorithm, state, cost)
+  state.expiresAt = algorithm.emptyAt(state)
+  state.evictionPriority = priorityOf(spent, cost, capacity)
+  return {
+    key,
+    cost,
+    available: capacity - spent,
+    chargedAt: now,
+    resetAt: algorithm.resetAt(state),
+    generation: state.generation,
+  }
 }
 
 /** Changes the charge of an admitted check by `delta`. */
@@ -50,7 +74,7 @@ export function adjust(check: Check, delta: number, state: State, now: number): 
     if (stillCounts) rule.algorithm.refund(state, -delta, check.chargedAt)
   } else if (stillCounts || !rule.holdsSlots) {
     // Slots added to a count that was reset could never be released.
-    charge(rule, state, Math.min(delta, MAX_AMOUNT - state.used))
+    charge(rule.algorithm, state, Math.min(delta, MAX_AMOUNT - state.used))
   }
   const spent = rule.algorithm.spent(state)
   if (spent === 0) state.clearCount()
@@ -66,15 +90,21 @@ export function ban(rule: CompiledRule, durationMs: number, state: State, now: n
   state.evictionPriority = BANNED
 }
 
-/** Brings a state up to `now`, and returns what is spent. Afterwards, generation 0 means nothing is. */
+/** Brings a state up to `now`, its ban too, and returns what is spent. */
 function catchUp({ algorithm }: CompiledRule, state: State, now: number): number {
-  if (now > state.at) {
-    algorithm.advance(state, now)
-    state.at = now
-  }
+  const spent = advance(algorithm, state, now)
   if (state.bannedUntil !== 0 && state.at >= banForgottenAt(state)) {
     state.bannedUntil = 0
     state.strikes = 0
+  }
+  return spent
+}
+
+/** Brings a count up to `now`, and returns what is spent. Afterwards, generation 0 means that nothing is. */
+function advance(algorithm: Algorithm, state: State, now: number): number {
+  if (now > state.at) {
+    algorithm.advance(state, now)
+    state.at = now
   }
   const spent = algorithm.spent(state)
   if (spent === 0) state.clearCount()
@@ -99,7 +129,7 @@ function pass(check: Check, state: State, admitted: boolean, peek: boolean): voi
   if (admitted && check.cost > 0) {
     if (rule.queues) check.delayMs = rule.algorithm.resetAt(state) - state.at
     if (!peek) {
-      charge(rule, state, check.cost)
+      charge(rule.algorithm, state, check.cost)
       check.available -= check.cost
       check.generation = state.generation
     }
@@ -139,10 +169,10 @@ function refuse(check: Check, state: State, mayLockOut: boolean): void {
   else markPriority(check, state, check.capacity - check.available)
 }
 
-function charge(rule: CompiledRule, state: State, amount: number): void {
+function charge(algorithm: Algorithm, state: State, amount: number): void {
   if (amount === 0) return
   if (state.generation === 0) state.generation = nextGeneration()
-  rule.algorithm.charge(state, amount)
+  algorithm.charge(state, amount)
 }
 
 /** They start anywhere, so that threads which share a table don't hand out the same ones. */
@@ -163,7 +193,11 @@ function markExpiry(rule: CompiledRule, state: State): void {
 
 function markPriority(check: Check, state: State, spent: number): void {
   if (state.bannedUntil !== 0) state.evictionPriority = BANNED
-  else if (spent + Math.min(check.cost, spent) > check.capacity || check.rule.holdsSlots) {
-    state.evictionPriority = EXHAUSTED
-  } else state.evictionPriority = spent > 0 ? spent / check.capacity : 0
+  else if (check.rule.holdsSlots) state.evictionPriority = EXHAUSTED
+  else state.evictionPriority = priorityOf(spent, check.cost, check.capacity)
+}
+
+function priorityOf(spent: number, cost: number, capacity: number): number {
+  if (spent + Math.min(cost, spent) > capacity) return EXHAUSTED
+  return spent > 0 ? spent / capacity : 0
 }

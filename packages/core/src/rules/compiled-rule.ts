@@ -43,6 +43,8 @@ export class CompiledRule<S = never> implements RuleInputs<S> {
   readonly variantOf: CompiledRule<S> | undefined
   /** The limit and the capacity as amounts, if they and the rule's cost are the same for every subject. */
   readonly fixed: { readonly limit: number; readonly capacity: number } | undefined
+  /** Whether it is `fixed`, and an admission under it only adds to a count: no queue, slot, log or shadow. */
+  readonly plain: boolean
 
   /** @param index what `StoreConnection.open` returned for `spec` */
   constructor(
@@ -63,8 +65,12 @@ export class CompiledRule<S = never> implements RuleInputs<S> {
     this.scale = inputs.scale ?? 1
     this.variantOf = inputs.variantOf
     const { limit, burst = limit, cost } = inputs
-    const isFixed = typeof limit === 'number' && limit < Infinity && typeof burst === 'number' && cost === undefined
-    this.fixed = isFixed ? { limit: this.amountOf(limit), capacity: this.amountOf(limit && burst) } : undefined
+    const isFixed =
+      typeof limit === 'number' && limit < Infinity && typeof burst === 'number' && cost === undefined
+    this.fixed = isFixed
+      ? { limit: this.amountOf(limit), capacity: this.amountOf(limit && burst) }
+      : undefined
+    this.plain = isFixed && !this.queues && !this.holdsSlots && spec.kind !== 'sliding-log' && !this.shadow
   }
 
   /** A limit or a burst as an amount. */

@@ -7,6 +7,8 @@ import type { Dynamic } from './rule.js'
 export class Policy<S = never> {
   /** Whether deciding may call a function of the user's. */
   readonly hasCallbacks: boolean
+  /** Whether its calls may take `StoreConnection.chargeIfRoom`: it has one plain rule, and at most a variant of that. */
+  readonly plain: boolean
 
   constructor(
     readonly store: StoreConnection,
@@ -20,6 +22,11 @@ export class Policy<S = never> {
       rule.cost,
     ])
     this.hasCallbacks = [cost, ...inputs].some((input) => typeof input === 'function')
+    const [first, ...others] = rules
+    this.plain =
+      store.chargeIfRoom !== undefined &&
+      first?.plain === true &&
+      others.every((rule) => rule.variantOf === first)
   }
 }
 

@@ -17,12 +17,12 @@ type Cache<S> = CallbackCache<S> | undefined
  */
 export function resolveChecks<S>(policy: Policy<S>, subject: S, cost: unknown, cache: Cache<S>): Check[] {
   const { rules } = policy
-  const amount = cost === undefined ? amountFor(policy.cost, cache) : amountOf(checkCost(cost))
+  const amount = callAmountOf(policy, cost, cache)
   // An array literal is made at its exact size, while the first `push` to an empty one reserves 17 places.
   let checks: Check[] | undefined
   for (let i = 0; i < rules.length; i++) {
     const rule = rules[i]!
-    const key = rule.key === undefined ? storedKey(subject, rule.name) : keyOf(rule, subject, cache)
+    const key = keyOf(rule, subject, cache)
     const check = key === undefined ? undefined : checkOf(rule, key, amount, cache)
     if (check === undefined) continue
     if (checks === undefined) checks = [check]
@@ -31,21 +31,39 @@ export function resolveChecks<S>(policy: Policy<S>, subject: S, cost: unknown, c
   return checks ?? []
 }
 
+/** What a call costs, as an amount. It is 0 while an async function is pending. */
+export function callAmountOf<S>(policy: Policy<S>, cost: unknown, cache: Cache<S>): number {
+  return cost === undefined ? amountFor(policy.cost, cache) : amountOf(checkCost(cost))
+}
+
 // The functions below give `undefined` if the rule doesn't apply, or if it waits for an async function.
 
-function keyOf<S>(rule: CompiledRule<S>, subject: S, cache: Cache<S>): string | undefined {
-  const id = rule.keyIsBuiltIn ? rule.key!(subject) : cache!.call(rule.key!)
+export function keyOf<S>(rule: CompiledRule<S>, subject: S, cache: Cache<S>): string | undefined {
+  if (rule.key === undefined) return storedKey(subject, rule.name)
+  const id = rule.keyIsBuiltIn ? rule.key(subject) : cache!.call(rule.key)
   return id === false || id === PENDING ? undefined : storedKey(id, rule.name)
 }
 
-function checkOf<S>(rule: CompiledRule<S>, key: string, callAmount: number, cache: Cache<S>): Check | undefined {
+function checkOf<S>(
+  rule: CompiledRule<S>,
+  key: string,
+  callAmount: number,
+  cache: Cache<S>,
+): Check | undefined {
   // A call takes one slot whatever it costs, unless the rule has a cost of its own.
   const amount = rule.holdsSlots && callAmount > 0 ? UNIT : callAmount
   const { fixed } = rule
-  return fixed === undefined ? dynamicCheckOf(rule, key, amount, cache) : new Check(rule, key, fixed.limit, fixed.capacity, amount)
+  return fixed === undefined
+    ? dynamicCheckOf(rule, key, amount, cache)
+    : new Check(rule, key, fixed.limit, fixed.capacity, amount)
 }
 
-function dynamicCheckOf<S>(rule: CompiledRule<S>, key: string, usualAmount: number, cache: Cache<S>): Check | undefined {
+function dynamicCheckOf<S>(
+  rule: CompiledRule<S>,
+  key: string,
+  usualAmount: number,
+  cache: Cache<S>,
+): Check | undefined {
   const limit = limitOf(rule, 'limit', cache)
   if (limit === undefined) return undefined
   const capacity = rule.burst === undefined || limit === 0 ? limit : limitOf(rule, 'burst', cache)
@@ -64,8 +82,7 @@ function limitOf<S>(rule: CompiledRule<S>, option: 'limit' | 'burst', cache: Cac
   const units = typeof input === 'number' ? input : cache!.call(input)
   if (units === PENDING) return undefined
   const { kind } = rule.spec
-  if (isLimit(units, kind, option))
-    return units === Infinity ? undefined : rule.amountOf(units)
+  if (isLimit(units, kind, option)) return units === Infinity ? undefined : rule.amountOf(units)
   throw codedError(
     'WEIRKIT_INVALID_LIMIT',
     `The \`${option}\` function of rule ${show(rule.name)} must return ${describeLimit(kind, option)}; got ${show(units)}.`,

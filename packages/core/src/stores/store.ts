@@ -1,4 +1,4 @@
-import type { Adjustment, Check } from '../engine/check.js'
+import type { Adjustment, Check, Receipt } from '../engine/check.js'
 import type { CompiledRule } from '../rules/compiled-rule.js'
 import type { RuleSpec } from '../rules/spec.js'
 import type { Clock } from '../runtime/clock.js'
@@ -37,6 +37,11 @@ export interface StoreConnection {
   open(spec: RuleSpec): number
   /** Answers every check, and charges all or none. No two checks have the same rule id. */
   decide(checks: readonly Check[], peek: boolean): void | Promise<void>
+  /**
+   * A short cut that a local store may offer, for a call under one rule that is `plain`, at a cost above 0.
+   * It charges the call as `decide` would, or returns `undefined` and changes nothing.
+   */
+  chargeIfRoom?(rule: CompiledRule, key: string, cost: number): Receipt | undefined
   /** Settles and releases. Never rejects for an outage. */
   adjust(adjustments: readonly Adjustment[]): void | Promise<void>
   reset(rule: CompiledRule, key: string): void | Promise<void>

@@ -63,13 +63,13 @@ export class HeaderFormat {
   }
 
   describe(decision: LimiterDecision, jitterMs: number): HeaderList {
-    const limiting = LimiterDecision.limitingCheckOf(decision)
-    if (limiting === undefined || this.silent) return NO_HEADERS
+    const now = LimiterDecision.timeOf(decision)
+    if (now === undefined || this.silent) return NO_HEADERS
     const { names } = this
     const limit = String(decision.limit)
     const remaining = String(decision.remaining)
-    const resetAt = limiting.resetAt + jitterMs
-    const reset = wholeSeconds(resetAt - limiting.decidedAt)
+    const resetAt = decision.resetAt + jitterMs
+    const reset = wholeSeconds(resetAt - now)
     const headers: string[] = []
     if (this.draft6) headers.push(names.limit, limit, names.remaining, remaining, names.reset, String(reset))
     if (this.legacy) {
@@ -84,9 +84,9 @@ export class HeaderFormat {
     }
     if (this.draft7) {
       headers.push(names.combined, `limit=${limit}, remaining=${remaining}, reset=${reset}`)
-      headers.push(names.policy, limit + windowParameter(limiting))
+      headers.push(names.policy, limit + windowParameter(LimiterDecision.limitingCheckOf(decision)!))
     }
-    if (this.draft8) headers.push(...this.describeEveryRule(decision, limiting, reset))
+    if (this.draft8) headers.push(...this.describeEveryRule(decision, reset))
     return headers
   }
 
@@ -94,7 +94,8 @@ export class HeaderFormat {
     return [this.names.retryAfter, String(seconds)]
   }
 
-  private describeEveryRule(decision: LimiterDecision, limiting: Check, reset: number): HeaderList {
+  private describeEveryRule(decision: LimiterDecision, reset: number): HeaderList {
+    const limiting = LimiterDecision.limitingCheckOf(decision)!
     const waits = limiting.reason !== undefined && limiting.retryAfterMs !== Infinity
     const states: string[] = []
     const policies: string[] = []

@@ -2,6 +2,7 @@ import type { State } from '../../engine/state.js'
 
 export const PAGE_BITS = 11
 export const PAGE_ROWS: number = 1 << PAGE_BITS
+export const ROW_MASK: number = PAGE_ROWS - 1
 
 // A row is 56 bytes: five doubles, then four 32-bit words.
 const ROW_DOUBLES = 7
@@ -14,8 +15,8 @@ const EXPIRES_AT = 4
 const ROW_WORDS = 14
 const HASH = 10
 const NEXT = 11
-const EPOCH = 12
-const PRESSURE = 13
+const GENERATION = 12
+const PRIORITY = 13
 
 /** A block of rows, each a key and its state. A table grows and shrinks by pages, and never copies. */
 export class Page {
@@ -41,7 +42,7 @@ export class Page {
   }
 
   evictionPriority(row: number): number {
-    return this.floats[row * ROW_WORDS + PRESSURE]!
+    return this.floats[row * ROW_WORDS + PRIORITY]!
   }
 
   bannedUntil(row: number): number {
@@ -58,19 +59,30 @@ export class Page {
   }
 
   read(row: number, state: State): void {
-    const { doubles, bans, logs } = this
+    this.readCount(row, state)
+    state.bannedUntil = this.bannedUntil(row)
+    state.strikes = this.bans === undefined ? 0 : this.bans[row * 2 + 1]!
+    state.log = this.logs?.[row]
+  }
+
+  write(row: number, state: State): void {
+    this.writeCount(row, state)
+    if (this.bans !== undefined || state.bannedUntil !== 0) this.writeBan(row, state)
+    if (this.logs !== undefined || state.log !== undefined) this.writeLog(row, state)
+  }
+
+  /** Reads a state without its ban and its log. */
+  readCount(row: number, state: State): void {
+    const { doubles } = this
     const base = row * ROW_DOUBLES
     state.at = doubles[base + AT]!
     state.used = doubles[base + USED]!
     state.carry = doubles[base + CARRY]!
     state.limit = doubles[base + LIMIT]!
-    state.generation = this.words[row * ROW_WORDS + EPOCH]!
-    state.bannedUntil = bans === undefined ? 0 : bans[row * 2]!
-    state.strikes = bans === undefined ? 0 : bans[row * 2 + 1]!
-    state.log = logs === undefined ? undefined : logs[row]
+    state.generation = this.words[row * ROW_WORDS + GENERATION]!
   }
 
-  write(row: number, state: State): void {
+  writeCount(row: number, state: State): void {
     const { doubles } = this
     const base = row * ROW_DOUBLES
     doubles[base + AT] = state.at
@@ -78,10 +90,8 @@ export class Page {
     doubles[base + CARRY] = state.carry
     doubles[base + LIMIT] = state.limit
     doubles[base + EXPIRES_AT] = state.expiresAt
-    this.words[row * ROW_WORDS + EPOCH] = state.generation
-    this.floats[row * ROW_WORDS + PRESSURE] = state.evictionPriority
-    if (this.bans !== undefined || state.bannedUntil !== 0) this.writeBan(row, state)
-    if (this.logs !== undefined || state.log !== undefined) this.writeLog(row, state)
+    this.words[row * ROW_WORDS + GENERATION] = state.generation
+    this.floats[row * ROW_WORDS + PRIORITY] = state.evictionPriority
   }
 
   private writeBan(row: number, state: State): void {

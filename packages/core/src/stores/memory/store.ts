@@ -1,12 +1,13 @@
-import type { Adjustment, Check } from '../../engine/check.js'
+import type { Adjustment, Check, Receipt } from '../../engine/check.js'
 import { EXHAUSTED, warnStoreFull } from '../../engine/eviction.js'
-import type { State } from '../../engine/state.js'
-import { adjust, ban, decide, decideOne } from '../../engine/transitions.js'
+import { State } from '../../engine/state.js'
+import { adjust, ban, chargeIfRoom, decide } from '../../engine/transitions.js'
 import { readOptions, wholeNumber } from '../../options/checks.js'
 import type { CompiledRule } from '../../rules/compiled-rule.js'
 import type { RuleSpec } from '../../rules/spec.js'
 import type { ConnectableStore, Store, StoreConnection, StoreContext } from '../store.js'
 import { Evictor } from './evictor.js'
+import { ROW_MASK } from './page.js'
 import { Sweeper } from './sweeper.js'
 import { Entry, NO_SLOT, Table } from './table.js'
 
@@ -56,9 +57,9 @@ export class MemoryConnection implements StoreConnection {
   readonly remote = false
   private readonly table: Table
   private readonly clock: () => number
-  private readonly first = new Entry()
+  private readonly count = new State()
   /** One for each check of a call, reused by the next. */
-  private readonly entries = [this.first]
+  private readonly entries = [new Entry()]
   private closed = false
 
   constructor(
@@ -76,22 +77,21 @@ export class MemoryConnection implements StoreConnection {
     return ruleIndexes.get(id)!
   }
 
-  decide(checks: readonly Check[], peek: boolean): void {
-    if (checks.length !== 1) {
-      this.decideSeveral(checks, peek)
-      return
-    }
-    const check = checks[0]!
-    const entry = this.first
-    this.table.load(check.rule.index, check.key, entry)
+  chargeIfRoom(rule: CompiledRule, key: string, cost: number): Receipt | undefined {
+    const { table, count } = this
+    const slot = table.find(rule.index, key)
+    if (slot === NO_SLOT) return undefined
     const now = this.clock()
-    decideOne(check, entry, now, peek)
-    if (peek) return
-    if (entry.slot !== NO_SLOT && entry.expiresAt !== 0) this.table.update(entry)
-    else this.save(1, now)
+    const page = table.pageOf(slot)
+    const row = slot & ROW_MASK
+    if (page.bannedUntil(row) !== 0) return undefined
+    page.readCount(row, count)
+    const receipt = chargeIfRoom(rule, key, cost, count, now)
+    if (receipt !== undefined) page.writeCount(row, count)
+    return receipt
   }
 
-  private decideSeveral(checks: readonly Check[], peek: boolean): void {
+  decide(checks: readonly Check[], peek: boolean): void {
     const { table, entries } = this
     while (entries.length < checks.length) entries.push(new Entry())
     for (let i = 0; i < checks.length; i++) table.load(checks[i]!.rule.index, checks[i]!.key, entries[i]!)
@@ -122,7 +122,7 @@ export class MemoryConnection implements StoreConnection {
   /** Changes one key's state. `change` must leave `expiresAt` and `evictionPriority` set. */
   edit(rule: CompiledRule, key: string, change: (state: State, now: number) => void): void {
     const now = this.clock()
-    const entry = this.first
+    const entry = this.entries[0]!
     this.table.load(rule.index, key, entry)
     change(entry, now)
     if (entry.expiresAt !== 0) this.save(1, now)

@@ -1,13 +1,11 @@
 import { evictionRank } from '../../engine/eviction.js'
 import { State } from '../../engine/state.js'
-import { fillRandom } from '../../runtime/random.js'
-import { hashKey, SEED_LENGTH } from './hash.js'
+import { hashKey, randomSeed } from './hash.js'
+import { PAGE_BITS, PAGE_ROWS, Page, ROW_MASK } from './page.js'
 import { MOST_CACHED_SLOTS, SlotCache } from './slot-cache.js'
-import { PAGE_BITS, PAGE_ROWS, Page } from './page.js'
 
 export const NO_SLOT = -1
 
-const ROW_MASK = PAGE_ROWS - 1
 const LEAST_CHAINS = 256
 
 /** A copy of one key's state, with what the table needs to write it back. */
@@ -31,48 +29,48 @@ function ownCopy(key: string): string {
 export class Table {
   size = 0
   private readonly pages: Page[] = []
-  /** All zeros until the first call, because random values can't be had at start-up everywhere. */
-  private readonly seed = new Int32Array(SEED_LENGTH)
-  private seeded = false
+  /** Made by the first search, because some runtimes have no random values at start-up. */
+  private seed: Int32Array | undefined = undefined
+  /** The hash of the key that was last searched for, which adding that key needs again. */
+  private lastHash = 0
   /** The first slot of each hash chain. */
   private chains = new Int32Array(LEAST_CHAINS).fill(NO_SLOT)
   /** Only while the table is small. */
   private cache: SlotCache | undefined = new SlotCache()
   private readonly moving = new State()
 
-  /** Fills `entry` with the state of a key, or with a blank one. */
-  load(rule: number, key: string, entry: Entry): void {
-    const slot = this.cache?.get(rule, key)
-    if (slot === undefined) this.search(rule, key, entry)
-    else {
-      entry.slot = slot
-      this.pageOf(slot).read(slot & ROW_MASK, entry)
-    }
+  /** The slot of a key, or `NO_SLOT`. */
+  find(rule: number, key: string): number {
+    return this.cache?.get(rule, key) ?? this.search(rule, key)
   }
 
-  private search(rule: number, key: string, entry: Entry): void {
+  /** Fills `entry` with the state of a key, or with a blank one. */
+  load(rule: number, key: string, entry: Entry): void {
+    entry.slot = this.find(rule, key)
+    if (entry.slot !== NO_SLOT) {
+      this.pageOf(entry.slot).read(entry.slot & ROW_MASK, entry)
+      return
+    }
+    entry.clear()
+    entry.key = key
+    entry.hash = this.lastHash
+  }
+
+  private search(rule: number, key: string): number {
+    this.seed ??= randomSeed()
     const hash = hashKey(this.seed, rule, key)
+    this.lastHash = hash
     let slot = this.chains[hash & (this.chains.length - 1)]!
     while (slot !== NO_SLOT) {
       const page = this.pageOf(slot)
       const row = slot & ROW_MASK
       if (page.hash(row) === hash && page.keys[row] === key) {
-        entry.slot = slot
-        page.read(row, entry)
         this.cache?.add(rule, page.keys[row]!, slot)
-        return
+        return slot
       }
       slot = page.next(row)
     }
-    this.loadBlank(rule, key, hash, entry)
-  }
-
-  private loadBlank(rule: number, key: string, hash: number, entry: Entry): void {
-    entry.clear()
-    entry.slot = NO_SLOT
-    entry.key = key
-    entry.hash = this.seeded ? hash : hashKey(fillRandom(this.seed), rule, key)
-    this.seeded = true
+    return NO_SLOT
   }
 
   clear(): void {
@@ -136,7 +134,7 @@ export class Table {
     return evictionRank(page.evictionPriority(row), page.expiresAt(row), page.bannedUntil(row), now)
   }
 
-  private pageOf(slot: number): Page {
+  pageOf(slot: number): Page {
     return this.pages[slot >> PAGE_BITS]!
   }
 
