@@ -81,7 +81,8 @@ export function createLimiter<S = string>(options: LimiterOptions<S> = {}): Limi
       async consume(subject, cost) {
         const decision = core.decide(policy, subject, cost, 'consume')
         // Looking for `then` here, where V8 knows the object's shape, spares it a slower search on return.
-        return (decision as Partial<PromiseLike<unknown>>).then === undefined ? decision : await decision
+        if ((decision as Partial<PromiseLike<unknown>>).then === undefined) return decision
+        return await decision
       },
       consumeSync: (subject, cost) => core.decide(policy, subject, cost, 'consumeSync') as Decision,
       peek: async (subject, cost) => core.decide(policy, subject, cost, 'peek'),

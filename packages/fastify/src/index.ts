@@ -69,6 +69,8 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
   const limiter = new NodeLimiter<FastifyRequest, FastifyReply, Handler>(own, fastifyFramework)
   const routes = new RouteConfigs(limiter.http.routes)
   const controls = limiter.controls(policyOf)
+  /** Whether any request has had to wait for a later hook. In most apps none ever does. */
+  let anyPostponed = false
 
   /** A route's config belongs to the innermost limiter around it, so it can't lift an outer one's limit. */
   function policyOf(request: FastifyRequest): RoutePolicy<FastifyRequest> | undefined {
@@ -99,10 +101,13 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
   app.addHook('onRequest', (request, reply, done) => {
     const context = limiter.open(request, policyOf(request))
     if (context.policy.hook === 'onRequest') decide(context, reply, done)
-    else done()
+    else {
+      anyPostponed = true
+      done()
+    }
   })
   const later = (hook: Hook) => (request: FastifyRequest, reply: FastifyReply, done: Done) => {
-    const context = limiter.contextOf(request)
+    const context = anyPostponed ? limiter.contextOf(request) : undefined
     if (context?.policy.hook === hook) decide(context, reply, done)
     else done()
   }

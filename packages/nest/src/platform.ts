@@ -45,6 +45,8 @@ function watchRequests(app: FastifyApp): void {
 /** Express or Fastify, whichever the app runs on. A testing module builds its providers before it knows. */
 export class NestPlatform implements Framework<object, object> {
   current: SendingFramework<object, object> = expressFramework
+  readonly proxyAdvice: string =
+    `on Express, ${expressFramework.proxyAdvice}; on Fastify, ${fastifyFramework.proxyAdvice}`
 
   adopt({ httpAdapter }: HttpAdapterHost): void {
     // A microservice or a standalone app has no HTTP server.
@@ -68,10 +70,6 @@ export class NestPlatform implements Framework<object, object> {
 
   prepare(request: object): void {
     this.current.prepare?.(request)
-  }
-
-  get proxyAdvice(): string {
-    return this.current.proxyAdvice
   }
 
   rawRequest(request: object): RawRequest {
