@@ -77,7 +77,7 @@ async function refusalFor(action: NonNullable<Action<Handler>>, exchange: Exchan
 /** Stands for a refusal that came before any rule was asked, such as a 411. */
 function undecided(): Decision {
   const refused = { allowed: false, reason: 'limit', retryAfterMs: Infinity }
-  return Object.assign(new LimiterDecision([], undefined, Date.now), refused)
+  return Object.assign(LimiterDecision.ofChecks([], undefined, Date.now), refused)
 }
 
 /**
