@@ -1,7 +1,9 @@
 // Digests are stored data, and a decision needs them at once. WebCrypto only has an async digest, so
 // a runtime without Node's crypto module uses the implementation of FIPS 180-4 below.
 
-const nodeCrypto = globalThis.process?.getBuiltinModule?.('node:crypto')
+import { nodeProcess } from './node-process.js'
+
+const nodeCrypto = nodeProcess?.getBuiltinModule?.('node:crypto')
 
 /**
  * The SHA-256 of a text in UTF-16LE, as base64url. UTF-8 would turn every lone surrogate into the

@@ -1,4 +1,5 @@
 // Timers that work on Node, where they are objects, and on the Web, where they are numbers.
+import { nodeProcess } from './node-process.js'
 
 export type Timer = ReturnType<typeof setTimeout>
 
@@ -19,6 +20,6 @@ export function backgroundTimer(callback: () => void, delayMs: number): Timer {
 
 /** Calls back once the event loop has read its sockets. */
 export function afterIo(callback: () => void): void {
-  if (typeof setImmediate === 'function') setImmediate(callback)
+  if (nodeProcess && typeof setImmediate === 'function') setImmediate(callback)
   else setTimeout(callback, 0)
 }

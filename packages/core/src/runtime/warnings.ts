@@ -1,7 +1,8 @@
 import { type Code, type CodedError, codedError } from '../errors.js'
+import { nodeProcess } from './node-process.js'
 
 function warnByDefault(warning: CodedError): void {
-  if (globalThis.process?.emitWarning) globalThis.process.emitWarning(warning)
+  if (nodeProcess?.emitWarning) nodeProcess.emitWarning(warning)
   else console.warn(`${warning.code}: ${warning.message}`)
 }
 
