@@ -44,8 +44,15 @@ export interface FetchLimiter<R extends Request = Request> extends Controls<R> {
   ): Promise<{ decision: Decision; headers: Headers; refusal: Response | undefined }>
 }
 
+type NextRequest = Request & { readonly nextUrl?: { readonly pathname: string } }
+
 const web: WebFramework<Request> = {
-  path: (request) => new URL(request.url).pathname,
+  // Next routes by a path without the base path and the locale, which the URL still has in its proxy.
+  path: (request: NextRequest) => (request.nextUrl ?? new URL(request.url)).pathname,
+  otherPath({ nextUrl, url }: NextRequest) {
+    const path = nextUrl && new URL(url).pathname
+    return path === nextUrl?.pathname ? undefined : path
+  },
   rawRequest: (request) => request,
   withRequest: (_original, request) => request,
   executionContext: (request) => exchangeOf(request)?.rest[1] as object | undefined,

@@ -15,7 +15,10 @@ export function routeOverride(
       )
     }
     const own = routes.declare(route, '', 'route')
-    return () => own
+    if (route.replace) return () => own
+    // What the table limits stays limited. An entry that only exempts or sets a cost gives way.
+    return (policy) =>
+      policy.rules.every((rule) => own.rules.includes(rule)) ? own : routes.tighten(own, policy)
   }
   // This checks the route. If it names only a cost, the limits that the table gives its path still apply.
   const declared = routes.declare(route, '', 'route')

@@ -11,6 +11,8 @@ export interface RequestReader<Request> {
   method(request: Request): string
   /** The path that the framework routes by, from the app's root, without the query. */
   path(request: Request): string
+  /** The path as a route table might also spell it: with or without the app's base path or mount. */
+  otherPath?(request: Request): string | undefined
   /** @param name in lower case */
   header(request: Request, name: string): string | string[] | undefined
   /** The client's address as the framework sees it, unchecked. */

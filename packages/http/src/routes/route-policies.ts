@@ -30,6 +30,8 @@ export class RoutePolicies<Request> {
   private readonly hooks: readonly Hook[]
   private readonly inherited: Inherited<Request>
   private readonly table: RouteTable<RoutePolicy<Request>> | undefined
+  /** The entries that start with `*` or a parameter, and so match under any base path. */
+  private readonly catchAlls = new Set<RoutePolicy<Request>>()
 
   constructor(
     options: RawOptions,
@@ -53,7 +55,9 @@ export class RoutePolicies<Request> {
     )
     for (const [pattern, route] of Object.entries(entries)) {
       this.table ??= new RouteTable()
-      this.table.add(pattern, this.declare(route, pattern, `routes[${show(pattern)}]`))
+      const policy = this.declare(route, pattern, `routes[${show(pattern)}]`)
+      this.table.add(pattern, policy)
+      if (/(^| )\/[*:]/.test(pattern)) this.catchAlls.add(policy)
     }
   }
 
@@ -63,6 +67,15 @@ export class RoutePolicies<Request> {
     const { exact, loose } = this.table.match(this.reader.method(request), this.reader.path(request))
     let policy = exact ?? this.appWide
     for (const entry of loose) if (!entry.exempt) policy = this.tighten(policy, entry)
+    const otherPath = this.reader.otherPath?.(request)
+    if (otherPath === undefined) return policy
+
+    // A table written for the other path must not be ignored in silence, so it matches loosely.
+    const other = this.table.match(this.reader.method(request), otherPath)
+    for (const entry of [other.exact, ...other.loose]) {
+      if (entry === undefined || entry.exempt || (exact !== undefined && this.catchAlls.has(entry))) continue
+      policy = this.tighten(policy, entry)
+    }
     return policy
   }
 
@@ -106,7 +119,7 @@ export class RoutePolicies<Request> {
   }
 
   /** Adds an entry that matches only loosely: its rules apply, and it can only raise the cost. */
-  private tighten(policy: RoutePolicy<Request>, entry: RoutePolicy<Request>): RoutePolicy<Request> {
+  tighten(policy: RoutePolicy<Request>, entry: RoutePolicy<Request>): RoutePolicy<Request> {
     if (policy.exempt) return entry
     const ids = policy.rules.map((rule) => rule.compiled.spec.id)
     const added = entry.rules.filter((rule) => !ids.includes(rule.compiled.spec.id))

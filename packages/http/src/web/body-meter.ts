@@ -3,8 +3,8 @@ import { ignore } from '@weirkit/core/internal'
 /** The bytes of a request's body, as far as they are known. */
 export interface BodySize {
   readonly bytes: number
-  /** Resolves when `bytes` will grow no more. It is called when the request has ended. */
-  complete(): Promise<unknown>
+  /** For when the request has ended. It calls `listener` when `bytes` may have grown, and last when it is final. */
+  follow(listener: () => void): Promise<void>
 }
 
 /** The most of an unread body that is taken into memory in order to count it. */
@@ -36,10 +36,12 @@ export class BodyMeter implements BodySize {
     this.request = withBody(original, body)
   }
 
-  async complete(): Promise<void> {
-    if (this.started) return this.reader.closed.catch(ignore)
+  async follow(listener: () => void): Promise<void> {
     // The handler may have read nothing because something before the limiter read a clone.
-    while (this.bytes < MAX_READ_AHEAD_BYTES && (await this.pass()));
+    while (!this.started && this.bytes < MAX_READ_AHEAD_BYTES && (await this.pass()));
+    listener()
+    await this.reader.closed.catch(ignore)
+    listener()
   }
 
   /** Hands one chunk on, and says whether more may follow. */
@@ -64,7 +66,7 @@ export function sizeOfKept(body: Promise<ArrayBuffer>): BodySize {
   const known = body.then((buffer) => {
     size.bytes = buffer.byteLength
   }, ignore)
-  const size = { bytes: 0, complete: () => known }
+  const size = { bytes: 0, follow: (listener: () => void) => known.then(listener) }
   return size
 }
 

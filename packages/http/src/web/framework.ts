@@ -5,7 +5,7 @@ import { exchangeOf } from './exchange.js'
 import { nodeBindings } from './host.js'
 
 /** All that an adapter tells `WebLimiter`. `Input` is what the user's functions are given. */
-export interface WebFramework<Input> extends Pick<RequestReader<Input>, 'path'> {
+export interface WebFramework<Input> extends Pick<RequestReader<Input>, 'path' | 'otherPath'> {
   rawRequest(input: Input): Request
   /** The input that the handler must get, so that it reads `request` in place of the original. */
   withRequest(input: Input, request: Request): Input

@@ -1,4 +1,4 @@
-import { ignore, type LimiterDecision, type MaybePromise } from '@weirkit/core/internal'
+import type { LimiterDecision, MaybePromise } from '@weirkit/core/internal'
 import { plainObject } from '@weirkit/core/internal/options'
 import { BuildSite } from '../build-site.js'
 import type { RequestContext } from '../context.js'
@@ -117,14 +117,16 @@ export class WebLimiter<Input extends object, Handler extends unknown[]> {
     const size = policy.costsByBody ? this.sizeOf(exchange) : undefined
     end.leaseMs = Math.min(end.leaseMs, leaseOf(policy))
     end.listen((response) => {
-      const status = this.statusOf(response, policy)
-      const bodyBytes = size?.bytes
-      this.http.finish(context, policy, decision, { response, status, bodyBytes })
+      const status = this.statusOf(response)
+      let bodyBytes = size?.bytes
+      const finish = () => this.http.finish(context, policy, decision, { response, status, bodyBytes })
+      finish()
       // A handler may answer first and read afterwards.
-      size?.complete().then(() => {
+      size?.follow(() => {
         if (size.bytes === bodyBytes) return
-        this.http.finish(context, policy, decision, { response, status, bodyBytes: size.bytes })
-      }, ignore)
+        bodyBytes = size.bytes
+        finish()
+      })
     })
     // Workers drop the work of a request whose client leaves, which would keep its slots for ever.
     if (ON_WORKERS) {
@@ -133,16 +135,14 @@ export class WebLimiter<Input extends object, Handler extends unknown[]> {
   }
 
   /** The status that `count` goes by. With none, the request stays charged. */
-  private statusOf(response: Response | undefined, policy: RoutePolicy<Input>): number | undefined {
+  private statusOf(response: Response | undefined): number | undefined {
     // These are how Next's proxy says "go on". They come with a 200, whatever the route then answers.
     const goesOn = response?.headers.has('x-middleware-next') || response?.headers.has('x-middleware-rewrite')
     if (!goesOn) return response?.status
-    if (policy.needsOutcome) {
-      this.http.warnings.once(
-        'WEIRKIT_END_UNSEEN',
-        "A limit with `count` or `concurrency` is in Next's proxy, which returns before the route runs. Every request stays charged, and no slot is held. Move that limit to the route handler.",
-      )
-    }
+    this.http.warnings.once(
+      'WEIRKIT_END_UNSEEN',
+      "A limit with `count`, `concurrency` or a cost by size is in Next's proxy, which returns before the route runs. No request is refunded, no slot is held, and a chunked body is not counted in full. Move that limit to the route handler.",
+    )
     return undefined
   }
 

@@ -1,4 +1,5 @@
-import { backgroundTimer, type Timer } from '@weirkit/core/internal'
+import { backgroundTimer, ignore, type Timer } from '@weirkit/core/internal'
+import type { RawResponse } from '../node/raw.js'
 import { onResponseEnd } from '../node/response-end.js'
 import { nodeBindings } from './host.js'
 
@@ -22,7 +23,8 @@ export class RequestEnd {
     const node = nodeBindings(env)
     this.onNode = node !== undefined
     // Node knows when the last byte has gone, and notices a pipelined request die, which the signal misses.
-    if (node !== undefined) onResponseEnd(node.incoming, node.outgoing, (aborted) => this.end(!aborted))
+    if (node !== undefined)
+      onResponseEnd(node.incoming, node.outgoing, (aborted) => this.endOnNode(node.outgoing, aborted))
     else if (request.signal.aborted) this.end(false)
     else request.signal.addEventListener('abort', this.abort)
   }
@@ -42,9 +44,15 @@ export class RequestEnd {
     this.response = response
     if (this.onNode) return response
     const { body } = response
-    if (body === null || body.locked || response.status < 200 || this.request.method === 'HEAD') {
+    if (body === null || body.locked || response.status < 200) {
       this.end(true)
       return response
+    }
+    if (this.request.method === 'HEAD') {
+      // Some runtimes would read the body and discard it, which is work that holds no slot.
+      body.cancel().catch(ignore)
+      this.end(true)
+      return new Response(null, response)
     }
     this.unread = backgroundTimer(() => this.end(true), this.leaseMs)
     return new Response(this.watch(body.getReader()), response)
@@ -69,6 +77,15 @@ export class RequestEnd {
     }
     // With no buffer, `pull` is called only when somebody really reads.
     return new ReadableStream({ pull, cancel }, { highWaterMark: 0 })
+  }
+
+  private endOnNode({ statusCode }: RawResponse, aborted: boolean): void {
+    // A handler that writes to Node's response returns this placeholder, which is a 200 whatever it wrote.
+    if (this.response?.headers.has('x-hono-already-sent')) {
+      this.response =
+        statusCode >= 200 && statusCode < 600 ? new Response(null, { status: statusCode }) : undefined
+    }
+    this.end(!aborted)
   }
 
   private end(delivered: boolean): void {
