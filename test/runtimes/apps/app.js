@@ -1,0 +1,27 @@
+// Every scenario twice: under /hono through Hono, and under /fetch as a wrapped handler.
+import { rateLimit as forFetch } from 'weirkit/fetch'
+import { rateLimit as forHono } from 'weirkit/hono'
+import { scenarios } from './scenarios.js'
+
+/** @param more scenarios that only this runtime has */
+export function buildApp(Hono, more = {}) {
+  const app = new Hono()
+  const wrapped = new Map()
+  for (const [name, { options, handler }] of Object.entries({ ...scenarios, ...more })) {
+    app.all(`/hono/${name}`, forHono({ ...options, name: 'hono' }), (c) => handler(c.req.raw, c.env))
+    wrapped.set(`/fetch/${name}`, forFetch({ ...options, name: 'fetch' }).wrap(handler))
+  }
+  return (request, ...rest) => (wrapped.get(new URL(request.url).pathname) ?? app.fetch)(request, ...rest)
+}
+
+/** A scenario that allows two upgrades, made by the runtime's own `handler`. */
+export const upgrading = (handler) => ({
+  options: {
+    rules: [
+      { name: 'hourly', algorithm: 'sliding-log', limit: 2, window: '1h' },
+      { name: 'open', algorithm: 'concurrency', limit: 1 },
+    ],
+    key: 'ip',
+  },
+  handler,
+})

@@ -1,0 +1,7 @@
+import { rateLimit } from 'weirkit/fetch'
+import { scenarios } from '../../../scenarios.js'
+
+export const runtime = 'edge'
+export const GET = rateLimit({ ...scenarios.proxied.options, key: undefined }).wrap(
+  () => new Response(EdgeRuntime),
+)

@@ -1,0 +1,4 @@
+import { rateLimit } from 'weirkit/fetch'
+import { scenarios } from '../../../scenarios.js'
+
+export const limiter = rateLimit(scenarios.proxied.options)

@@ -1,0 +1,3 @@
+import { limiter } from '../limiter.js'
+
+export const GET = limiter.wrap(() => new Response('one'))

@@ -1,0 +1,12 @@
+import { Hono } from 'hono5'
+import { buildApp, upgrading } from './app.js'
+
+const upgrade = upgrading(() => {
+  const [webSocket, socket] = Object.values(new WebSocketPair())
+  socket.accept()
+  socket.addEventListener('message', ({ data }) => socket.send(data))
+  return new Response(null, { status: 101, webSocket })
+})
+
+// The limiters are built here, at module level, where Workers allow no timers and no randomness.
+export default { fetch: buildApp(Hono, { upgrade }) }

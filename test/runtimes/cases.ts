@@ -1,0 +1,74 @@
+// What must hold on every runtime, for the scenarios of `apps/scenarios.js`. `urlOf` gives the URL of one.
+import { once } from 'node:events'
+import { expect, test } from 'vitest'
+import { forwardedFor, open, send, statuses } from './client.ts'
+
+const eventually = { timeout: 20_000, interval: 20 }
+const OTHER = { from: '127.0.0.2' }
+
+/** @param tellsAddress whether the runtime gives a handler the connection's address */
+export function addressCases(urlOf, { tellsAddress }) {
+  test('reaches a 429, whatever X-Forwarded-For is forged', async () => {
+    const forged = ['203.0.113.1', '203.0.113.2'].map(forwardedFor)
+    expect((await send(urlOf('direct'), forged[0])).headers['ratelimit-remaining']).toBe('1')
+    expect(await statuses(urlOf('direct'), forged[1], forwardedFor('203.0.113.3'))).toEqual([200, 429])
+    const refused = await send(urlOf('direct'))
+    expect(JSON.parse(refused.text).retryAfter).toBe(Number(refused.headers['retry-after']))
+    expect((await send(urlOf('direct'), OTHER)).status).toBe(tellsAddress ? 200 : 429)
+  })
+
+  test('tells addresses apart by the entry of a trusted proxy', async () => {
+    const ann = [1, 2, 3].map((n) => forwardedFor(`10.0.0.${n}, 203.0.113.7`))
+    expect(await statuses(urlOf('proxied'), ...ann, forwardedFor('203.0.113.8'))).toEqual([
+      200, 200, 429, 200,
+    ])
+  })
+}
+
+export function responseCases(urlOf) {
+  const probe = async () => (await send(urlOf('slot'))).status
+
+  test('a response with immutable headers gets ours', async () => {
+    const { status, headers } = await send(urlOf('redirect'))
+    expect([status, headers['ratelimit-remaining']]).toEqual([302, '99'])
+    expect(headers.location).toMatch(/\/elsewhere$/)
+  })
+
+  test('count sees how each response ended', async () => {
+    const attempts = [200, 200, 200, 401, 200, 401, 200].map((status) => ({ headers: { status } }))
+    expect(await statuses(urlOf('login'), ...attempts)).toEqual([200, 200, 200, 401, 200, 401, 429])
+  })
+
+  test('a chunked body pays for its bytes', async () => {
+    const { text, headers } = await send(urlOf('upload'), { method: 'POST', body: 'x'.repeat(30_000) })
+    expect([text, headers['ratelimit-remaining']]).toEqual(['30000', '99'])
+    expect((await send(urlOf('upload'))).headers['ratelimit-remaining']).toBe('69')
+  })
+
+  test('a stream holds its slot until its client leaves', async () => {
+    const request = open(urlOf('slot'), { headers: { kind: 'stream' } })
+    const [response] = await once(request, 'response')
+    expect(String(await once(response, 'data'))).toMatch(/^tick/)
+    expect(await probe()).toBe(429)
+    request.destroy()
+    await expect.poll(probe, eventually).toBe(200)
+  })
+
+  test('a client that leaves before its answer takes no slot with it', async () => {
+    const leavers = []
+    // A probe may be holding the slot when a slow request arrives, so each round sends another.
+    async function probeBesideSlow() {
+      leavers.push(open(urlOf('slot'), { headers: { kind: 'slow' } }))
+      return probe()
+    }
+    await expect.poll(probeBesideSlow, eventually).toBe(429)
+    for (const request of leavers) request.destroy()
+    await expect.poll(probe, eventually).toBe(200)
+  })
+
+  test('HEAD, whose body nobody reads, frees its slot', async () => {
+    const head = async () =>
+      (await send(urlOf('slot'), { method: 'HEAD', headers: { kind: 'stream' } })).status
+    for (let i = 0; i < 2; i++) await expect.poll(head, eventually).toBe(200)
+  })
+}

@@ -1,0 +1,138 @@
+// The packed package on real runtimes. They share one installation, so they are in one file.
+import { once } from 'node:events'
+import { join } from 'node:path'
+import { build } from 'esbuild'
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest'
+import { WebSocket } from 'ws'
+import { run } from '../packaging/project.ts'
+import { describeWith, freePort, HOST, Server } from '../redis/servers.ts'
+import { addressCases, responseCases } from './cases.ts'
+import { forwardedFor, send, statuses } from './client.ts'
+import { installProject, OFFLINE, PROJECT, startServer } from './project.ts'
+
+const SLOW = 600_000
+const bin = (name) => join(PROJECT, 'node_modules/.bin', name)
+
+const RUNTIMES = [
+  { name: 'Node', command: [process.execPath, 'node.js'] },
+  { name: 'Bun', command: [bin('bun'), '--no-install', 'bun.js'], upgrades: true, redis: true },
+  { name: 'Deno', command: [bin('deno'), 'run', '-A', '--no-lock', 'deno.js'], upgrades: true, redis: true },
+  { name: 'workerd', command: [process.execPath, 'workerd.js'], upgrades: true },
+]
+
+beforeAll(async () => {
+  await installProject()
+  // As Wrangler bundles it. An import of `node:` would fail here.
+  await build({
+    absWorkingDir: PROJECT,
+    entryPoints: ['worker.js'],
+    outfile: 'worker.bundle.js',
+    bundle: true,
+    format: 'esm',
+    conditions: ['workerd', 'worker'],
+    // The checkout's own tsconfig.json would point `weirkit` at the source.
+    tsconfigRaw: {},
+  })
+}, SLOW)
+
+describeWith('Redis', 'a Hono app and a fetch handler', (binary) => {
+  let redis: Server
+  beforeAll(async () => {
+    redis = await Server.start(binary)
+    return () => redis.stop()
+  })
+
+  describe.for(RUNTIMES)('on $name', (runtime) => {
+    let server: Awaited<ReturnType<typeof startServer>>
+    beforeAll(async () => {
+      const env = { REDIS_URL: `redis://${HOST}:${redis.port}`, RUNTIME: runtime.name }
+      server = await startServer(runtime.command, env)
+    })
+    afterAll(() => server?.stop())
+
+    describe.for(['hono', 'fetch'])('weirkit/%s', (adapter) => {
+      const urlOf = (scenario) => `${server.url}/${adapter}/${scenario}`
+      addressCases(urlOf, { tellsAddress: true })
+      responseCases(urlOf)
+
+      if (runtime.upgrades) {
+        test('an upgrade works, is counted, and holds no slot', async () => {
+          const connect = () => new WebSocket(urlOf('upgrade'))
+          for (const message of ['first', 'second']) {
+            const socket = connect().on('error', () => {})
+            await once(socket, 'open')
+            socket.send(message)
+            expect(String((await once(socket, 'message'))[0])).toBe(message)
+          }
+          await expect(once(connect(), 'open')).rejects.toThrow(/429/)
+        })
+      }
+
+      if (runtime.redis) {
+        test.for(['ioredis', 'node-redis'])('counts in Redis through %s', async (client) => {
+          expect(await statuses(urlOf(client), {}, {}, {})).toEqual([200, 200, 429])
+          expect(await redis.call('KEYS', `${runtime.name}-${client}*${adapter}*127.0.0.1*`)).toHaveLength(1)
+        })
+      }
+    })
+  })
+})
+
+describe('a Next app under a base path', () => {
+  let server: Awaited<ReturnType<typeof startServer>>
+  beforeAll(async () => {
+    const next = join(PROJECT, 'node_modules/next/dist/bin/next')
+    const env = Object.entries({ ...OFFLINE, NODE_ENV: 'production' }).map((pair) => pair.join('='))
+    await run(PROJECT, 'env', ...env, process.execPath, next, 'build', 'next')
+    const port = String(await freePort())
+    server = await startServer([process.execPath, next, 'start', 'next', '-H', HOST, '-p', port], {
+      NODE_ENV: 'production',
+    })
+    await vi.waitFor(() => send(server.url), { timeout: 60_000 })
+  }, SLOW)
+  afterAll(() => server?.stop())
+
+  describe.for([
+    ['a route handler', 'api'],
+    ['the proxy', 'guarded'],
+  ])('%s', ([, folder]) => {
+    const urlOf = (scenario) => `${server.url}/shop/${folder}/${scenario}`
+    addressCases(urlOf, { tellsAddress: false })
+    if (folder === 'api') responseCases(urlOf)
+
+    test('a route table written without the base path applies', async () => {
+      expect(await statuses(urlOf('table'), {}, {})).toEqual([200, 429])
+    })
+  })
+
+  test('routes that import one limiter share its budget', async () => {
+    const found = []
+    for (const path of ['one', 'two', 'one'])
+      found.push((await send(`${server.url}/shop/shared/${path}`)).status)
+    expect(found).toEqual([200, 200, 429])
+  })
+
+  test('with no address, a warning says what to write', async () => {
+    await send(`${server.url}/shop/api/direct`)
+    await expect.poll(server.output).toMatch(/WEIRKIT_NO_ADDRESS.*trustProxy: 1/)
+  })
+
+  test('count in the proxy refunds nothing, and warns', async () => {
+    expect(await statuses(`${server.url}/shop/guarded/login`, {}, {}, {})).toEqual([200, 200, 429])
+    await expect.poll(server.output).toContain('WEIRKIT_END_UNSEEN')
+  })
+
+  test("a request whose body is being counted keeps Next's own fields", async () => {
+    const options = { method: 'POST', body: 'text', headers: { cookie: 'a=1' } }
+    const { text } = await send(`${server.url}/shop/api/extras?q=1`, options)
+    expect(JSON.parse(text)).toEqual(['?q=1', '1', { scenario: 'extras' }, 'text'])
+  })
+
+  test('a route on the edge runtime is limited', async () => {
+    const [url, ann] = [`${server.url}/shop/edge`, forwardedFor('203.0.113.7')]
+    expect((await send(url, ann)).text).toBe('edge-runtime')
+    expect(await statuses(url, ann, ann, forwardedFor('203.0.113.8'))).toEqual([200, 429, 200])
+    // This id is stored as a digest, and the default key warns of it. Neither may call on Node.
+    expect((await send(url, { headers: { 'x-user-id': 'x'.repeat(500) } })).status).toBe(200)
+  })
+})
