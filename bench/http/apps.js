@@ -76,4 +76,23 @@ export const apps = {
     })
     return createServer(app.callback())
   },
+
+  // These send the two headers of draft 7, the one dialect in which both limiters send the same fields.
+  async hono({ subject }) {
+    const app = new (await import('hono')).Hono()
+    if (subject === 'headers') {
+      app.use((c, next) => {
+        c.header('RateLimit', `limit=${LIMIT}, remaining=${--remaining}, reset=60`)
+        c.header('RateLimit-Policy', `${LIMIT};w=60`)
+        return next()
+      })
+    } else if (subject === 'peer') {
+      const { rateLimiter } = await import('hono-rate-limiter')
+      const keyGenerator = (c) => c.env.incoming.socket.remoteAddress
+      app.use(rateLimiter({ limit: LIMIT, standardHeaders: 'draft-7', keyGenerator }))
+    } else if (subject === 'weirkit')
+      app.use((await import('weirkit/hono')).rateLimit({ limit: LIMIT, key: 'ip', headers: ['draft-7'] }))
+    app.get('/api/items/:id', (c) => c.json({ id: 7 }))
+    return createServer((await import('@hono/node-server')).getRequestListener(app.fetch))
+  },
 }
