@@ -2,7 +2,7 @@ import supertest from 'supertest'
 import { expect, it } from 'vitest'
 import { ORIGIN, runExample } from './run-example.ts'
 
-it.each(['express', 'fastify', 'koa'])('the %s example prices, refuses and exempts', async (name) => {
+it.each(['express', 'fastify', 'koa', 'hono'])('the %s example prices, refuses and exempts', async (name) => {
   const example = runExample(name)
   const client = supertest(await example.printed(ORIGIN))
 
