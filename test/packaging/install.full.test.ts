@@ -140,7 +140,7 @@ test('every link of the README and the manual leads to a file of the installed p
 test('the types hold in a strict project, as ESM and as CommonJS', { timeout: SLOW }, async () => {
   const project = emptyProject(scratch)
   await install(project, tarballs.weirkit)
-  lend(project, '@types/node', '@types/express', '@types/koa', 'fastify')
+  lend(project, '@types/node', '@types/express', '@types/koa', 'fastify', 'hono')
   for (const file of ['typed.mts', 'typed.cts']) {
     copyFileSync(new URL('apps/typed.ts', import.meta.url), join(project, file))
     const flags = [

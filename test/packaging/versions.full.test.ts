@@ -68,6 +68,7 @@ describe('beside the oldest versions that are supported', { timeout: SLOW }, () 
     express: '4.17.0',
     fastify: '4.0.0',
     koa: '2.14.0',
+    hono: '4.3.0',
     redis: '4.0.0',
     ioredis: '4.0.0',
     iovalkey: '0.2.1',
@@ -77,6 +78,10 @@ describe('beside the oldest versions that are supported', { timeout: SLOW }, () 
     expect(await runSuites(app, 'test/adapters/express.test.ts', 'test/adapters/fastify.test.ts')).toEqual(
       startingWith('Express', 'Fastify 4.0.0'),
     )
+  })
+
+  test('the Hono suite passes', async () => {
+    expect(await runSuites(app, 'test/adapters/hono.test.ts')).toEqual(startingWith('the adapter suite'))
   })
 })
 

@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { emptyProject, ROOT, run } from '../packaging/project.ts'
+import { emptyProject, install, pack, ROOT } from '../packaging/project.ts'
 
 export const PROJECT = join(ROOT, '.cache/runtimes')
 
@@ -23,11 +23,11 @@ const dependencies = {
 }
 
 /** Packs a copy without scripts, because `prepare` would pull `dist` from under the other tests. */
-async function pack(directory) {
+async function packBuild(directory) {
   const manifest = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'))
   writeFileSync(join(directory, 'package.json'), JSON.stringify({ ...manifest, scripts: {} }))
   cpSync(join(ROOT, 'dist'), join(directory, 'dist'), { recursive: true })
-  return join(directory, (await run(directory, 'npm', 'pack', '--silent')).trim())
+  return pack(directory, directory)
 }
 
 export async function installProject() {
@@ -40,10 +40,9 @@ export async function installProject() {
     join(PROJECT, 'package.json'),
     JSON.stringify({ private: true, type: 'module', dependencies }),
   )
-  const flags = '--no-save --no-package-lock --prefer-offline --no-audit --no-fund'.split(' ')
   try {
     // Scripts are left on, as it is they that put the binaries of Bun and Deno in place.
-    await run(PROJECT, 'npm', 'install', ...flags, await pack(scratch))
+    await install(PROJECT, '--no-save', '--no-package-lock', await packBuild(scratch))
   } finally {
     rmSync(scratch, { recursive: true })
   }

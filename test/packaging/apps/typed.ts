@@ -1,10 +1,13 @@
 // Compiled inside an installed project, as ESM and as CommonJS.
 import express from 'express'
 import fastify from 'fastify'
+import { Hono } from 'hono'
 import Koa from 'koa'
 import { createLimiter, type Decision, type Rule } from 'weirkit'
 import expressLimit from 'weirkit/express'
 import fastifyLimit from 'weirkit/fastify'
+import fetchLimit from 'weirkit/fetch'
+import honoLimit from 'weirkit/hono'
 import { rateLimit as koaLimit } from 'weirkit/koa'
 
 const perOrg: Rule<{ org: number }> = {
@@ -57,3 +60,26 @@ new Koa().use(koaLimit({ key: (ctx) => ctx.get('x-api-key') })).use((ctx) => {
   // @ts-expect-error the decision is typed, not any
   ctx.body = ctx.state.rateLimit.nothing
 })
+
+type Env = { Variables: { user: string } }
+const forHono = honoLimit<Env>({ key: (c) => c.get('user'), respond: (_decision, c) => c.text('Wait') })
+new Hono<Env>().use(forHono, honoLimit()).get('/:id', forHono.cost(2), (c) => {
+  const { remaining }: Decision = c.get('rateLimit')
+  return c.json({ remaining, id: c.req.param('id').length })
+})
+// @ts-expect-error the decision is typed
+new Hono().get('/', (c) => c.text(c.get('rateLimit').remaining))
+// @ts-expect-error only buckets have a burst
+honoLimit({ burst: 5 })
+
+type NextRequest = Request & { nextUrl: URL }
+const forFetch = fetchLimit({ address: (_request, info: { ip: string }) => info.ip, trustProxy: 1 })
+export const GET: (request: NextRequest, context: { id: string }) => Promise<Response> = forFetch.wrap(
+  async (request: NextRequest, { id }: { id: string }) => Response.json([request.nextUrl, id]),
+  { name: 'login', limit: 5 },
+)
+fetchLimit({ key: (request: NextRequest) => request.nextUrl.host })
+// @ts-expect-error a refusal is a Response
+fetchLimit({ respond: () => 'Wait' })
+// @ts-expect-error proxies are counted
+fetchLimit({ trustProxy: true })

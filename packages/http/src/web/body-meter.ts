@@ -62,10 +62,10 @@ export class BodyMeter implements BodySize {
 }
 
 /** The size of a body that the framework has read and kept. */
-export function sizeOfKept(body: Promise<ArrayBuffer>): BodySize {
+export function sizeOfKept(body: Promise<ArrayBuffer>, onUnknown: () => void): BodySize {
   const known = body.then((buffer) => {
     size.bytes = buffer.byteLength
-  }, ignore)
+  }, onUnknown)
   const size = { bytes: 0, follow: (listener: () => void) => known.then(listener) }
   return size
 }

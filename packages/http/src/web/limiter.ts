@@ -154,18 +154,21 @@ export class WebLimiter<Input extends object, Handler extends unknown[]> {
     if (exchange.bodySize !== undefined) return exchange.bodySize
 
     const kept = framework.keptBody?.(exchange.input)
-    if (kept !== undefined) exchange.bodySize = sizeOfKept(kept)
-    else if (request.bodyUsed || request.body?.locked) {
-      this.http.warnings.once(
-        'WEIRKIT_BODY_UNCOUNTED',
-        "A body of unknown length was read before the limiter could count it, so it paid only `unknownLength`. Put the limiter before whatever reads bodies, or write `unknownLength: 'refuse'`.",
-      )
-    } else if (request.body !== null) {
+    if (kept !== undefined) exchange.bodySize = sizeOfKept(kept, () => this.warnOfUncountedBody())
+    else if (request.bodyUsed || request.body?.locked) this.warnOfUncountedBody()
+    else if (request.body !== null) {
       const meter = new BodyMeter(request)
       exchange.bodySize = meter
       exchange.attach(framework.withRequest(exchange.input, meter.request))
     }
     return exchange.bodySize
+  }
+
+  private warnOfUncountedBody(): void {
+    this.http.warnings.once(
+      'WEIRKIT_BODY_UNCOUNTED',
+      "A body of unknown length was read before the limiter could count it, so it paid only `unknownLength`. Put the limiter before whatever reads bodies, or write `unknownLength: 'refuse'`.",
+    )
   }
 
   private warnOfNoAddress(context: RequestContext<Input>): void {

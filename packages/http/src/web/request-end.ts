@@ -80,8 +80,8 @@ export class RequestEnd {
   }
 
   private endOnNode({ statusCode }: RawResponse, aborted: boolean): void {
-    // A handler that writes to Node's response returns this placeholder, which is a 200 whatever it wrote.
-    if (this.response?.headers.has('x-hono-already-sent')) {
+    // A handler that writes to Node's response has yet to return, or returns a placeholder that is always a 200.
+    if (this.response === undefined || this.response.headers.has('x-hono-already-sent')) {
       this.response =
         statusCode >= 200 && statusCode < 600 ? new Response(null, { status: statusCode }) : undefined
     }
