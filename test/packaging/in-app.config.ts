@@ -10,7 +10,9 @@ const installed = Object.keys(JSON.parse(readFileSync(manifest, 'utf8')).depende
 const fromApp = {
   name: 'from-app',
   enforce: 'pre',
-  resolveId(id, _importer, options) {
+  resolveId(id, importer, options) {
+    // The client that sets up the test servers is not under test.
+    if (importer?.endsWith('test/redis/servers.ts')) return
     if (!installed.some((name) => id === name || id.startsWith(`${name}/`))) return
     return this.resolve(id, manifest, { ...options, skipSelf: true })
   },

@@ -63,6 +63,15 @@ async function expectNestSuitesToPass(app) {
   )
 }
 
+/** The script is the same under every client, so one server and no model will do. */
+async function expectRedisSuitesToPass(app, ...clients) {
+  const files = ['test/redis/conformance.test.ts', 'test/redis/client-versions.full.test.ts']
+  const titles = `^(Redis|Client versions) (${clients.join('|')}) (?!.*model)`
+  expect(await runSuites(app, ...files, '--mode', 'full', '--testNamePattern', titles)).toEqual(
+    startingWith(...clients.flatMap((client) => [`Redis ${client}`, `Client versions ${client}`])),
+  )
+}
+
 describe('beside the oldest versions that are supported', { timeout: SLOW }, () => {
   const app = appWith({
     express: '4.17.0',
@@ -83,9 +92,11 @@ describe('beside the oldest versions that are supported', { timeout: SLOW }, () 
   test('the Hono suite passes', async () => {
     expect(await runSuites(app, 'test/adapters/hono.test.ts')).toEqual(startingWith('the adapter suite'))
   })
+
+  test('the Redis suites pass', () => expectRedisSuitesToPass(app, 'node-redis', 'ioredis', 'iovalkey'))
 })
 
-describe('beside Nest 10 and the last Fastify 4', { timeout: SLOW }, () => {
+describe('beside Nest 10, and the last Fastify 4, node-redis 4 and ioredis 4', { timeout: SLOW }, () => {
   const app = appWith({
     ...nest('10.4.22', 'common', 'core', 'testing', 'platform-express', 'platform-fastify'),
     ...nest('10.4.22', 'microservices', 'websockets', 'platform-ws'),
@@ -94,6 +105,8 @@ describe('beside Nest 10 and the last Fastify 4', { timeout: SLOW }, () => {
     '@as-integrations/fastify': '2.1.1',
     'reflect-metadata': '0.1.14',
     fastify: '4.29.1',
+    redis: '4.7.1',
+    ioredis: '4.31.0',
   })
 
   test('the Nest suites pass', () => expectNestSuitesToPass(app))
@@ -101,9 +114,11 @@ describe('beside Nest 10 and the last Fastify 4', { timeout: SLOW }, () => {
   test('the Fastify suite passes', async () => {
     expect(await runSuites(app, 'test/adapters/fastify.test.ts')).toEqual(startingWith('Fastify 4.29.1'))
   })
+
+  test('the Redis suites pass', () => expectRedisSuitesToPass(app, 'node-redis', 'ioredis'))
 })
 
-describe('beside Nest 11', { timeout: SLOW }, () => {
+describe('beside Nest 11, node-redis 5 and ioredis 5', { timeout: SLOW }, () => {
   const app = appWith({
     ...nest('11.2.14', 'common', 'core', 'testing', 'platform-express'),
     ...nest('11.2.12', 'microservices', 'websockets'),
@@ -114,9 +129,13 @@ describe('beside Nest 11', { timeout: SLOW }, () => {
     '@as-integrations/express5': '1.1.2',
     '@as-integrations/fastify': '3.1.0',
     'reflect-metadata': '0.2.2',
+    redis: '5.12.5',
+    ioredis: '5.11.1',
   })
 
   test('the Nest suites pass', () => expectNestSuitesToPass(app))
+
+  test('the Redis suites pass', () => expectRedisSuitesToPass(app, 'node-redis', 'ioredis'))
 })
 
 describe('beside the versions that the other tests use', () => {
@@ -129,12 +148,13 @@ describe('beside the versions that the other tests use', () => {
 })
 
 describe('beside versions that are too old to work', () => {
-  const app = appWith({ ...nest('8.4.7', 'common', 'core'), fastify: '3.29.5' })
+  const app = appWith({ ...nest('8.4.7', 'common', 'core'), fastify: '3.29.5', redis: '3.1.2' })
 
   test('each is refused with a code when it is used', async () => {
     copyFileSync(new URL('apps/too-old.js', import.meta.url), join(app, 'too-old.js'))
     expect(JSON.parse(await run(app, process.execPath, 'too-old.js'))).toEqual({
       nest: 'WEIRKIT_UNSUPPORTED_VERSION',
+      redis: 'WEIRKIT_UNSUPPORTED_VERSION',
       fastify: 'FST_ERR_PLUGIN_VERSION_MISMATCH',
     })
   })

@@ -1,8 +1,9 @@
-// Plain JavaScript, because child processes load it too.
+// Plain JavaScript, because child processes load it too. It must also suit the oldest version of each
+// client, on which test/packaging/versions.full.test.ts runs the conformance suite.
 import { once } from 'node:events'
-import * as ioredis from 'ioredis'
-import * as iovalkey from 'iovalkey'
-import { createClient, createCluster, createSentinel } from 'redis'
+import IoRedis from 'ioredis'
+import IoValkey from 'iovalkey'
+import * as redis from 'redis'
 
 export const CLIENTS = ['node-redis', 'ioredis', 'iovalkey']
 
@@ -10,13 +11,14 @@ const host = '127.0.0.1'
 
 function build(name, { kind, port }, options) {
   if (name === 'node-redis') {
-    if (kind === 'cluster') return createCluster({ rootNodes: [{ socket: { host, port } }], ...options })
+    if (kind === 'cluster')
+      return redis.createCluster({ rootNodes: [{ socket: { host, port } }], ...options })
     if (kind === 'sentinel')
-      return createSentinel({ name: 'main', sentinelRootNodes: [{ host, port }], ...options })
-    return createClient({ socket: { host, port }, ...options })
+      return redis.createSentinel({ name: 'main', sentinelRootNodes: [{ host, port }], ...options })
+    return redis.createClient({ socket: { host, port }, ...options })
   }
-  const { Redis, Cluster } = name === 'ioredis' ? ioredis : iovalkey
-  if (kind === 'cluster') return new Cluster([{ host, port }], options)
+  const Redis = name === 'ioredis' ? IoRedis : IoValkey
+  if (kind === 'cluster') return new Redis.Cluster([{ host, port }], options)
   if (kind === 'sentinel') return new Redis({ name: 'main', sentinels: [{ host, port }], ...options })
   return new Redis({ host, port, ...options })
 }
@@ -36,5 +38,5 @@ export const isReady = (client) => client.isReady ?? client.status === 'ready'
 
 export async function disconnect(client) {
   if (client.status !== undefined) client.disconnect()
-  else if (client.isOpen) await client.destroy()
+  else if (client.isOpen !== false) await (client.destroy ? client.destroy() : client.disconnect())
 }

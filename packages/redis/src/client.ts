@@ -1,4 +1,4 @@
-import { optionError } from '@weirkit/core/internal/options'
+import { codedError, optionError } from '@weirkit/core/internal/options'
 import { isPromise } from '@weirkit/core/internal/stores'
 
 /** A node-redis client, cluster or sentinel. */
@@ -6,6 +6,14 @@ interface NodeRedisClient {
   readonly isOpen: boolean
   evalSha(sha: string, options: { keys: string[]; arguments: string[] }): Promise<unknown>
   eval(script: string, options: { keys: string[]; arguments: string[] }): Promise<unknown>
+}
+
+/** A cluster from node-redis 4. */
+interface NodeRedis4Cluster {
+  /** Absent before version 4.6. */
+  readonly isOpen?: boolean
+  getSlotMaster(slot: number): unknown
+  sendCommand(firstKey: string | undefined, isReadOnly: boolean, command: string[]): Promise<unknown>
 }
 
 /** An ioredis or iovalkey client or cluster. */
@@ -16,7 +24,7 @@ interface IoRedisClient {
 }
 
 /** A client from `redis`, `ioredis` or `iovalkey`, for a single server, Sentinel or Cluster. */
-export type RedisClient = NodeRedisClient | IoRedisClient
+export type RedisClient = NodeRedisClient | NodeRedis4Cluster | IoRedisClient
 
 /** The little that the store needs of a client, the same for all of them. */
 export interface Connection {
@@ -28,21 +36,42 @@ export interface Connection {
   run(script: string, keys: string[], args: string[], onConnected: () => void): Promise<unknown>
 }
 
-function fromNodeRedis(client: NodeRedisClient & { readonly isReady?: boolean }): Connection {
+function fromNodeRedis(
+  client: NodeRedisClient & {
+    readonly isReady?: boolean
+    readonly options?: { readonly legacyMode?: boolean }
+    readonly v4?: NodeRedisClient
+  },
+): Connection {
+  // Under version 4's `legacyMode` the client's own methods take callbacks, and the usual ones are on `v4`.
+  const commands = client.options?.legacyMode && 'v4' in client ? client.v4! : client
   return {
     isCluster: 'masters' in client,
-    // Pools, and clusters before version 6, don't say whether they are ready.
+    // Pools, clusters before version 6 and the first clients of version 4 don't say whether they are ready.
     state: () => (!client.isOpen ? 'closed' : client.isReady === false ? 'connecting' : 'ready'),
-    runCached: (sha, keys, args) => client.evalSha(sha, { keys, arguments: args }),
-    run: (script, keys, args) => client.eval(script, { keys, arguments: args }),
+    runCached: (sha, keys, args) => commands.evalSha(sha, { keys, arguments: args }),
+    run: (script, keys, args) => commands.eval(script, { keys, arguments: args }),
+  }
+}
+
+/** Its `evalSha` ignores the keys and picks any node, so this sends a raw command with the key to route by. */
+function fromNodeRedis4Cluster(cluster: NodeRedis4Cluster): Connection {
+  const send = (name: string, script: string, keys: string[], args: string[]) =>
+    cluster.sendCommand(keys[0], false, [name, script, String(keys.length), ...keys, ...args])
+  return {
+    isCluster: true,
+    state: () => (cluster.isOpen === false ? 'closed' : 'ready'),
+    runCached: (sha, keys, args) => send('EVALSHA', sha, keys, args),
+    run: (script, keys, args) => send('EVAL', script, keys, args),
   }
 }
 
 function fromIoRedis(
-  client: IoRedisClient & { readonly isCluster?: boolean; once?(event: 'ready', listener: () => void): void },
+  client: IoRedisClient & { once?(event: 'ready', listener: () => void): void },
 ): Connection {
   return {
-    isCluster: client.isCluster === true,
+    // The first clusters of version 4 have no `isCluster`.
+    isCluster: 'nodes' in client,
     state() {
       // A client with `lazyConnect` waits for its first command.
       if (client.status === 'ready' || client.status === 'wait') return 'ready'
@@ -57,10 +86,19 @@ function fromIoRedis(
 }
 
 export function connectionOf(client: unknown): Connection {
-  const { evalSha, evalsha, isOpen, status } = Object(client)
+  const { evalSha, evalsha, getSlotMaster, destroy, isOpen, status, connected } = Object(client)
+  // `destroy` came with node-redis 5.
+  if (typeof getSlotMaster === 'function' && destroy === undefined)
+    return fromNodeRedis4Cluster(client as NodeRedis4Cluster)
   if (typeof evalSha === 'function' && typeof isOpen === 'boolean')
     return fromNodeRedis(client as NodeRedisClient)
   if (typeof evalsha === 'function' && typeof status === 'string') return fromIoRedis(client as IoRedisClient)
+  if (typeof evalsha === 'function' && typeof connected === 'boolean') {
+    throw codedError(
+      'WEIRKIT_UNSUPPORTED_VERSION',
+      '`client` is from node-redis 3 or earlier, whose commands return no promises. Upgrade `redis` to 4 or later, or give the store a client from ioredis.',
+    )
+  }
   // Only its type is quoted: a URL or an object of options may hold a password.
   throw optionError(
     `\`client\` must be a client from redis, ioredis or iovalkey; got ${describe(client)}. Create the client yourself, and pass it.`,

@@ -1,11 +1,16 @@
 // Run inside an app whose packages are too old for weirkit: prints the code of the error that each gives.
+import { PassThrough } from 'node:stream'
 import fastify from 'fastify'
+import redis from 'redis'
 import { rateLimit } from 'weirkit/fastify'
 import { RateLimitModule } from 'weirkit/nest'
+import { redisStore } from 'weirkit/redis'
 
 const uses = {
   nest: () => RateLimitModule.forRoot(),
   fastify: () => fastify().register(rateLimit).ready(),
+  // A client on a stream of its own connects to nothing.
+  redis: () => redisStore({ client: redis.createClient({ stream: new PassThrough() }) }),
 }
 
 const codes = {}
