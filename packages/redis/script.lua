@@ -21,8 +21,8 @@ end
 if now > deadline or deadline > now + receiptMs then return { now } end
 
 local commands = { string.byte(ARGV[2], 1, -1) }
--- The nils make room for one answer.
-local reply = { now, nil, nil, nil, nil, nil, nil, nil }
+-- The nils make room for one short answer.
+local reply = { now, nil, nil }
 local replied, from, lastGeneration = 1, 1, id % 16777216
 
 -- Carries out the commands from position 'from' on. It notes its progress in 'from' and 'replied', so that
@@ -62,593 +62,437 @@ local function runCommands(keys, records, request, commands, reply, now, call)
   end
 
   local packRecord, unpackRecord = struct.pack, struct.unpack
-  local entries, lastOperation, lastResetAt, verb, kind, spanMs, limit, capacity, cost, options, isSortedSet
+  local entries, lastOperation, lastResetAt, verb, kind, spanMs, limit, capacity, cost, options
+  local decides, isReset, isPeek, isPart, isRefusedPart, isSortedSet
+  local isSlidingWindow, isFixedWindow, isTokenBucket, isLeakyBucket, isCalendar, isSlidingLog, isConcurrency
   local n, last = replied, #commands
   while from <= last do
     local count, admitted, tooCostly = commands[from], true, false
     -- Several rules are all assessed in a dry run before any is charged. That also finds a bad key in time.
-    for dryRun = count > 1 and 1 or 0, 0, -1 do
-      for position = from + 1, from + 2 * count, 2 do
-        local index, operation = commands[position], request[commands[position + 1]]
-        local key = keys[index]
-        if operation ~= lastOperation then
-          lastOperation = operation
-          verb, kind, spanMs, limit, capacity, cost, options = unpack(operation)
-          -- Without options, any table that lacks their fields will do. Making an empty one would cost time.
-          options = options or operation
-          isSortedSet = kind >= 5
-          if isSortedSet and not entries then
-            -- A full server refuses only a script's first write, and never a removal. So a write that it does refuse
-            -- has to come first. The byte is a receipt with id 0.
-            call('PSETEX', keys[1], request[3], '\0')
-
-            -- The entries of a sorted set. Each is '<label>:<amount>', scored by the time at which it stops counting.
-            entries = {}
-
-            local function amountOf(entry)
-              return tonumber(string.match(entry, ':(%d+)$')) or error('an entry has no amount', 0)
-            end
-
-            function entries.name(label, amount)
-              return label .. ':' .. digits(amount)
-            end
-
-            -- A count that starts from nothing drops whatever was left of the last.
-            function entries.add(key, used, label, amount, endsAt)
-              if used == 0 then call('DEL', key) end
-              call('ZADD', key, digits(endsAt), entries.name(label, amount))
-            end
-
-            -- Removes the entry that ends at a time, and returns its amount.
-            function entries.take(key, endsAt)
-              local entry = call('ZRANGEBYSCORE', key, digits(endsAt), digits(endsAt))[1]
-              if not entry then return 0 end
-              local amount = amountOf(entry)
-              call('ZREM', key, entry)
-              return amount
-            end
-
-            -- The first of the entries that end in a span of time, and their sum.
-            function entries.ending(key, after, through)
-              local page = call('ZRANGEBYSCORE', key, '(' .. digits(after), digits(through), 'LIMIT', '0', '256')
-              local sum = 0
-              for _, entry in ipairs(page) do sum = sum + amountOf(entry) end
-              return page, sum
-            end
-
-            function entries.lastEnd(key)
-              return tonumber(call('ZRANGE', key, '-1', '-1', 'WITHSCORES')[2])
-            end
-
-            -- The first time by which entries of at least this amount have ended. If that takes more than
-            -- 256 entries, it gives the time by which all have.
-            function entries.timeToFree(key, time, amount)
-              local read, count = 0, 1
-              while read < 256 do
-                local page = call('ZRANGEBYSCORE', key, '(' .. digits(time), '+inf', 'WITHSCORES', 'LIMIT', '0', digits(count))
-                if not page[1] then error('entries are missing', 0) end
-                for i = 1, #page, 2 do
-                  amount, time = amount - amountOf(page[i]), tonumber(page[i + 1])
-                  if amount <= 0 then return time end
-                end
-                read = read + count
-                count = 3 * read
-              end
-              return entries.lastEnd(key)
-            end
-          end
-        end
-
-        if verb == 8 then
-          -- Reset the key.
+    local isDryRun, position, following = count > 1, from + 1, from + 1 + 2 * count
+    while position < following do
+      local index, operation = commands[position], request[commands[position + 1]]
+      local key = keys[index]
+      if operation ~= lastOperation then
+        lastOperation = operation
+        verb, kind, spanMs, limit, capacity, cost, options = unpack(operation)
+        -- Without options, any table that lacks their fields will do. Making an empty one would cost time.
+        options = options or operation
+        -- Testing a flag for each key is quicker than comparing numbers.
+        decides, isReset = verb <= 4, verb == 8
+        isPeek, isPart, isRefusedPart = verb == 4, verb == 2, verb == 3
+        isSlidingWindow = kind == 0
+        isFixedWindow = kind == 1
+        isTokenBucket = kind == 2
+        isLeakyBucket = kind == 3
+        isCalendar = kind == 4
+        isSlidingLog = kind == 5
+        isConcurrency = kind == 6
+        isSortedSet = isSlidingLog or isConcurrency
+        if isSortedSet and not entries then
           -- A full server refuses only a script's first write, and never a removal. So a write that it does refuse
           -- has to come first. The byte is a receipt with id 0.
           call('PSETEX', keys[1], request[3], '\0')
-          call('DEL', key)
-          records[index] = false
-          n = n + 1
-          reply[n] = -1
+
+          -- The entries of a sorted set. Each is '<label>:<amount>', scored by the time at which it stops counting.
+          entries = {}
+
+          local function amountOf(entry)
+            return tonumber(string.match(entry, ':(%d+)$')) or error('an entry has no amount', 0)
+          end
+
+          function entries.name(label, amount)
+            return label .. ':' .. digits(amount)
+          end
+
+          -- A count that starts from nothing drops whatever was left of the last.
+          function entries.add(key, used, label, amount, endsAt)
+            if used == 0 then call('DEL', key) end
+            call('ZADD', key, digits(endsAt), entries.name(label, amount))
+          end
+
+          -- Removes the entry that ends at a time, and returns its amount.
+          function entries.take(key, endsAt)
+            local entry = call('ZRANGEBYSCORE', key, digits(endsAt), digits(endsAt))[1]
+            if not entry then return 0 end
+            local amount = amountOf(entry)
+            call('ZREM', key, entry)
+            return amount
+          end
+
+          -- The first of the entries that end in a span of time, and their sum.
+          function entries.ending(key, after, through)
+            local page = call('ZRANGEBYSCORE', key, '(' .. digits(after), digits(through), 'LIMIT', '0', '256')
+            local sum = 0
+            for _, entry in ipairs(page) do sum = sum + amountOf(entry) end
+            return page, sum
+          end
+
+          function entries.lastEnd(key)
+            return tonumber(call('ZRANGE', key, '-1', '-1', 'WITHSCORES')[2])
+          end
+
+          -- The first time by which entries of at least this amount have ended. If that takes more than
+          -- 256 entries, it gives the time by which all have.
+          function entries.timeToFree(key, time, amount)
+            local read, count = 0, 1
+            while read < 256 do
+              local page = call('ZRANGEBYSCORE', key, '(' .. digits(time), '+inf', 'WITHSCORES', 'LIMIT', '0', digits(count))
+              if not page[1] then error('entries are missing', 0) end
+              for i = 1, #page, 2 do
+                amount, time = amount - amountOf(page[i]), tonumber(page[i + 1])
+                if amount <= 0 then return time end
+              end
+              read = read + count
+              count = 3 * read
+            end
+            return entries.lastEnd(key)
+          end
+        end
+      end
+
+      if isReset then
+        -- Reset the key.
+        -- A full server refuses only a script's first write, and never a removal. So a write that it does refuse
+        -- has to come first. The byte is a receipt with id 0.
+        call('PSETEX', keys[1], request[3], '\0')
+        call('DEL', key)
+        records[index] = false
+        n = n + 1
+        reply[n] = -1
+      else
+        -- Load the key's state. A record of true was patched earlier in this request, and has to be read again.
+        local record = records[index]
+        if isSortedSet then
+          record = call('ZRANGEBYSCORE', key, '-1', '-1')[1]
+        elseif record == true then
+          record = call('GET', key)
+        end
+        local format, at, used, carry, rate, generation, expiresAt, bannedUntil, strikes
+        if record then
+          if #record == 58 then
+            format, at, used, carry, rate, generation, expiresAt, bannedUntil, strikes = unpackRecord('<BdddddddB', record)
+          end
+          -- A NaN or an infinity in any of these fails the second test.
+          if format ~= 1 or (at + used + carry + rate + bannedUntil) * 0 ~= 0 then
+            error('its value is not a state in format 1', 0)
+          end
         else
-          -- Load the key's state. A record of true was patched earlier in this request, and has to be read again.
-          local record = records[index]
-          if isSortedSet then
-            record = call('ZRANGEBYSCORE', key, '-1', '-1')[1]
-          elseif record == true then
-            record = call('GET', key)
-          end
-          local format, at, used, carry, rate, generation, expiresAt, bannedUntil, strikes
-          if record then
-            if #record == 58 then
-              format, at, used, carry, rate, generation, expiresAt, bannedUntil, strikes = unpackRecord('<BdddddddB', record)
-            end
-            -- A NaN or an infinity in any of these fails the second test.
-            if format ~= 1 or (at + used + carry + rate + bannedUntil) * 0 ~= 0 then
-              error('its value is not a state in format 1', 0)
-            end
-          else
-            at, used, carry, rate, generation, expiresAt, bannedUntil, strikes = 0, 0, 0, 0, 0, 0, 0, 0
-          end
-          local oldCarry, oldRate, oldGeneration, oldBannedUntil = carry, rate, generation, bannedUntil
+          at, used, carry, rate, generation, expiresAt, bannedUntil, strikes = 0, 0, 0, 0, 0, 0, 0, 0
+        end
+        local oldCarry, oldRate, oldGeneration, oldBannedUntil = carry, rate, generation, bannedUntil
 
-          -- Bring the state up to now.
-          local periodStart, periodEnd, spent
-          if kind == 0 then
-            -- sliding-window: prepare
-            periodStart = now > at and now or at
-            periodStart = periodStart - periodStart % spanMs
-            periodEnd = periodStart + spanMs
-          elseif kind == 1 then
-            -- fixed-window: prepare
-            periodStart = now > at and now or at
-            periodStart = periodStart - periodStart % spanMs
-            periodEnd = periodStart + spanMs
-          elseif kind == 4 then
-            -- calendar: prepare
-            local time, periods = math.max(now, at), options.periods
-            periodStart = nil
-            for i = 1, #periods, 2 do
-              if periods[i] <= time and time < periods[i + 1] then periodStart, periodEnd = periods[i], periods[i + 1] end
-            end
-            if not periodStart then return time end
+        -- Bring the state up to now.
+        local periodStart, periodEnd, spent
+        if isSlidingWindow or isFixedWindow then
+          periodStart = now > at and now or at
+          periodStart = periodStart - periodStart % spanMs
+          periodEnd = periodStart + spanMs
+        elseif isCalendar then
+          local time, periods = math.max(now, at), options.periods
+          periodStart = nil
+          for i = 1, #periods, 2 do
+            if periods[i] <= time and time < periods[i + 1] then periodStart, periodEnd = periods[i], periods[i + 1] end
           end
-          if now > at then
-            if kind == 0 then
-              -- sliding-window: advance
-              if at < periodStart then
-                carry = at >= periodStart - spanMs and used or 0
-                used = 0
-              end
-            elseif kind == 1 then
-              -- fixed-window: advance
-              if at < periodStart then used = 0 end
-            elseif kind == 2 then
-              -- token-bucket: advance
-              if used > 0 then
-                local amount
-                amount, carry = divide(now - at, rate, carry, spanMs)
-                used = used - amount
-                if used <= 0 then used, carry = 0, 0 end
-              end
-            elseif kind == 3 then
-              -- leaky-bucket: advance
-              if used > 0 then
-                local amount
-                amount, carry = divide(now - at, rate, carry, spanMs)
-                used = used - amount
-                if used <= 0 then used, carry = 0, 0 end
-              end
-            elseif kind == 4 then
-              -- calendar: advance
-              if at < periodStart then used = 0 end
-            elseif kind == 5 then
-              -- sliding-log: advance
-              if used > 0 then
-                local ended, sum = entries.ending(key, at, now)
-                used = math.max(used - sum, 0)
-                if #ended == 256 then
-                  -- More may have ended. Drop these, and have the command sent again to go on from there.
-                  call('ZREM', key, record, unpack(ended))
-                  call('ZADD', key, '-1', packRecord('<BdddddddB', 1, at, used, carry, rate, generation, expiresAt, bannedUntil, strikes))
-                  call('PEXPIREAT', key, digits(expiresAt))
-                  return 0
-                end
-              end
-            elseif kind == 6 then
-              -- concurrency: advance
-              if used > 0 then
-                local ended, sum = entries.ending(key, at, now)
-                used = math.max(used - sum, 0)
-                if #ended == 256 then
-                  -- More may have ended. Drop these, and have the command sent again to go on from there.
-                  call('ZREM', key, record, unpack(ended))
-                  call('ZADD', key, '-1', packRecord('<BdddddddB', 1, at, used, carry, rate, generation, expiresAt, bannedUntil, strikes))
-                  call('PEXPIREAT', key, digits(expiresAt))
-                  return 0
-                end
+          if not periodStart then return time end
+        end
+        if now > at then
+          if isSlidingWindow then
+            if at < periodStart then
+              carry = at >= periodStart - spanMs and used or 0
+              used = 0
+            end
+          elseif isFixedWindow or isCalendar then
+            if at < periodStart then used = 0 end
+          elseif isTokenBucket or isLeakyBucket then
+            if used > 0 then
+              local amount
+              amount, carry = divide(now - at, rate, carry, spanMs)
+              used = used - amount
+              if used <= 0 then used, carry = 0, 0 end
+            end
+          elseif isSlidingLog or isConcurrency then
+            if used > 0 then
+              local ended, sum = entries.ending(key, at, now)
+              used = math.max(used - sum, 0)
+              if #ended == 256 then
+                -- More may have ended. Drop these, and have the command sent again to go on from there.
+                call('ZREM', key, record, unpack(ended))
+                call('ZADD', key, '-1', packRecord('<BdddddddB', 1, at, used, carry, rate, generation, expiresAt, bannedUntil, strikes))
+                call('PEXPIREAT', key, digits(expiresAt))
+                return 0
               end
             end
-            at = now
           end
-          if bannedUntil ~= 0 and at >= bannedUntil + (strikes > 0 and 86400000 or 0) then bannedUntil, strikes = 0, 0 end
-          if kind == 0 then
-            -- sliding-window: spent
-            spent = used
-            if carry > 0 then spent = used + divide(carry, periodEnd - at, spanMs - 1, spanMs) end
-          elseif kind == 1 then
-            -- fixed-window: spent
-            spent = used
-          elseif kind == 2 then
-            -- token-bucket: spent
-            spent = used
-          elseif kind == 3 then
-            -- leaky-bucket: spent
-            spent = used
-          elseif kind == 4 then
-            -- calendar: spent
-            spent = used
-          elseif kind == 5 then
-            -- sliding-log: spent
-            spent = used
-          elseif kind == 6 then
-            -- concurrency: spent
-            spent = used
-          end
-          if spent == 0 then used, carry, generation = 0, 0, 0 end
+          at = now
+        end
+        if bannedUntil ~= 0 and at >= bannedUntil + (strikes > 0 and 86400000 or 0) then bannedUntil, strikes = 0, 0 end
+        if isSlidingWindow then
+          spent = used
+          if carry > 0 then spent = used + divide(carry, periodEnd - at, spanMs - 1, spanMs) end
+        elseif isFixedWindow or isTokenBucket or isLeakyBucket or isCalendar or isSlidingLog or isConcurrency then
+          spent = used
+        end
+        if spent == 0 then used, carry, generation = 0, 0, 0 end
 
-          if verb <= 4 then
-            -- Find whether this rule refuses. The reasons are: 0 none, 1 limit, 2 too-costly, 3 banned.
-            local reason, available = 0, capacity - spent
-            if limit > 0 then rate = limit end
-            if cost > capacity then
-              reason = 2
-            elseif at < bannedUntil then
-              reason = 3
-            elseif cost > available and cost > 0 then
-              reason = 1
-            end
-            if reason ~= 0 and not options.shadow then
-              admitted = false
-              if reason == 2 then tooCostly = true end
-            end
-            if dryRun == 0 then
-              local resetAt, resetBeforeCharge, delayMs = 0, now, 0
-              if reason == 0 then
-                -- This rule has room. It is charged if all the others have too.
-                if admitted and cost > 0 and verb ~= 3 then
-                  if kind == 3 or verb == 2 then
-                    if kind == 0 then
-                      -- sliding-window: resetAt
-                      resetAt = periodEnd
-                    elseif kind == 1 then
-                      -- fixed-window: resetAt
-                      resetAt = periodEnd
-                    elseif kind == 2 then
-                      -- token-bucket: resetAt
-                      resetAt = used == 0 and at or at + math.min((divide(used - 0, spanMs, rate - 1 - carry, rate)), 4e15)
-                    elseif kind == 3 then
-                      -- leaky-bucket: resetAt
-                      resetAt = used == 0 and at or at + math.min((divide(used - 0, spanMs, rate - 1 - carry, rate)), 4e15)
-                    elseif kind == 4 then
-                      -- calendar: resetAt
-                      resetAt = periodEnd
-                    elseif kind == 5 then
-                      -- sliding-log: resetAt
-                      resetAt = used == 0 and at or entries.timeToFree(key, at, 1)
-                    elseif kind == 6 then
-                      -- concurrency: resetAt
-                      resetAt = now
-                    end
-                    resetBeforeCharge = resetAt
-                    if kind == 3 then delayMs = resetAt - at end
-                  end
-                  if verb ~= 4 then
-                    local amount = cost
-                    if generation == 0 then
-                      lastGeneration = lastGeneration + 1
-                      generation = lastGeneration
-                    end
-                    if kind == 0 then
-                      -- sliding-window: charge
-                      used = used + amount
-                    elseif kind == 1 then
-                      -- fixed-window: charge
-                      used = used + amount
-                    elseif kind == 2 then
-                      -- token-bucket: charge
-                      used = used + amount
-                    elseif kind == 3 then
-                      -- leaky-bucket: charge
-                      used = used + amount
-                    elseif kind == 4 then
-                      -- calendar: charge
-                      used = used + amount
-                    elseif kind == 5 then
-                      -- sliding-log: charge
-                      local before = used > 0 and entries.take(key, at + spanMs) or 0
-                      entries.add(key, used, digits(at), before + amount, at + spanMs)
-                      used = used + amount
-                    elseif kind == 6 then
-                      -- concurrency: charge
-                      entries.add(key, used, options.holder, amount, at + spanMs --[[lease]])
-                      used = used + amount
-                    end
-                    available = available - cost
-                  end
-                end
-                if kind == 0 then
-                  -- sliding-window: resetAt
-                  resetAt = periodEnd
-                elseif kind == 1 then
-                  -- fixed-window: resetAt
-                  resetAt = periodEnd
-                elseif kind == 2 then
-                  -- token-bucket: resetAt
-                  resetAt = used == 0 and at or at + math.min((divide(used - 0, spanMs, rate - 1 - carry, rate)), 4e15)
-                elseif kind == 3 then
-                  -- leaky-bucket: resetAt
-                  resetAt = used == 0 and at or at + math.min((divide(used - 0, spanMs, rate - 1 - carry, rate)), 4e15)
-                elseif kind == 4 then
-                  -- calendar: resetAt
-                  resetAt = periodEnd
-                elseif kind == 5 then
-                  -- sliding-log: resetAt
-                  resetAt = used == 0 and at or entries.timeToFree(key, at, 1)
-                elseif kind == 6 then
-                  -- concurrency: resetAt
-                  resetAt = now
-                end
-              else
-                -- This rule refuses, which may start a lockout.
-                local ladderMs = options.ladderMs
-                if reason == 1 and ladderMs and verb <= 2 and not tooCostly and not options.shadow then
-                  strikes = math.min(strikes + 1, #ladderMs)
-                  bannedUntil = at + ladderMs[strikes]
-                  used, carry, generation = 0, 0, 0
-                  reason, available = 3, capacity
-                end
-                if reason == 2 then
-                  if kind == 0 then
-                    -- sliding-window: resetAt
+        if decides then
+          -- Find whether this rule refuses. The reasons are 1 limit, 2 too-costly and 3 banned.
+          local reason, available = nil, capacity - spent
+          if limit > 0 then rate = limit end
+          if cost > capacity then
+            reason = 2
+          elseif at < bannedUntil then
+            reason = 3
+          elseif cost > available and cost > 0 then
+            reason = 1
+          end
+          if reason and not options.shadow then
+            admitted = false
+            if reason == 2 then tooCostly = true end
+          end
+          if not isDryRun then
+            local resetAt, resetBeforeCharge, delayMs = 0, now, 0
+            if not reason then
+              -- This rule has room. It is charged if all the others have too.
+              if admitted and cost > 0 and not isRefusedPart then
+                if isLeakyBucket or isPart then
+                  if isSlidingWindow or isFixedWindow or isCalendar then
                     resetAt = periodEnd
-                  elseif kind == 1 then
-                    -- fixed-window: resetAt
-                    resetAt = periodEnd
-                  elseif kind == 2 then
-                    -- token-bucket: resetAt
+                  elseif isTokenBucket or isLeakyBucket then
                     resetAt = used == 0 and at or at + math.min((divide(used - 0, spanMs, rate - 1 - carry, rate)), 4e15)
-                  elseif kind == 3 then
-                    -- leaky-bucket: resetAt
-                    resetAt = used == 0 and at or at + math.min((divide(used - 0, spanMs, rate - 1 - carry, rate)), 4e15)
-                  elseif kind == 4 then
-                    -- calendar: resetAt
-                    resetAt = periodEnd
-                  elseif kind == 5 then
-                    -- sliding-log: resetAt
+                  elseif isSlidingLog then
                     resetAt = used == 0 and at or entries.timeToFree(key, at, 1)
-                  elseif kind == 6 then
-                    -- concurrency: resetAt
+                  elseif isConcurrency then
                     resetAt = now
                   end
-                else
-                  local readyAt, amount = now, capacity - cost
-                  if cost > available and cost > 0 then
-                    if kind == 0 then
-                      -- sliding-window: readyAt
-                      if used <= amount then
-                        readyAt = periodEnd - divide(amount - used, spanMs, 0, carry)
-                      else
-                        readyAt = periodEnd + spanMs - divide(amount, spanMs, 0, used)
-                      end
-                    elseif kind == 1 then
-                      -- fixed-window: readyAt
-                      readyAt = periodEnd
-                    elseif kind == 2 then
-                      -- token-bucket: readyAt
-                      readyAt = at + math.min((divide(used - amount, spanMs, rate - 1 - carry, rate)), 4e15)
-                    elseif kind == 3 then
-                      -- leaky-bucket: readyAt
-                      readyAt = at + math.min((divide(used - amount, spanMs, rate - 1 - carry, rate)), 4e15)
-                    elseif kind == 4 then
-                      -- calendar: readyAt
-                      readyAt = periodEnd
-                    elseif kind == 5 then
-                      -- sliding-log: readyAt
-                      readyAt = entries.timeToFree(key, at, used - amount)
-                    elseif kind == 6 then
-                      -- concurrency: readyAt
-                      readyAt = now + 1000
-                    end
-                  end
-                  resetAt = reason == 3 and math.max(readyAt, bannedUntil) or readyAt
+                  resetBeforeCharge = resetAt
+                  if isLeakyBucket then delayMs = resetAt - at end
                 end
-                if at < bannedUntil then available = 0 end
-              end
-
-              -- Add the answer to the reply, as one number where it fits.
-              if resetAt == lastResetAt and reason == 0 and at == now and delayMs == 0
-                and capacity - available < 134217728 and generation < 33554432 then
-                n = n + 1
-                reply[n] = (capacity - available) * 33554432 + generation
-              else
-                reply[n + 1] = -5 - reason
-                reply[n + 2] = available
-                reply[n + 3] = generation
-                reply[n + 4] = resetAt - now
-                reply[n + 5] = at - now
-                reply[n + 6] = delayMs
-                n, lastResetAt = n + 6, resetAt
-              end
-              if verb == 2 then
-                n = n + 1
-                reply[n] = resetBeforeCharge - now
-              end
-            end
-          else
-            local outcome = -1
-            if verb == 5 then
-              -- Add to a charge, or refund it if the count that it was made in still runs.
-              if generation == 0 then rate = limit > 0 and limit or 1000 end
-              if options.delta > 0 then
-                local amount = math.min(options.delta, 4000000000000000 - used)
-                if amount > 0 then
+                if not isPeek then
+                  local amount = cost
                   if generation == 0 then
                     lastGeneration = lastGeneration + 1
                     generation = lastGeneration
                   end
-                  if kind == 0 then
-                    -- sliding-window: charge
+                  if isSlidingWindow or isFixedWindow or isTokenBucket or isLeakyBucket or isCalendar then
                     used = used + amount
-                  elseif kind == 1 then
-                    -- fixed-window: charge
-                    used = used + amount
-                  elseif kind == 2 then
-                    -- token-bucket: charge
-                    used = used + amount
-                  elseif kind == 3 then
-                    -- leaky-bucket: charge
-                    used = used + amount
-                  elseif kind == 4 then
-                    -- calendar: charge
-                    used = used + amount
-                  elseif kind == 5 then
-                    -- sliding-log: charge
+                  elseif isSlidingLog then
                     local before = used > 0 and entries.take(key, at + spanMs) or 0
                     entries.add(key, used, digits(at), before + amount, at + spanMs)
                     used = used + amount
-                  elseif kind == 6 then
-                    -- concurrency: charge
+                  elseif isConcurrency then
                     entries.add(key, used, options.holder, amount, at + spanMs --[[lease]])
                     used = used + amount
                   end
-                end
-              elseif generation ~= 0 and generation == options.generation then
-                local amount, chargedAt = -options.delta, options.chargedAt
-                if kind == 0 then
-                  -- sliding-window: refund
-                  if chargedAt >= periodStart then
-                    used = math.max(used - amount, 0)
-                  elseif chargedAt >= periodStart - spanMs then
-                    carry = math.max(carry - amount, 0)
-                  end
-                elseif kind == 1 then
-                  -- fixed-window: refund
-                  if chargedAt >= periodStart then used = math.max(used - amount, 0) end
-                elseif kind == 2 then
-                  -- token-bucket: refund
-                  used = used - amount
-                  if used <= 0 then used, carry = 0, 0 end
-                elseif kind == 3 then
-                  -- leaky-bucket: refund
-                  used = used - amount
-                  if used <= 0 then used, carry = 0, 0 end
-                elseif kind == 4 then
-                  -- calendar: refund
-                  if chargedAt >= periodStart then used = math.max(used - amount, 0) end
-                elseif kind == 5 then
-                  -- sliding-log: refund
-                  local endsAt = chargedAt + spanMs
-                  local before = endsAt > at and entries.take(key, endsAt) or 0
-                  if before > amount then entries.add(key, used, digits(chargedAt), before - amount, endsAt) end
-                  used = used - math.min(amount, before)
+                  available = available - cost
                 end
               end
-            elseif verb == 6 then
-              -- Renews, changes or ends a lease, if it still counts. Doing it twice changes nothing more.
-              -- The lease may stand at any earlier amount, because a change can be lost on the way.
-              local holder, amount = options.holder, options.amount
-              outcome = -2
-              for _, held in ipairs(options.earlierAmounts) do
-                local entry = entries.name(holder, held)
-                local endsAt = used > 0 and call('ZSCORE', key, entry)
-                if endsAt and tonumber(endsAt) > at then
-                  if amount ~= held then call('ZREM', key, entry) end
-                  if amount > 0 then entries.add(key, used, holder, amount, at + spanMs --[[lease]]) end
-                  used = math.max(math.min(used + amount - held, 4000000000000000), 0)
-                  outcome = -1
-                  break
-                end
+              if isSlidingWindow or isFixedWindow or isCalendar then
+                resetAt = periodEnd
+              elseif isTokenBucket or isLeakyBucket then
+                resetAt = used == 0 and at or at + math.min((divide(used - 0, spanMs, rate - 1 - carry, rate)), 4e15)
+              elseif isSlidingLog then
+                resetAt = used == 0 and at or entries.timeToFree(key, at, 1)
+              elseif isConcurrency then
+                resetAt = now
               end
             else
-              -- Ban the key.
-              bannedUntil = math.max(bannedUntil, at + options.durationMs)
-            end
-            if kind == 0 then
-              -- sliding-window: spent
-              spent = used
-              if carry > 0 then spent = used + divide(carry, periodEnd - at, spanMs - 1, spanMs) end
-            elseif kind == 1 then
-              -- fixed-window: spent
-              spent = used
-            elseif kind == 2 then
-              -- token-bucket: spent
-              spent = used
-            elseif kind == 3 then
-              -- leaky-bucket: spent
-              spent = used
-            elseif kind == 4 then
-              -- calendar: spent
-              spent = used
-            elseif kind == 5 then
-              -- sliding-log: spent
-              spent = used
-            elseif kind == 6 then
-              -- concurrency: spent
-              spent = used
-            end
-            if spent == 0 then used, carry, generation = 0, 0, 0 end
-            n = n + 1
-            reply[n] = outcome
-          end
-
-          if dryRun == 0 and verb ~= 4 then
-            -- Find when the state will say nothing any more, or 0 if it says nothing now.
-            local emptyAt = 0
-            if generation ~= 0 then
-              if kind == 0 then
-                -- sliding-window: emptyAt
-                emptyAt = used > 0 and periodEnd + spanMs or periodEnd
-              elseif kind == 1 then
-                -- fixed-window: emptyAt
-                emptyAt = periodEnd
-              elseif kind == 2 then
-                -- token-bucket: emptyAt
-                emptyAt = at + math.min((divide(used - 0, spanMs, rate - 1 - carry, rate)), 4e15)
-              elseif kind == 3 then
-                -- leaky-bucket: emptyAt
-                emptyAt = at + math.min((divide(used - 0, spanMs, rate - 1 - carry, rate)), 4e15)
-              elseif kind == 4 then
-                -- calendar: emptyAt
-                emptyAt = periodEnd
-              elseif kind == 5 then
-                -- sliding-log: emptyAt
-                emptyAt = entries.lastEnd(key)
-              elseif kind == 6 then
-                -- concurrency: emptyAt
-                emptyAt = entries.lastEnd(key)
+              -- This rule refuses, which may start a lockout.
+              local ladderMs = options.ladderMs
+              if reason == 1 and ladderMs and not (isPeek or isRefusedPart) and not tooCostly and not options.shadow then
+                strikes = math.min(strikes + 1, #ladderMs)
+                bannedUntil = at + ladderMs[strikes]
+                used, carry, generation = 0, 0, 0
+                reason, available = 3, capacity
               end
-            end
-            if bannedUntil ~= 0 then emptyAt = math.max(emptyAt, bannedUntil + (strikes > 0 and 86400000 or 0)) end
-
-            -- Keep the state until emptyAt, or drop it if that is 0.
-            if emptyAt == 0 then
-              if record then
-                -- A full server refuses only a script's first write, and never a removal. So a write that it does refuse
-                -- has to come first. The byte is a receipt with id 0.
-                call('PSETEX', keys[1], request[3], '\0')
-                call('DEL', key)
-              end
-              records[index] = false
-            elseif emptyAt == expiresAt and carry == oldCarry and rate == oldRate and generation == oldGeneration
-              and bannedUntil == oldBannedUntil and not isSortedSet then
-              -- Within a window only these two change. Writing them in place keeps the TTL, for much less than a SET.
-              call('SETRANGE', key, '1', packRecord('<dd', at, used))
-              records[index] = true
-            else
-              record = packRecord('<BdddddddB', 1, at, used, carry, rate, generation, emptyAt, bannedUntil, strikes)
-              records[index] = record
-              if isSortedSet then
-                -- The old record goes, with the entries that no longer count.
-                if generation == 0 then
-                  call('DEL', key)
-                else
-                  call('ZREMRANGEBYSCORE', key, '-inf', digits(at))
+              if reason == 2 then
+                if isSlidingWindow or isFixedWindow or isCalendar then
+                  resetAt = periodEnd
+                elseif isTokenBucket or isLeakyBucket then
+                  resetAt = used == 0 and at or at + math.min((divide(used - 0, spanMs, rate - 1 - carry, rate)), 4e15)
+                elseif isSlidingLog then
+                  resetAt = used == 0 and at or entries.timeToFree(key, at, 1)
+                elseif isConcurrency then
+                  resetAt = now
                 end
-                call('ZADD', key, '-1', record)
-                call('PEXPIREAT', key, digits(emptyAt))
               else
-                call('SET', key, record, 'PXAT', digits(emptyAt))
+                local readyAt, amount = now, capacity - cost
+                if cost > available and cost > 0 then
+                  if isSlidingWindow then
+                    if used <= amount then
+                      readyAt = periodEnd - divide(amount - used, spanMs, 0, carry)
+                    else
+                      readyAt = periodEnd + spanMs - divide(amount, spanMs, 0, used)
+                    end
+                  elseif isFixedWindow or isCalendar then
+                    readyAt = periodEnd
+                  elseif isTokenBucket or isLeakyBucket then
+                    readyAt = at + math.min((divide(used - amount, spanMs, rate - 1 - carry, rate)), 4e15)
+                  elseif isSlidingLog then
+                    readyAt = entries.timeToFree(key, at, used - amount)
+                  elseif isConcurrency then
+                    readyAt = now + 1000
+                  end
+                end
+                resetAt = reason == 3 and math.max(readyAt, bannedUntil) or readyAt
               end
+              if at < bannedUntil then available = 0 end
+            end
+
+            -- Add the answer to the reply, as one number where it fits.
+            if resetAt ~= lastResetAt then
+              n, lastResetAt = n + 1, resetAt
+              reply[n] = -10 - (resetAt - now)
+            end
+            if not reason and at == now and delayMs == 0
+              and capacity - available < 134217728 and generation < 33554432 then
+              n = n + 1
+              reply[n] = (capacity - available) * 33554432 + generation
+            else
+              reply[n + 1] = -5 - (reason or 0)
+              reply[n + 2] = available
+              reply[n + 3] = generation
+              reply[n + 4] = at - now
+              reply[n + 5] = delayMs
+              n = n + 5
+            end
+            if isPart then
+              n = n + 1
+              reply[n] = resetBeforeCharge - now
+            end
+          end
+        else
+          local outcome = -1
+          if verb == 5 then
+            -- Add to a charge, or refund it if the count that it was made in still runs.
+            if generation == 0 then rate = limit > 0 and limit or 1000 end
+            if options.delta > 0 then
+              local amount = math.min(options.delta, 4000000000000000 - used)
+              if amount > 0 then
+                if generation == 0 then
+                  lastGeneration = lastGeneration + 1
+                  generation = lastGeneration
+                end
+                if isSlidingWindow or isFixedWindow or isTokenBucket or isLeakyBucket or isCalendar then
+                  used = used + amount
+                elseif isSlidingLog then
+                  local before = used > 0 and entries.take(key, at + spanMs) or 0
+                  entries.add(key, used, digits(at), before + amount, at + spanMs)
+                  used = used + amount
+                elseif isConcurrency then
+                  entries.add(key, used, options.holder, amount, at + spanMs --[[lease]])
+                  used = used + amount
+                end
+              end
+            elseif generation ~= 0 and generation == options.generation then
+              local amount, chargedAt = -options.delta, options.chargedAt
+              if isSlidingWindow then
+                if chargedAt >= periodStart then
+                  used = math.max(used - amount, 0)
+                elseif chargedAt >= periodStart - spanMs then
+                  carry = math.max(carry - amount, 0)
+                end
+              elseif isFixedWindow or isCalendar then
+                if chargedAt >= periodStart then used = math.max(used - amount, 0) end
+              elseif isTokenBucket or isLeakyBucket then
+                used = used - amount
+                if used <= 0 then used, carry = 0, 0 end
+              elseif isSlidingLog then
+                local endsAt = chargedAt + spanMs
+                local before = endsAt > at and entries.take(key, endsAt) or 0
+                if before > amount then entries.add(key, used, digits(chargedAt), before - amount, endsAt) end
+                used = used - math.min(amount, before)
+              end
+            end
+          elseif verb == 6 then
+            -- Renews, changes or ends a lease, if it still counts. Doing it twice changes nothing more.
+            -- The lease may stand at any earlier amount, because a change can be lost on the way.
+            local holder, amount = options.holder, options.amount
+            outcome = -2
+            for _, held in ipairs(options.earlierAmounts) do
+              local entry = entries.name(holder, held)
+              local endsAt = used > 0 and call('ZSCORE', key, entry)
+              if endsAt and tonumber(endsAt) > at then
+                if amount ~= held then call('ZREM', key, entry) end
+                if amount > 0 then entries.add(key, used, holder, amount, at + spanMs --[[lease]]) end
+                used = math.max(math.min(used + amount - held, 4000000000000000), 0)
+                outcome = -1
+                break
+              end
+            end
+          else
+            -- Ban the key.
+            bannedUntil = math.max(bannedUntil, at + options.durationMs)
+          end
+          if isSlidingWindow then
+            spent = used
+            if carry > 0 then spent = used + divide(carry, periodEnd - at, spanMs - 1, spanMs) end
+          elseif isFixedWindow or isTokenBucket or isLeakyBucket or isCalendar or isSlidingLog or isConcurrency then
+            spent = used
+          end
+          if spent == 0 then used, carry, generation = 0, 0, 0 end
+          n = n + 1
+          reply[n] = outcome
+        end
+
+        if not (isDryRun or isPeek) then
+          -- Find when the state will say nothing any more, or 0 if it says nothing now.
+          local emptyAt = 0
+          if generation ~= 0 then
+            if isSlidingWindow then
+              emptyAt = used > 0 and periodEnd + spanMs or periodEnd
+            elseif isFixedWindow or isCalendar then
+              emptyAt = periodEnd
+            elseif isTokenBucket or isLeakyBucket then
+              emptyAt = at + math.min((divide(used - 0, spanMs, rate - 1 - carry, rate)), 4e15)
+            elseif isSlidingLog or isConcurrency then
+              emptyAt = entries.lastEnd(key)
+            end
+          end
+          if bannedUntil ~= 0 then emptyAt = math.max(emptyAt, bannedUntil + (strikes > 0 and 86400000 or 0)) end
+
+          -- Keep the state until emptyAt, or drop it if that is 0.
+          if emptyAt == 0 then
+            if record then
+              -- A full server refuses only a script's first write, and never a removal. So a write that it does refuse
+              -- has to come first. The byte is a receipt with id 0.
+              call('PSETEX', keys[1], request[3], '\0')
+              call('DEL', key)
+            end
+            records[index] = false
+          elseif emptyAt == expiresAt and carry == oldCarry and rate == oldRate and generation == oldGeneration
+            and bannedUntil == oldBannedUntil and not isSortedSet then
+            -- Within a window only these two change. Writing them in place keeps the TTL, for much less than a SET.
+            call('SETRANGE', key, '1', packRecord('<dd', at, used))
+            records[index] = true
+          else
+            record = packRecord('<BdddddddB', 1, at, used, carry, rate, generation, emptyAt, bannedUntil, strikes)
+            records[index] = record
+            if isSortedSet then
+              -- The old record goes, with the entries that no longer count.
+              if generation == 0 then
+                call('DEL', key)
+              else
+                call('ZREMRANGEBYSCORE', key, '-inf', digits(at))
+              end
+              call('ZADD', key, '-1', record)
+              call('PEXPIREAT', key, digits(emptyAt))
+            else
+              call('SET', key, record, 'PXAT', digits(emptyAt))
             end
           end
         end
       end
+
+      position = position + 2
+      if isDryRun and position == following then isDryRun, position = false, from + 1 end
     end
     -- A command on no key is a probe.
     if count == 0 then
       n = n + 1
       reply[n] = -1
     end
-    from, replied = from + 1 + 2 * count, n
+    from, replied = following, n
   end
 end
 

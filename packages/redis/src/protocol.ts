@@ -8,11 +8,12 @@
 //   operation, by position.
 //
 // The reply is Redis's time. Unless the request is late, the outcomes follow, each one of:
-//   spent × SHORT_GENERATIONS + generation    a check that passed, and resets when the last one did
-//   ANSWER − reason, available, generation, ms until reset, ms its key is ahead, delay in ms
+//   spent × SHORT_GENERATIONS + generation    a check that passed
+//   ANSWER − reason, available, generation, ms its key is ahead, delay in ms
 //   DONE, or LEASE_LOST
 //   FAILED, why                               in place of the whole command
 //   AGAIN, a time or 0                        likewise; a calendar needs the period around that time
+// A check that doesn't reset when the last one did is preceded by RESETS_IN − the ms until its reset.
 // Under CONSUME_PART, each check's outcome is followed by the ms until its reset before the charge.
 import type { Reason } from '@weirkit/core/internal/stores'
 
@@ -43,6 +44,7 @@ export const LEASE_LOST = -2
 export const FAILED = -3
 export const AGAIN = -4
 export const ANSWER = -5
+export const RESETS_IN = -10
 
 export const REASONS: readonly (Reason | undefined)[] = [undefined, 'limit', 'too-costly', 'banned']
 

@@ -1,5 +1,5 @@
 import type { Check, Command } from '@weirkit/core/internal/stores'
-import { ANSWER, LEASE_LOST, REASONS, SHORT_GENERATIONS } from './protocol.js'
+import { ANSWER, LEASE_LOST, REASONS, RESETS_IN, SHORT_GENERATIONS } from './protocol.js'
 
 /** Reads the script's reply from front to back. A client may be set to give numbers as strings. */
 export class Reply {
@@ -45,14 +45,17 @@ export class Reply {
 
   private answerCheck(check: Check): void {
     const { now } = this
-    const first = this.next()
+    let first = this.next()
+    if (first <= RESETS_IN) {
+      this.lastResetAt = now + RESETS_IN - first
+      first = this.next()
+    }
     const short = first >= 0
     const reason = short ? undefined : REASONS[ANSWER - first]
     check.reason = reason
     const spent = Math.floor(first / SHORT_GENERATIONS)
     check.available = short ? check.capacity - spent : this.next()
     check.generation = short ? (first - spent * SHORT_GENERATIONS) | 0 : this.next()
-    if (!short) this.lastResetAt = now + this.next()
     check.chargedAt = short ? now : now + this.next()
     check.delayMs = short ? 0 : this.next()
     check.decidedAt = now

@@ -3,7 +3,7 @@
 import { kindOf } from '../../../packages/redis/dist/esm/lua/kinds.js'
 import * as protocol from '../../../packages/redis/dist/esm/protocol.js'
 
-const { ADJUST, ANSWER, CONSUME_PART, DONE, LEASE, LEASE_LOST, REASONS } = protocol
+const { ADJUST, ANSWER, CONSUME_PART, DONE, LEASE, LEASE_LOST, REASONS, RESETS_IN } = protocol
 const CONCURRENCY = kindOf('concurrency')
 
 export class ModelServer {
@@ -83,7 +83,8 @@ export class ModelServer {
       }
       const reason = cost > left[index] ? 'limit' : undefined
       const resetMs = holdsSlots ? (reason ? 1000 : 0) : this.countOf(step, now).endsAt - now
-      const answer = [ANSWER - REASONS.indexOf(reason), left[index] - (admitted ? cost : 0), 1, resetMs, 0, 0]
+      const available = left[index] - (admitted ? cost : 0)
+      const answer = [RESETS_IN - resetMs, ANSWER - REASONS.indexOf(reason), available, 1, 0, 0]
       return step.verb === CONSUME_PART ? [...answer, resetMs] : answer
     })
   }

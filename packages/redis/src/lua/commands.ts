@@ -1,8 +1,8 @@
-import { ADJUST, DONE, LEASE, PEEK, RESET } from '../protocol.js'
+import { ADJUST, CONSUME_PART, DONE, LEASE, PEEK, REFUSE_PART, RESET } from '../protocol.js'
 import { changeLease } from './algorithms/concurrency.js'
 import { defineEntries } from './entries.js'
 import { exact } from './exact.js'
-import { kindOf } from './kinds.js'
+import { algorithmFlags, flagOf, setAlgorithmFlags } from './kinds.js'
 import { load, requireMemory, save } from './record.js'
 import { adjust, answer, assess, ban, catchUp, markExpiry, measure } from './transitions.js'
 
@@ -17,14 +17,18 @@ if operation ~= lastOperation then
   verb, kind, spanMs, limit, capacity, cost, options = unpack(operation)
   -- Without options, any table that lacks their fields will do. Making an empty one would cost time.
   options = options or operation
-  isSortedSet = kind >= ${kindOf('sliding-log')}
+  -- Testing a flag for each key is quicker than comparing numbers.
+  decides, isReset = verb <= ${PEEK}, verb == ${RESET}
+  isPeek, isPart, isRefusedPart = verb == ${PEEK}, verb == ${CONSUME_PART}, verb == ${REFUSE_PART}
+  ${setAlgorithmFlags}
+  isSortedSet = ${flagOf('sliding-log')} or ${flagOf('concurrency')}
   if isSortedSet and not entries then
     ${requireMemory}
 ${defineEntries}
   end
 end
 
-if verb == ${RESET} then
+if isReset then
   -- Reset the key.
   ${requireMemory}
   call('DEL', key)
@@ -33,8 +37,8 @@ if verb == ${RESET} then
 else${load}
   ${catchUp}
 
-  if verb <= ${PEEK} then${assess}
-    if dryRun == 0 then
+  if decides then${assess}
+    if not isDryRun then
       ${answer}
     end
   else
@@ -50,7 +54,7 @@ else${load}
     ${replyWith('outcome')}
   end
 
-  if dryRun == 0 and verb ~= ${PEEK} then
+  if not (isDryRun or isPeek) then
     ${markExpiry}
     ${save}
   end
@@ -62,20 +66,24 @@ export const runCommands: string = `
 -- the time around which a calendar needs a period, or 0.
 local function runCommands(keys, records, request, commands, reply, now, call)${exact}
   local packRecord, unpackRecord = struct.pack, struct.unpack
-  local entries, lastOperation, lastResetAt, verb, kind, spanMs, limit, capacity, cost, options, isSortedSet
+  local entries, lastOperation, lastResetAt, verb, kind, spanMs, limit, capacity, cost, options
+  local decides, isReset, isPeek, isPart, isRefusedPart, isSortedSet
+  local ${algorithmFlags}
   local n, last = replied, #commands
   while from <= last do
     local count, admitted, tooCostly = commands[from], true, false
     -- Several rules are all assessed in a dry run before any is charged. That also finds a bad key in time.
-    for dryRun = count > 1 and 1 or 0, 0, -1 do
-      for position = from + 1, from + 2 * count, 2 do
-        ${step}
-      end
+    local isDryRun, position, following = count > 1, from + 1, from + 1 + 2 * count
+    while position < following do
+      ${step}
+
+      position = position + 2
+      if isDryRun and position == following then isDryRun, position = false, from + 1 end
     end
     -- A command on no key is a probe.
     if count == 0 then
       ${replyWith(DONE)}
     end
-    from, replied = from + 1 + 2 * count, n
+    from, replied = following, n
   end
 end`

@@ -6,7 +6,7 @@ import { calendar, fixedWindow } from './algorithms/fixed-window.js'
 import { slidingLog } from './algorithms/sliding-log.js'
 import { slidingWindow } from './algorithms/sliding-window.js'
 
-/** In the order in which the script tests for them. Those that keep a sorted set come last. */
+/** In the order in which the script tests for them. */
 const ALGORITHMS: Record<AlgorithmName, LuaAlgorithm> = {
   'sliding-window': slidingWindow,
   'fixed-window': fixedWindow,
@@ -22,10 +22,25 @@ export function kindOf(name: AlgorithmName): number {
   return Object.keys(ALGORITHMS).indexOf(name)
 }
 
-/** The Lua that runs one method of whichever algorithm `kind` is. */
+/** The local that is true under an algorithm, such as `isSlidingWindow`. */
+export function flagOf(name: AlgorithmName): string {
+  return `is${name.replace(/(?:^|-)(.)/g, (_, letter) => letter.toUpperCase())}`
+}
+
+const NAMES = Object.keys(ALGORITHMS) as AlgorithmName[]
+
+export const algorithmFlags: string = NAMES.map(flagOf).join(', ')
+
+export const setAlgorithmFlags: string = NAMES.map(
+  (name) => `${flagOf(name)} = kind == ${kindOf(name)}`,
+).join('\n')
+
+/** The Lua that runs one method of whichever algorithm the rule has. */
 export function algorithm(method: keyof LuaAlgorithm): string {
-  const branches = Object.entries(ALGORITHMS).flatMap(([name, { [method]: block }], kind) =>
-    block === undefined ? [] : [`if kind == ${kind} then\n-- ${name}: ${method}\n${block.trim()}\n`],
-  )
+  const blocks = new Set(NAMES.map((name) => ALGORITHMS[name][method]).filter((block) => block !== undefined))
+  const branches = Array.from(blocks, (block) => {
+    const flags = NAMES.filter((name) => ALGORITHMS[name][method] === block).map(flagOf)
+    return `if ${flags.join(' or ')} then\n${block.trim()}\n`
+  })
   return `${branches.join('else')}end`
 }

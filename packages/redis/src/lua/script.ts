@@ -23,8 +23,8 @@ end
 if now > deadline or deadline > now + receiptMs then return { now } end
 
 local commands = { string.byte(ARGV[2], 1, -1) }
--- The nils make room for one answer.
-local reply = { now, nil, nil, nil, nil, nil, nil, nil }
+-- The nils make room for one short answer.
+local reply = { now, nil, nil }
 local replied, from, lastGeneration = 1, 1, id % ${GENERATIONS}
 ${runCommands}
 

@@ -1,17 +1,8 @@
 // Core's `engine/transitions.ts`, as blocks of Lua that work on the locals of one key's state.
 import { engine, MAX_AMOUNT, UNIT } from '@weirkit/core/internal/stores'
-import {
-  ANSWER,
-  CONSUME_PART,
-  PEEK,
-  REASONS,
-  REFUSE_PART,
-  SHORT_AMOUNTS,
-  SHORT_GENERATIONS,
-} from '../protocol.js'
-import { algorithm, kindOf } from './kinds.js'
+import { ANSWER, REASONS, RESETS_IN, SHORT_AMOUNTS, SHORT_GENERATIONS } from '../protocol.js'
+import { algorithm, flagOf } from './kinds.js'
 
-const NONE = REASONS.indexOf(undefined)
 const LIMIT = REASONS.indexOf('limit')
 const TOO_COSTLY = REASONS.indexOf('too-costly')
 const BANNED = REASONS.indexOf('banned')
@@ -42,8 +33,8 @@ if bannedUntil ~= 0 and at >= ${banForgottenAt} then bannedUntil, strikes = 0, 0
 ${measure}`
 
 export const assess: string = `
--- Find whether this rule refuses. The reasons are: ${REASONS.map((reason, i) => `${i} ${reason ?? 'none'}`).join(', ')}.
-local reason, available = ${NONE}, capacity - spent
+-- Find whether this rule refuses. The reasons are ${LIMIT} limit, ${TOO_COSTLY} too-costly and ${BANNED} banned.
+local reason, available = nil, capacity - spent
 if limit > 0 then rate = limit end
 if cost > capacity then
   reason = ${TOO_COSTLY}
@@ -52,19 +43,19 @@ elseif at < bannedUntil then
 elseif cost > available and cost > 0 then
   reason = ${LIMIT}
 end
-if reason ~= ${NONE} and not options.shadow then
+if reason and not options.shadow then
   admitted = false
   if reason == ${TOO_COSTLY} then tooCostly = true end
 end`
 
 const pass = `-- This rule has room. It is charged if all the others have too.
-if admitted and cost > 0 and verb ~= ${REFUSE_PART} then
-  if kind == ${kindOf('leaky-bucket')} or verb == ${CONSUME_PART} then
+if admitted and cost > 0 and not isRefusedPart then
+  if ${flagOf('leaky-bucket')} or isPart then
     ${algorithm('resetAt')}
     resetBeforeCharge = resetAt
-    if kind == ${kindOf('leaky-bucket')} then delayMs = resetAt - at end
+    if ${flagOf('leaky-bucket')} then delayMs = resetAt - at end
   end
-  if verb ~= ${PEEK} then
+  if not isPeek then
     local amount = cost
     ${charge}
     available = available - cost
@@ -74,7 +65,7 @@ ${algorithm('resetAt')}`
 
 const refuse = `-- This rule refuses, which may start a lockout.
 local ladderMs = options.ladderMs
-if reason == ${LIMIT} and ladderMs and verb <= ${CONSUME_PART} and not tooCostly and not options.shadow then
+if reason == ${LIMIT} and ladderMs and not (isPeek or isRefusedPart) and not tooCostly and not options.shadow then
   strikes = math.min(strikes + 1, #ladderMs)
   bannedUntil = at + ladderMs[strikes]
   ${clearCount}
@@ -93,27 +84,30 @@ if at < bannedUntil then available = 0 end`
 
 /** Finishes an assessed check, and adds its answer to the reply. */
 export const answer: string = `local resetAt, resetBeforeCharge, delayMs = 0, now, 0
-if reason == ${NONE} then
+if not reason then
   ${pass}
 else
   ${refuse}
 end
 
 -- Add the answer to the reply, as one number where it fits.
-if resetAt == lastResetAt and reason == ${NONE} and at == now and delayMs == 0
+if resetAt ~= lastResetAt then
+  n, lastResetAt = n + 1, resetAt
+  reply[n] = ${RESETS_IN} - (resetAt - now)
+end
+if not reason and at == now and delayMs == 0
   and capacity - available < ${SHORT_AMOUNTS} and generation < ${SHORT_GENERATIONS} then
   n = n + 1
   reply[n] = (capacity - available) * ${SHORT_GENERATIONS} + generation
 else
-  reply[n + 1] = ${ANSWER} - reason
+  reply[n + 1] = ${ANSWER} - (reason or 0)
   reply[n + 2] = available
   reply[n + 3] = generation
-  reply[n + 4] = resetAt - now
-  reply[n + 5] = at - now
-  reply[n + 6] = delayMs
-  n, lastResetAt = n + 6, resetAt
+  reply[n + 4] = at - now
+  reply[n + 5] = delayMs
+  n = n + 5
 end
-if verb == ${CONSUME_PART} then
+if isPart then
   n = n + 1
   reply[n] = resetBeforeCharge - now
 end`

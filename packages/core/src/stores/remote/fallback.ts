@@ -18,6 +18,8 @@ const UNAVAILABLE_RETRY_MS = 1000
 /** The store's time, as far as one limiter can tell it. Windows then keep their edges in an outage. */
 class StoreClock {
   offsetMs = 0
+  /** The store's time in the answer that `offsetMs` comes from. */
+  setAt = 0
 
   constructor(readonly limiterClock: () => number) {}
 }
@@ -70,7 +72,11 @@ export class Fallback {
   /** Copies the store's answers into the mirror. */
   mirror(context: StoreContext, checks: readonly Check[]): void {
     if (context.whenDown !== 'local') return
-    this.useClockOf(context).offsetMs = checks[0]!.decidedAt - context.clock()
+    const clock = this.useClockOf(context)
+    const { decidedAt } = checks[0]!
+    // The answers of one batch have one time, so the limiter's clock is read once for them all.
+    if (decidedAt !== clock.setAt) clock.offsetMs = decidedAt - context.clock()
+    clock.setAt = decidedAt
     for (const check of checks) {
       // This answer doesn't say whether the key is banned.
       if (check.reason === 'too-costly') continue
