@@ -6,7 +6,7 @@ import { runHistory, TIMEOUT_MS } from './simulation/history.ts'
 
 const HISTORIES = FULL ? 2000 : 350
 
-const codesOf = (process) => process.warnings
+const warningsOf = ({ processes }) => processes.flatMap((process) => process.warnings)
 
 /** Counts calls by the text that `groupOf` gives them. */
 function countBy(calls, groupOf) {
@@ -66,7 +66,7 @@ function holdersKeepSlotsOrHear(history) {
   for (const { id, decision, released, process } of history.calls) {
     if (!decision.allowed || released) assert.ok(!holders.has(id), `the slot of ${id} came free`)
     else if (!decision.degraded && !holders.has(id)) {
-      assert.ok(codesOf(process).includes('WEIRKIT_LEASE_LOST'), `${id} heard that it lost its slot`)
+      assert.ok(process.warnings.includes('WEIRKIT_LEASE_LOST'), `${id} heard that it lost its slot`)
     }
   }
 }
@@ -79,7 +79,7 @@ function degradedCallsAreAnnounced({ calls, processes }) {
   }
   for (const process of processes) {
     assert.notEqual(
-      codesOf(process).findLast((code) => /DOWN|RECOVERED/.test(code)),
+      process.warnings.findLast((code) => /DOWN|RECOVERED/.test(code)),
       'WEIRKIT_STORE_DOWN',
     )
   }
@@ -100,7 +100,7 @@ async function simulate(faults, more = () => {}) {
       throw new Error(`Seed ${seed}: ${error.message}`, { cause: error })
     }
     seen.calls += history.calls.length
-    for (const code of history.processes.flatMap(codesOf)) seen[code] = (seen[code] ?? 0) + 1
+    for (const code of warningsOf(history)) seen[code] = (seen[code] ?? 0) + 1
     // Lets the test runner have a turn.
     await new Promise(setImmediate)
   }
@@ -112,7 +112,7 @@ const options = { timeout: 600_000 }
 
 test('floods, stalls and repeats never make a working store look down', options, async () => {
   await simulate({ floods: true, stalls: true, repeats: true }, (history) => {
-    assert.deepEqual(history.processes.flatMap(codesOf), [])
+    assert.deepEqual(warningsOf(history), [])
     const counts = stored(history, 'counts', 'trace')
     for (const { id, decision, refunded } of history.calls) {
       assert.equal(decision.degraded, false, `${id} was decided by the store`)

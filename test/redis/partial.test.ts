@@ -37,6 +37,15 @@ describeWith('Redis', 'an endpoint that enforces slots', (binary) => {
   })
 })
 
+describeWith('Redis', 'a plain client on a Cluster of three', (binary) => {
+  test('is told to use a Cluster client', async () => {
+    const { masters } = await own(startCluster, binary)
+    const limiter = limiterOn(await clientOf('ioredis', { kind: 'single', port: masters[2].port }))
+    expect((await limiter.consume('k')).degraded).toBe(true)
+    expect(limiter.messages).toEqual([expect.stringContaining('use a Cluster client')])
+  })
+})
+
 describeWith('Redis', 'one frozen master of three', (binary) => {
   test.each(['ioredis', ...inFull('node-redis')])('%s: only its own keys are degraded', async (name) => {
     const group = await own(startCluster, binary)

@@ -131,6 +131,15 @@ test('a stalled primary is announced, charges nothing afterwards, and loses no r
   expect(await remaining(observer)).toBe(100)
 })
 
+test('a call that expires while both sides are blocked is sent again, and its batch counts once', async () => {
+  const [member] = await crew(1, { name: 'blocked', limit: 10, timeout: '500ms' })
+  await member.order('consume', ['k', 'k', 'k'])
+  const pending = member.order('thenBlock', 'k', 1500)
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1200)
+  expect(await pending).toMatchObject({ remaining: 7, degraded: false })
+  expect([await remaining(member), await member.order('warnings')]).toEqual([7, []])
+})
+
 test('it is served once, and only by the primary', async () => {
   const [member] = await crew(1, { name: 'serving' })
   expect(await member.order('serve')).toBe('WEIRKIT_NOT_PRIMARY')

@@ -73,6 +73,14 @@ const ORDERS = {
     return result
   },
 
+  /** Sends a refund and a call, and then blocks, so that it can't time them out. */
+  async thenBlock(key, ms) {
+    const pending = [decisions[0].settle(0), limiter.consume(key)]
+    await new Promise(setImmediate)
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms)
+    return summary((await Promise.all(pending))[1])
+  },
+
   /** Goes on deciding after the channel has closed, and prints what happened. */
   afterDisconnect() {
     process.once('disconnect', async () => {
