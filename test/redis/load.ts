@@ -79,9 +79,10 @@ export async function underLoad(group, timeout = undefined) {
         // node-redis's Sentinel client says it is ready all through a failover, so it has to show it.
         await until(() => isReady(load.client) && load.client.set('ready', 'yes'))
         const readyAt = performance.now()
+        // On a Cluster, calls for the other masters were never degraded, so they show nothing.
+        await until(() => load.limiter.warnings.includes('WEIRKIT_STORE_RECOVERED'))
         await load.sees(1, { degraded: false })
         expect(performance.now() - readyAt, load.name).toBeLessThan(RECOVERY_MS)
-        expect(load.limiter.warnings).toContain('WEIRKIT_STORE_RECOVERED')
       }),
 
     /** Stops, and holds what Redis has against what each call was told. */

@@ -53,7 +53,10 @@ export async function runHistory(seed, faults) {
   )
   const longestDelayMs = pick(1, 5, 25, ...(faults.breakdowns ? [140] : []))
   const lossRate = faults.breakdowns ? pick(0, 0.1) : 0
-  let repeatsLeft = faults.repeats ? 2 : 0
+  // The model sends a lost request again behind all later ones. Behind a slow server's backlog that is as good
+  // as losing it, which only a breakdown may do.
+  const keepsUp = servers.every((server) => server.msPerKey < 0.1)
+  let repeatsLeft = faults.repeats && (keepsUp || faults.breakdowns) ? 2 : 0
   const network = {
     delayMs: () => between(Math.floor(longestDelayMs * 0.7), longestDelayMs),
     loses: () => loop.now < BUSY_MS && chance(lossRate),
