@@ -1,7 +1,10 @@
 import { describe } from 'vitest'
+import { accessCases } from './cases/access.ts'
 import { bodyCases } from './cases/bodies.ts'
 import { faultCases } from './cases/faults.ts'
 import { keyCases } from './cases/keys.ts'
+import { mistakeCases } from './cases/mistakes.ts'
+import { modeCases } from './cases/modes.ts'
 import { outcomeCases } from './cases/outcomes.ts'
 import { responseCases } from './cases/responses.ts'
 import { routeCases } from './cases/routes.ts'
@@ -22,6 +25,9 @@ export function adapterSuite(title, driver) {
   describe(title, () => {
     describe('responses', () => responseCases(suite))
     describe('keys', () => keyCases(suite))
+    describe('address lists', () => accessCases(suite))
+    describe('modes', () => modeCases(suite))
+    describe('ways around a limit', () => mistakeCases(suite))
     describe('routes', () => routeCases(suite))
     describe('bodies', () => bodyCases(suite))
     describe('outcomes', () => outcomeCases(suite))

@@ -47,30 +47,27 @@ describe.each([...inFull(['Express 4', express4]), ['Express 5', express5]])('%s
     await client.get('/').expect(429)
   })
 
-  test('limiter.cost waits its own turn in a leaky bucket', async () => {
-    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
-    onTestFinished(() => vi.useRealTimers())
-    const limiter = rateLimit({
-      algorithm: 'leaky-bucket',
-      limit: 1,
-      window: '1s',
-      burst: 100,
-      clock: () => 0,
-    })
-    let handled = 0
-    const app = express().use(limiter, limiter.cost(10), (_request, response) => response.end(`${++handled}`))
-    await supertest(app).get('/')
-    const held = supertest(app)
-      .get('/')
-      .then(({ text }) => text)
-    // One timer is the store's, and the other will be the hold.
-    while (vi.getTimerCount() < 2) await new Promise(setImmediate)
-    // The clock is still, so both the first charge and the one that replaces it wait 10 s.
-    await vi.advanceTimersByTimeAsync(19_999)
-    expect(handled).toBe(1)
-    await vi.advanceTimersByTimeAsync(1)
-    expect(await held).toBe('2')
-  })
+  test.each([1, 2])(
+    'under a leaky bucket, limiter.cost(%i) starts handlers that many turns apart',
+    async (cost) => {
+      vi.useFakeTimers({ now: 0, toFake: ['setTimeout', 'clearTimeout', 'Date'] })
+      onTestFinished(() => vi.useRealTimers())
+      const limiter = rateLimit({ algorithm: 'leaky-bucket', limit: 10, window: '1s' })
+      const starts = []
+      let arrived = 0
+      const app = express().use(
+        (_request, _response, next) => void next() || arrived++,
+        limiter,
+        limiter.cost(cost),
+        (_request, response) => response.end(`${starts.push(Date.now())}`),
+      )
+      const responses = Promise.all(Array.from({ length: 8 }, () => supertest(app).get('/').expect(200)))
+      while (arrived < 8) await new Promise(setImmediate)
+      await vi.advanceTimersByTimeAsync(2000)
+      await responses
+      expect(starts).toEqual([0, 1, 2, 3, 4, 5, 6, 7].map((turn) => turn * cost * 100))
+    },
+  )
 
   test('a respond function may let the request through', async () => {
     const limiter = rateLimit({ limit: 0, respond: (_decision, _request, _response, next) => next() })

@@ -36,6 +36,8 @@ export interface Decision {
   readonly delayMs: number
   /** Decided without the store, during an outage. */
   readonly degraded: boolean
+  /** Only on a refusal by `deny` or by a block, which belongs to no rule. */
+  readonly blocked?: boolean
   /** Every rule that applied, shadow rules too. */
   readonly rules: readonly RuleDecision[]
   /**
@@ -81,6 +83,7 @@ export class LimiterDecision implements Decision {
   retryAfterMs: number
   delayMs: number
   degraded: boolean
+  declare blocked?: boolean
   /** A receipt becomes checks when something needs them, which for most calls is never. */
   #answer: Answer | Receipt
   /** `undefined` for a peek, which has nothing to settle. */
@@ -140,6 +143,13 @@ export class LimiterDecision implements Decision {
     decision.delayMs = delayMs
     decision.degraded = degraded
     return decision
+  }
+
+  /** @param waitMs until the block ends, or `Infinity` */
+  static ofBlock(waitMs: number, now: number): LimiterDecision {
+    const resetAt = waitMs === Infinity ? now : now + waitMs
+    const decision = new LimiterDecision('', 0, 0, resetAt, { checks: [], limiting: undefined }, undefined)
+    return Object.assign(decision, { allowed: false, reason: 'banned', retryAfterMs: waitMs, blocked: true })
   }
 
   static checksOf(decision: LimiterDecision): readonly Check[] {

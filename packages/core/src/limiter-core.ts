@@ -3,6 +3,8 @@ import type { Check } from './engine/check.js'
 import { codedError, messageOf, show } from './errors.js'
 import { invalidOption, oneOf, optionalFunction, optionalName, type RawOptions } from './options/checks.js'
 import { DAY_MS, parseDuration } from './options/duration.js'
+import { Pacer } from './pacer.js'
+import { isBanCheck, shownChecks } from './rules/ban-check.js'
 import { CallbackCache } from './rules/callback-cache.js'
 import { CompiledRule } from './rules/compiled-rule.js'
 import { ruleId } from './rules/ids.js'
@@ -19,12 +21,15 @@ import type { ConnectableStore, StoreConnection } from './stores/store.js'
 
 export const LIMITER_OPTIONS: readonly string[] = [
   'rules',
+  'mode',
   'store',
   'clock',
   'whenDown',
   'onDecision',
   'onWarning',
 ]
+
+export type Mode = 'enforce' | 'shadow' | 'off'
 
 export type Verb = 'consume' | 'consumeSync' | 'peek'
 
@@ -57,12 +62,14 @@ function notSync(cause: string): Error {
 /** @internal What `createLimiter` and every adapter are built on. It owns one connection to a store. */
 export class LimiterCore<S> {
   readonly name: string
+  readonly mode: Mode
   readonly warnings: Warnings
   private readonly store: StoreConnection
   private readonly clock: Clock
   private readonly onDecision: ((decision: Decision, subject: S) => unknown) | undefined
   /** The store in which this limiter has taken the one place for a limiter without a name. */
   private unnamedIn: ConnectableStore | undefined = undefined
+  private pacer: Pacer | undefined = undefined
 
   /** Runs `build` with a new core, and leaves the store as it was if that throws. */
   static build<S, T>(options: RawOptions, build: (core: LimiterCore<S>) => T): T {
@@ -78,11 +85,12 @@ export class LimiterCore<S> {
   private constructor(options: RawOptions) {
     const name = optionalName(options.name, 'name')
     const store = parseStore(options.store)
-    const { whenDown: whenDownOption = 'local' } = options
+    const { whenDown: whenDownOption = 'local', mode = 'enforce' } = options
     const whenDown = oneOf(whenDownOption, ['local', 'allow', 'deny'], 'whenDown')
     const clock = optionalFunction<() => unknown>(options.clock, 'clock')
     this.name = name ?? 'default'
-    this.clock = clock === undefined ? systemClock : checkedClock(clock)
+    this.mode = oneOf(mode, ['enforce', 'shadow', 'off'], 'mode')
+    this.clock = clock === undefined || this.mode === 'off' ? systemClock : checkedClock(clock)
     this.onDecision = optionalFunction(options.onDecision, 'onDecision')
     this.warnings = new Warnings(optionalFunction(options.onWarning, 'onWarning'))
     if (name === undefined && hasUnnamed.has(store)) {
@@ -108,12 +116,22 @@ export class LimiterCore<S> {
       )
     }
     const id = ruleId(this.name, rule.spec, { scope, variant })
-    const spec = { ...rule.spec, id, name: variant === undefined ? name : `${name}:${variant}` }
+    const shadow = rule.spec.shadow || this.mode === 'shadow'
+    const spec = { ...rule.spec, id, shadow, name: variant === undefined ? name : `${name}:${variant}` }
     return new CompiledRule(spec, this.store.open(spec), rule)
   }
 
   policy(rules: readonly CompiledRule<S>[], cost: Dynamic<S, number>): Policy<S> {
-    return new Policy(this.store, rules, cost)
+    const [first, second] = rules.filter(
+      (rule) => rule.queues && !rule.shadow && rule.variantOf === undefined,
+    )
+    if (second !== undefined) {
+      this.warnings.once(
+        'WEIRKIT_SEVERAL_QUEUES',
+        `Rules ${show(first?.name)} and ${show(second.name)} are both leaky buckets, and two queues don't keep each other's pace: calls that one delays may then start too close together for the other. Make them token buckets, and let calls wait with \`acquire\` or \`maxWait\`.`,
+      )
+    }
+    return new Policy(this.store, rules, cost, this.mode !== 'off')
   }
 
   /**
@@ -168,14 +186,23 @@ export class LimiterCore<S> {
     replaced: LimiterDecision | undefined,
     cache: CallbackCache<S> | undefined,
   ): MaybePromise<LimiterDecision> {
+    if (this.mode === 'off') return this.unlimited()
     if (verb === 'consumeSync' && this.store.remote) throw notSync('a remote store')
     const checks = resolveChecks(policy, subject, cost, cache)
     const pending = cache?.takePending() ?? (replaced && LimiterDecision.settleTo(replaced, REFUND_ALL))
     if (pending !== undefined) return this.decideAfter(pending, policy, subject, cost, verb, replaced, cache)
 
-    const answered = checks.length === 0 ? undefined : this.store.decide(checks, verb === 'peek')
-    if (answered !== undefined) return this.concludeAfter(answered, checks, policy, subject, verb)
-    return this.conclude(checks, policy, subject, verb)
+    const onlyReads = verb === 'peek' || (policy.hasCallbacks && checks.every(isBanCheck))
+    const answered = checks.length === 0 ? undefined : this.store.decide(checks, onlyReads)
+    if (answered !== undefined) return this.concludeAfter(answered, checks, policy, subject, verb, replaced)
+    return this.conclude(checks, policy, subject, verb, replaced)
+  }
+
+  /** Refuses a blocked client, whatever the rules say. */
+  block(subject: S, waitMs: number, verb: Verb): LimiterDecision {
+    const decision = LimiterDecision.ofBlock(waitMs, this.clock())
+    if (verb !== 'peek') this.report(decision, subject)
+    return decision
   }
 
   /** The decision for a call that no rule is asked about. */
@@ -184,17 +211,18 @@ export class LimiterCore<S> {
   }
 
   async reset({ rules, key }: Target): Promise<void> {
-    await Promise.all(rules.map((rule) => this.store.reset(rule, key)))
+    if (this.mode !== 'off') await Promise.all(rules.map((rule) => this.store.reset(rule, key)))
   }
 
   async ban({ rules, key }: Target, duration: unknown): Promise<void> {
     const durationMs = parseDuration(duration, 'duration')
-    await Promise.all(rules.map((rule) => this.store.ban(rule, key, durationMs)))
+    if (this.mode !== 'off') await Promise.all(rules.map((rule) => this.store.ban(rule, key, durationMs)))
   }
 
   async close(): Promise<void> {
     if (this.unnamedIn) hasUnnamed.delete(this.unnamedIn)
     this.unnamedIn = undefined
+    this.pacer?.close()
     await this.store.close()
   }
 
@@ -204,12 +232,24 @@ export class LimiterCore<S> {
     return pending.then(() => this.decideFully(...call))
   }
 
-  private concludeAfter(answered: Promise<void>, checks: Check[], policy: Policy<S>, subject: S, verb: Verb) {
-    return answered.then(() => this.conclude(checks, policy, subject, verb))
+  private concludeAfter(answered: Promise<void>, ...call: Parameters<LimiterCore<S>['conclude']>) {
+    return answered.then(() => this.conclude(...call))
   }
 
-  private conclude(checks: Check[], policy: Policy<S>, subject: S, verb: Verb): LimiterDecision {
-    const decision = LimiterDecision.ofChecks(checks, verb === 'peek' ? undefined : policy, this.clock)
+  private conclude(
+    checks: Check[],
+    policy: Policy<S>,
+    subject: S,
+    verb: Verb,
+    replaced?: LimiterDecision,
+  ): LimiterDecision {
+    const shown = policy.hasCallbacks && checks.some(isBanCheck) ? shownChecks(checks) : checks
+    if (replaced?.allowed) {
+      this.pacer ??= new Pacer(this.clock)
+      this.pacer.pace(shown, LimiterDecision.checksOf(replaced))
+    }
+    const decision = LimiterDecision.ofChecks(shown, verb === 'peek' ? undefined : policy, this.clock)
+    if (shown !== checks) decision.degraded = checks.some((check) => check.degraded)
     if (this.onDecision !== undefined && verb !== 'peek') this.report(decision, subject)
     return decision
   }

@@ -216,3 +216,46 @@ test('a last lockout shorter than the window is warned of, by default through th
   expect(emitWarning.mock.calls).toEqual([[codeOf('SHORT_BAN')]])
   emitWarning.mockRestore()
 })
+
+test('a bigint, a number and a string of the same digits are one client', () => {
+  const limiter = createLimiter({ clock })
+  expect([42n, 42, '42'].map((id) => limiter.consumeSync(id).remaining)).toEqual([99, 98, 97])
+  expect([10n ** 200n, `${10n ** 200n}`].map((id) => limiter.consumeSync(id).remaining)).toEqual([99, 98])
+})
+
+test('settle and release work apart from their decision, and a copy of it has neither', async () => {
+  const limiter = createLimiter({
+    clock,
+    rules: [{ name: 'slots', algorithm: 'concurrency', limit: 1 }, { name: 'rate' }],
+  })
+  const decision = limiter.consumeSync('k')
+  const { settle, release } = decision
+  await Promise.all([release(), settle(10)])
+  expect(limiter.consumeSync('k').rules.map((rule) => rule.remaining)).toEqual([0, 89])
+  expect(Object.values({ ...decision }).map((value) => typeof value)).not.toContain('function')
+  vi.spyOn(decision, 'release').mockResolvedValue('faked')
+  expect(await decision.release()).toBe('faked')
+})
+
+test('two leaky buckets are warned of', () => {
+  const onWarning = vi.fn()
+  createLimiter({
+    onWarning,
+    rules: ['calls', 'tokens'].map((name) => ({ name, algorithm: 'leaky-bucket' })),
+  })
+  expect(onWarning.mock.calls).toEqual([[codeOf('SEVERAL_QUEUES')]])
+})
+
+test.each([
+  [() => createLimiter(Promise.resolve({ limit: 1 })), /promise, which needs an `await`/],
+  [() => createLimiter(new Map([['limit', 1]])), /Object.fromEntries/],
+  [
+    () => createLimiter({ max: 1, windowMs: 1, nope: 1 }),
+    /`max`. Write `limit`.*`windowMs`. Write `window`.*`nope`. The options/,
+  ],
+  [() => createLimiter({ handler() {} }), /^Unknown option `handler`. The options here are/],
+  [() => memoryStore({ max: 1 }), /Write `maxKeys`/],
+  [() => createLimiter().consumeSync(new (class ObjectId {})()), /\[ObjectId\].*`String\(id\)`/],
+])('mistake %# gets advice that works there', (make, message) => {
+  expect(make).toThrow(message)
+})

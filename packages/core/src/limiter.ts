@@ -1,10 +1,10 @@
 import type { Decision } from './decision.js'
 import type { CodedError } from './errors.js'
-import { LIMITER_OPTIONS, LimiterCore } from './limiter-core.js'
+import { LIMITER_OPTIONS, LimiterCore, type Mode } from './limiter-core.js'
 import { RULE_ADVICE } from './options/advice.js'
 import { optionalFunction, readOptions } from './options/checks.js'
 import type { Duration } from './options/duration.js'
-import { type Id, storedKey } from './rules/ids.js'
+import { type AnyId, type Id, storedKey } from './rules/ids.js'
 import { declaredRules, parseCost, parseRule, RULE_OPTIONS } from './rules/parse.js'
 import { requireOneKey, rulesNamed } from './rules/policy.js'
 import type { Dynamic, KeyFunction, NoQuota, Rule } from './rules/rule.js'
@@ -12,6 +12,8 @@ import type { Store, WhenDown } from './stores/store.js'
 
 /** The options that belong to a limiter as a whole, whatever its rules. */
 export interface SharedOptions<S> {
+  /** `'shadow'` counts and reports, but refuses nothing. `'off'` does nothing at all. Default `'enforce'`. */
+  mode?: Mode | undefined
   /** Default: a `memoryStore()` of its own. */
   store?: Store | undefined
   /** Epoch ms. Default `Date.now`. Redis keeps its own time. */
@@ -52,6 +54,12 @@ export interface Limiter<S = string> {
   close(): Promise<void>
 }
 
+/** What `createLimiter` returns. What is added goes here, so that an app's own `Limiter` stays one. */
+export interface CreatedLimiter<S = string> extends Limiter<S> {
+  reset(key: AnyId, rule?: string): Promise<void>
+  ban(key: AnyId, duration: Duration, rule?: string): Promise<void>
+}
+
 /**
  * Builds a limiter. With no options it allows each key 100 units a minute.
  *
@@ -59,9 +67,9 @@ export interface Limiter<S = string> {
  * const limiter = createLimiter({ limit: 5, window: '10s' })
  * const { allowed, retryAfterMs } = await limiter.consume('user-42')
  */
-export function createLimiter<S = string>(options: LimiterOptions<S> = {}): Limiter<S> {
+export function createLimiter<S = string>(options: LimiterOptions<S> = {}): CreatedLimiter<S> {
   const given = readOptions(options, [...RULE_OPTIONS, ...LIMITER_OPTIONS], '', RULE_ADVICE)
-  return LimiterCore.build(given, (core: LimiterCore<S>): Limiter<S> => {
+  return LimiterCore.build(given, (core: LimiterCore<S>): CreatedLimiter<S> => {
     const defaultKey = optionalFunction<KeyFunction<S>>(given.key, 'key')
     const rules = declaredRules(given, '', core.name)
       .map((declared) => parseRule<S>(declared))
@@ -69,7 +77,7 @@ export function createLimiter<S = string>(options: LimiterOptions<S> = {}): Limi
     const policy = core.policy(rules, parseCost<S>(given.cost, 'cost') ?? 1)
 
     /** The rules under which `reset` and `ban` act, and the stored key. */
-    function target(id: Id, name: string | undefined) {
+    function target(id: AnyId, name: string | undefined) {
       if (name === undefined) requireOneKey(rules)
       return {
         rules: name === undefined ? rules : rulesNamed(rules, name),

@@ -40,6 +40,7 @@ export const expressFramework: SendingFramework<ExpressRequest, ServerResponse> 
     // A mounted router sees both `/api` and `/api/` as `/`.
     return baseUrl !== '' && path === '/' && originalUrl[baseUrl.length] !== '/' ? baseUrl : baseUrl + path
   },
+  otherPath: (request) => (request.baseUrl === '' ? undefined : request.path),
   setHeader: (response, name, value) => void response.setHeader(name, value),
   expose(request, decision) {
     request.rateLimit = decision

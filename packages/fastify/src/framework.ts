@@ -32,7 +32,7 @@ export function routeConfigOf(request: FastifyRequest): RouteConfig {
 }
 
 export const fastifyFramework: SendingFramework<FastifyRequest, FastifyReply> = {
-  hooks: ['onRequest', 'preValidation', 'preHandler'],
+  hooks: ['onRequest', 'preValidation', 'preHandler', 'handler'],
   lowersHeaderNames: true,
   proxyAdvice: "set Fastify's `trustProxy` to the addresses of your proxies",
   rawRequest: (request) => request.raw,

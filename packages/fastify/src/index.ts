@@ -8,10 +8,11 @@ import {
   type Route,
   type RoutePolicy,
 } from '@weirkit/http'
-import { type Action, CONTEXT, NodeLimiter } from '@weirkit/http/node'
+import { type Action, CONTEXT, closeIfUpgradeFails, NodeLimiter } from '@weirkit/http/node'
 import type { FastifyInstance, FastifyPluginAsync, FastifyReply, FastifyRequest } from 'fastify'
 import fastifyPlugin from 'fastify-plugin'
 import { fastifyFramework, routeConfigOf } from './framework.js'
+import { runLast } from './last-hook.js'
 import { RouteConfigs } from './route-configs.js'
 
 export type { RateLimitError } from '@weirkit/http'
@@ -63,20 +64,40 @@ async function follow(
   }
 }
 
+function frameworkUnder(prefix: string): typeof fastifyFramework {
+  if (prefix === '') return fastifyFramework
+  return {
+    ...fastifyFramework,
+    otherPath: (request) => fastifyFramework.path(request).slice(prefix.length),
+  }
+}
+
 async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<void> {
   // These three are options of `register` itself.
   const { prefix: _, logLevel: __, logSerializers: ___, ...own } = options as Record<string, unknown>
-  const limiter = new NodeLimiter<FastifyRequest, FastifyReply, Handler>(own, fastifyFramework)
+  const limiter = new NodeLimiter<FastifyRequest, FastifyReply, Handler>(own, frameworkUnder(app.prefix))
   const routes = new RouteConfigs(limiter.http.routes)
   const controls = limiter.controls(policyOf)
+  // Another limiter in this very scope, ours or @fastify/rate-limit, got the name first.
+  const isSecond = Object.hasOwn(app, 'rateLimit')
   /** Whether any request has had to wait for a later hook. In most apps none ever does. */
   let anyPostponed = false
 
   /** A route's config belongs to the innermost limiter around it, so it can't lift an outer one's limit. */
   function policyOf(request: FastifyRequest): RoutePolicy<FastifyRequest> | undefined {
     const config = routeConfigOf(request)
-    if (config?.rateLimit === undefined || request.server.rateLimit !== controls) return undefined
-    return routes.policyOf(config)
+    if (config?.rateLimit === undefined) return undefined
+    if (request.server.rateLimit === controls) return routes.policyOf(config)
+    if (isSecond && request.server.rateLimit === app.rateLimit) warnOfConfig(config.url)
+    return undefined
+  }
+
+  function warnOfConfig(url: string | undefined): void {
+    const owner = typeof app.rateLimit === 'function' ? '@fastify/rate-limit' : 'the first weirkit limiter'
+    limiter.http.warnings.once(
+      'WEIRKIT_CONFIG_IGNORED',
+      `This scope has two limiters. The \`config.rateLimit\` of ${url}, and of every other route, belongs to ${owner}, which was registered earlier. This one ignores it, even \`false\`: write what it should do in its \`routes\` option.`,
+    )
   }
 
   function decide(context: RequestContext<FastifyRequest>, reply: FastifyReply, done: Done): void {
@@ -91,15 +112,23 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
     else follow(action, [context.request, reply], done)
   }
 
-  if (!Object.hasOwn(app, 'rateLimit')) app.decorate('rateLimit', controls)
+  if (!isSecond) app.decorate('rateLimit', controls)
   for (const property of ['rateLimit', CONTEXT]) {
     if (!app.hasRequestDecorator(property)) app.decorateRequest(property, null)
   }
 
   // This makes a mistake throw at start-up. A route declared before the plugin is read at its first request.
-  app.addHook('onRoute', ({ method, url, config }) => routes.read(method, url, config?.rateLimit))
+  app.addHook('onRoute', ({ method, url, config }) => {
+    if (!isSecond) routes.read(method, url, config?.rateLimit)
+  })
   app.addHook('onRequest', (request, reply, done) => {
-    const context = limiter.open(request, policyOf(request))
+    closeIfUpgradeFails(request.raw, reply.raw)
+    let context: RequestContext<FastifyRequest>
+    try {
+      context = limiter.open(request, policyOf(request))
+    } catch (error) {
+      return done(asError(error))
+    }
     if (context.policy.hook === 'onRequest') decide(context, reply, done)
     else {
       anyPostponed = true
@@ -112,7 +141,14 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
     else done()
   }
   app.addHook('preValidation', later('preValidation'))
-  app.addHook('preHandler', later('preHandler'))
+  const beforeHandler = later('handler')
+  app.addHook('preHandler', (request, reply, done) => {
+    const context = anyPostponed ? limiter.contextOf(request) : undefined
+    const hook = context?.policy.hook
+    if (hook === 'preHandler' || (hook === 'handler' && !runLast(request, beforeHandler)))
+      decide(context!, reply, done)
+    else done()
+  })
   app.addHook('onClose', controls.close)
 }
 

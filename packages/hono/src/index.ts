@@ -77,6 +77,8 @@ async function refuse(
   ...[c, next]: Handler
 ) {
   if (action.kind === 'gone') return goneResponse()
+  // The refusal would otherwise keep a Cache-Control that earlier middleware put on the context.
+  c.header('Cache-Control', 'no-store')
   if (action.kind === 'body') {
     const { body, contentType, rejection } = action
     // Going through the context keeps the headers that earlier middleware set, such as those of CORS.

@@ -7,7 +7,9 @@ import type { RoutePolicy } from './routes/route-policy.js'
 export class RequestContext<Request> implements Subject<Request> {
   addressKey: string | undefined = undefined
   leastCost = 0
-  /** Whether `skip` let it by. */
+  /** Whether its address is denied. */
+  denied = false
+  /** Whether `skip` or `exempt` let it by. */
   skipped = false
   /** `undefined` until it is decided, and for a request that is skipped or exempt. */
   decision: LimiterDecision | undefined = undefined

@@ -8,7 +8,7 @@ export const ROUTE_OPTIONS: readonly string[] = [...HTTP_RULE_OPTIONS, 'rules', 
 export const HTTP_OPTIONS: readonly string[] = [
   ...HTTP_RULE_OPTIONS,
   ...LIMITER_OPTIONS,
-  ...['routes', 'skip', 'ipv6Subnet', 'headers', 'retryJitter', 'respond'],
+  ...['routes', 'skip', 'address', 'exempt', 'deny', 'ipv6Subnet', 'headers', 'retryJitter', 'respond'],
 ]
 
 const RESPOND = "`respond`, as a function of the decision and then the handler's arguments"
@@ -39,8 +39,9 @@ export const HTTP_ADVICE: Advice = {
   disableHeader: '`headers: false`',
   skipSuccessfulRequests: "`count: 'failures'`",
   skipFailedRequests: "`count: 'successes'`",
-  allowList: '`skip`',
-  whitelist: '`skip`',
+  allowList: '`exempt` for addresses, or `skip`',
+  whitelist: '`exempt` for addresses, or `skip`',
+  blacklist: '`deny`',
   passOnStoreError: '`whenDown`',
   skipOnError: '`whenDown`',
 }

@@ -10,13 +10,15 @@ import {
 } from '@weirkit/core/internal'
 import { optionalFunction, parseDuration, type RawOptions, readOptions } from '@weirkit/core/internal/options'
 import { RequestContext } from './context.js'
+import { type Access, parseAccessLists } from './keys/access-lists.js'
 import { ClientKeys } from './keys/client-keys.js'
+import type { RangeMap } from './keys/ranges.js'
 import { HTTP_ADVICE, HTTP_OPTIONS } from './known-options.js'
 import type { Controls } from './options.js'
 import type { RequestReader, Subject } from './request.js'
-import { HeaderFormat, type HeaderList, NO_HEADERS } from './response/headers.js'
+import { HeaderFormat, type HeaderList, NO_HEADERS, NO_STORE } from './response/headers.js'
 import { type Outcome, settleOutcome } from './response/outcome.js'
-import { LENGTH_REQUIRED, type Rejection, rejectionOf } from './response/rejection.js'
+import { blockOf, LENGTH_REQUIRED, type Rejection, rejectionOf } from './response/rejection.js'
 import { admissionHeaders, refusalHeaders } from './response/stacked-headers.js'
 import { RoutePolicies } from './routes/route-policies.js'
 import type { RoutePolicy } from './routes/route-policy.js'
@@ -36,7 +38,13 @@ export interface Result {
 }
 
 function resultOf(decision: Decision | undefined, headers: HeaderList, rejection?: Rejection): Result {
-  return { decision, headers, rejection, delayMs: 0, needsOutcome: false }
+  return {
+    decision,
+    headers: rejection ? [...headers, ...NO_STORE] : headers,
+    rejection,
+    delayMs: 0,
+    needsOutcome: false,
+  }
 }
 
 /**
@@ -48,6 +56,7 @@ export class HttpLimiter<Request> {
   readonly routes: RoutePolicies<Request>
   readonly warnings: Warnings
   private readonly rules: RouteRules<Request>
+  private readonly accessLists: RangeMap<Access> | undefined
   private readonly headerFormat: HeaderFormat
   private readonly skip: ((request: Request) => unknown) | undefined
   private readonly jitterMs: number
@@ -81,7 +90,8 @@ export class HttpLimiter<Request> {
     this.headerFormat = new HeaderFormat(options.headers, reader.lowersHeaderNames)
     this.skip = optionalFunction(options.skip, 'skip')
     this.jitterMs = parseDuration(retryJitter, 'retryJitter', 0)
-    this.keys = new ClientKeys(reader, core.warnings, options.ipv6Subnet)
+    this.keys = new ClientKeys(reader, core.warnings, options)
+    this.accessLists = parseAccessLists(options, this.keys.subnetBits)
     this.rules = new RouteRules(reader, this.keys, core)
     try {
       this.routes = new RoutePolicies(options, reader, this.rules, core)
@@ -102,8 +112,30 @@ export class HttpLimiter<Request> {
     earlier?: RequestContext<Request>,
     declared?: RoutePolicy<Request>,
   ): RequestContext<Request> {
-    const policy = declared ?? this.routes.policyFor(request)
-    return new RequestContext(this.headerFormat, request, this.reader.address(request), policy, earlier)
+    const { routes, headerFormat } = this
+    if (this.core.mode === 'off') {
+      return Object.assign(new RequestContext(headerFormat, request, undefined, routes.exempt, earlier), {
+        skipped: true,
+      })
+    }
+    const address = this.keys.addressIn(request)
+    const context = new RequestContext(
+      headerFormat,
+      request,
+      address,
+      declared ?? routes.policyFor(request),
+      earlier,
+    )
+    if (this.accessLists !== undefined) this.applyAccess(context, this.accessLists.get(address))
+    return context
+  }
+
+  private applyAccess(context: RequestContext<Request>, access: Access | undefined): void {
+    // Behind a proxy that isn't trusted, `deny` would match nobody, and `exempt` perhaps everybody.
+    this.keys.checkProxy(context)
+    context.skipped = access === 'exempt'
+    context.denied = access === 'deny' && this.core.mode === 'enforce'
+    if (context.skipped || context.denied) context.policy = this.routes.exempt
   }
 
   /** This limiter's context, among `latest` and those before it. */
@@ -115,7 +147,8 @@ export class HttpLimiter<Request> {
 
   /** Decides a request under its context's policy. Deciding it again replaces the first charge. */
   decide(context: RequestContext<Request>): MaybePromise<Result> {
-    if (context.policy.exempt) return this.letBy(context)
+    if (context.denied) return this.block(context, Infinity)
+    if (context.policy.exempt || context.skipped) return this.letBy(context)
     if (this.skip === undefined || context.decision !== undefined) return this.charge(context)
     return andThen(this.skip(context.request), this.chargeUnlessSkipped, context)
   }
@@ -136,7 +169,8 @@ export class HttpLimiter<Request> {
     return {
       peek: async (request, cost) => {
         const context = contextOf(request)
-        const policy = (await this.skip?.(request)) ? routes.exempt : context.policy
+        if (context.denied) return core.block(context, Infinity, 'peek')
+        const policy = context.skipped || (await this.skip?.(request)) ? routes.exempt : context.policy
         return core.decide(policy.core, context, cost, 'peek')
       },
       reset: async (who, rule) => core.reset(rules.targetOf(who, rule)),
@@ -155,7 +189,18 @@ export class HttpLimiter<Request> {
     context: RequestContext<Request>,
   ): MaybePromise<Result> => {
     context.skipped = Boolean(skip)
+    if (skip && (typeof skip === 'object' || typeof skip === 'function')) {
+      this.warnings.once(
+        'WEIRKIT_SKIP_NOT_BOOLEAN',
+        'The `skip` function returned an object or a function, which counts as true, so the request was not limited. Return true or false.',
+      )
+    }
     return skip ? this.letBy(context) : this.charge(context)
+  }
+
+  private block(context: RequestContext<Request>, waitMs: number): Result {
+    context.decision = this.core.block(context, waitMs, 'consume')
+    return resultOf(context.decision, NO_HEADERS, blockOf(context.decision))
   }
 
   /** Lets a request by uncounted. Handlers still find a decision, with no rule. */

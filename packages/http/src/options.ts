@@ -1,5 +1,5 @@
-import type { Decision, Duration, Dynamic, Id } from '@weirkit/core'
-import type { NoQuota, Quota, SharedOptions } from '@weirkit/core/internal'
+import type { Decision, Duration, Dynamic } from '@weirkit/core'
+import type { AnyId, NoQuota, Quota, SharedOptions } from '@weirkit/core/internal'
 
 /** A cost by body size: one unit for each started `bytes`, and at least 1. */
 export interface BodyCost {
@@ -11,7 +11,7 @@ export interface BodyCost {
 export type Cost<Request> = Dynamic<Request, number> | BodyCost
 
 /** `undefined`, `null` and `''` mean the client's address; `false`, that the rule doesn't apply. */
-type KeyAnswer = Id | false | undefined | null
+type KeyAnswer = AnyId | false | undefined | null
 
 export type Key<Request> =
   | 'ip'
@@ -28,7 +28,7 @@ export type Count<Request, Response> =
 
 export type Dialect = 'draft-6' | 'draft-7' | 'draft-8' | 'legacy'
 
-export type Hook = 'onRequest' | 'preValidation' | 'preHandler'
+export type Hook = 'onRequest' | 'preValidation' | 'preHandler' | 'handler'
 
 interface Charging<Request, Response> {
   /** Default: the `x-user-id` header with an address ceiling of 10, else the address. */
@@ -70,6 +70,12 @@ export type HttpOptions<Request, Response, Handler extends unknown[], Extra = un
     routes?: Readonly<Record<string, Route<Request, Response, Extra>>> | undefined
     /** Requests for which this is true are not limited. */
     skip?: ((request: Request) => boolean | Promise<boolean>) | undefined
+    /** Finds the client's address, such as in a CDN's header. Without a usable one, the framework's is used. */
+    address?: ((request: Request) => string | string[] | null | undefined) | undefined
+    /** Addresses and CIDR ranges that are not limited. */
+    exempt?: readonly string[] | undefined
+    /** Addresses and CIDR ranges that get a 403. Between the two lists, the narrower range wins. */
+    deny?: readonly string[] | undefined
     /** The prefix length that makes one IPv6 client. Default 56. */
     ipv6Subnet?: number | undefined
     /** Default `['draft-6', 'legacy']`. */
@@ -86,7 +92,7 @@ export type HttpOptions<Request, Response, Handler extends unknown[], Extra = un
   }
 
 /** A client: by the id that its header or your `key` function gives, or by address. */
-export type Who = { id: Id; ip?: never } | { ip: string; id?: never }
+export type Who = { id: AnyId; ip?: never } | { ip: string; id?: never }
 
 /** What every adapter offers beside limiting requests. */
 export interface Controls<Request> {

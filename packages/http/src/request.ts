@@ -11,8 +11,12 @@ export interface RequestReader<Request> {
   method(request: Request): string
   /** The path that the framework routes by, from the app's root, without the query. */
   path(request: Request): string
-  /** The path as a route table might also spell it: with or without the app's base path or mount. */
+  /** The path as a route table might also spell it: with or without the limiter's mount or base path. */
   otherPath?(request: Request): string | undefined
+  /** How entries match that path. Without this they don't, and one that would have is warned of. */
+  readonly otherPathMatches?: 'exactly' | 'loosely' | undefined
+  /** Any form of the URL that has its query. */
+  url(request: Request): string
   /** @param name in lower case */
   header(request: Request, name: string): string | string[] | undefined
   /** The client's address as the framework sees it, unchecked. */

@@ -22,6 +22,25 @@ export interface RateLimitMiddleware extends Middleware, Controls<Context> {
   cost(cost: Cost<Context>): Middleware
 }
 
+function pathOf(ctx: Context): string {
+  try {
+    return ctx.path ?? ''
+  } catch {
+    // A malformed target reaches no route, but is still a request to count.
+    return ''
+  }
+}
+
+/** koa-mount cuts its prefix off `ctx.path`. This is the path with every such prefix, if any was cut. */
+function pathFromRoot(ctx: Context): string | undefined {
+  if (ctx.mountPath === undefined || ctx.url === ctx.originalUrl) return undefined
+  const whole = ctx.originalUrl.replace(/^\w+:\/\/[^/]*|[?#].*/gs, '').replaceAll('\\', '/')
+  const path = pathOf(ctx)
+  // After a rewrite the first path says nothing, and only the innermost prefix is known.
+  const wasCut = whole.endsWith(path) || (path === '/' && whole.endsWith(ctx.mountPath))
+  return wasCut ? whole : ctx.mountPath.replace(/\/$/, '') + path
+}
+
 const koa: Framework<Context, Response> = {
   proxyAdvice: 'set `app.proxy = true`, and `app.maxIpsCount` to the number of proxies in front of it',
   handlerFrame: /at dispatch .*koa-compose/,
@@ -29,14 +48,9 @@ const koa: Framework<Context, Response> = {
   rawResponse: (response) => response.res,
   address: (ctx) => ctx.ip,
   trustsProxy: (ctx) => ctx.app.proxy,
-  path(ctx) {
-    try {
-      return ctx.path ?? ''
-    } catch {
-      // A malformed target reaches no route, but is still a request to count.
-      return ''
-    }
-  },
+  path: (ctx) => pathFromRoot(ctx) ?? pathOf(ctx),
+  otherPath: (ctx) => (pathFromRoot(ctx) === undefined ? undefined : pathOf(ctx)),
+  otherPathMatches: 'exactly',
   setHeader: (response, name, value) => void response.res.setHeader(name, value),
   expose(ctx, decision) {
     ctx.state.rateLimit = decision
@@ -71,7 +85,8 @@ function keepHeaders(this: Context, thrown: Error | null | undefined): void {
 
 function follow(action: Action<Handler>, ctx: Context, next: Next): unknown {
   if (action === undefined) return next()
-  if (action.kind === 'error') throw action.error
+  // Koa's error handler sends only the headers that an error lists.
+  if (action.kind === 'error') throw Object.assign(action.error, { headers: { 'Cache-Control': 'no-store' } })
   if (action.kind === 'gone') {
     ctx.respond = false
     return

@@ -20,6 +20,38 @@ export function banCases({ setup, algorithms }) {
     }
   })
 
+  test.each(algorithms)('%s: a ban holds when a `limit` function gives Infinity', async (algorithm) => {
+    let limit = 2
+    const { limiter, calls, wait } = await setup({ algorithm, limit: () => limit })
+    await calls(1)
+    limit = Infinity
+    expect(await limiter.consume('k')).toMatchObject({ allowed: true, rule: '', rules: [] })
+    limit = 2
+    expect((await limiter.peek('k')).remaining).toBe(1)
+    await limiter.ban('k', '1m')
+    limit = Infinity
+    expect(await limiter.consume('k')).toMatchObject({
+      reason: 'banned',
+      limit: Infinity,
+      retryAfterMs: MINUTE,
+      rules: [{ allowed: false }],
+    })
+    await wait(MINUTE)
+    expect(await limiter.consume('k')).toMatchObject({ allowed: true, rules: [] })
+  })
+
+  test('a ban under an infinite limit charges no other rule', async () => {
+    const { limiter } = await setup({
+      rules: [
+        { name: 'free', limit: () => Infinity },
+        { name: 'paid', limit: 5 },
+      ],
+    })
+    expect((await limiter.consume('k')).rules).toMatchObject([{ name: 'paid', remaining: 4 }])
+    await limiter.ban('k', '1m', 'free')
+    expect((await limiter.consume('k')).rules).toMatchObject([{ allowed: false }, { remaining: 4 }])
+  })
+
   test('the ladder is forgotten 24 hours after the last lockout ends', async () => {
     const { calls, wait } = await setup(ladder)
     await lockout(calls)

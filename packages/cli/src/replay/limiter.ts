@@ -57,9 +57,10 @@ export interface ReplayDecision {
 
 const LOGGED_REQUESTS: RequestReader<LoggedRequest> = {
   // So that a config written for Fastify, with its `hook` option, is accepted.
-  hooks: ['onRequest', 'preValidation', 'preHandler'],
+  hooks: ['onRequest', 'preValidation', 'preHandler', 'handler'],
   proxyAdvice: 'give --trust-proxy',
   method: (request) => request.method,
+  url: (request) => request.url,
   header: (request, name) => request.headers[name],
   bodyLength: ({ headers }) => declaredLength(headers['content-length'], headers['transfer-encoding']),
   address: (request) => request.ip,
@@ -107,7 +108,7 @@ export class ReplayLimiter {
     this.now = at
     const context = this.http.open(request)
     return andThen(this.http.decide(context), (result: Result) =>
-      andThen(this.keyOf(context, context.decision === undefined), (key) =>
+      andThen(this.keyOf(context, context.decision === undefined || context.policy.exempt), (key) =>
         this.finish(context, result, key),
       ),
     )
@@ -143,7 +144,7 @@ export class ReplayLimiter {
     const client = (isId(key) ? key : this.addresses.find(context)) as string
     return {
       client,
-      exempt: policy.exempt || context.skipped,
+      exempt: decision === undefined && result.rejection === undefined,
       refused: result.rejection !== undefined,
       delayMs: result.delayMs,
       rules: (decision === undefined ? [] : LimiterDecision.checksOf(decision)).map((check) => ({

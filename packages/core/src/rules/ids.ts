@@ -6,12 +6,15 @@ import type { RuleSpec } from './spec.js'
 /** What tells one client from another. `42` and `'42'` are the same client. */
 export type Id = string | number
 
+/** An id wherever one is taken. `42n` is that client too. */
+export type AnyId = Id | bigint
+
 export const MAX_KEY_LENGTH = 128
 
 const DIGEST_MARK = '~'
 
-export function isId(value: unknown): value is Id {
-  return typeof value === 'string' || Number.isFinite(value)
+export function isId(value: unknown): value is AnyId {
+  return typeof value === 'string' || typeof value === 'bigint' || Number.isFinite(value)
 }
 
 /** The key under which stores hold an id: the id itself, or a digest of a long one. */
@@ -26,10 +29,14 @@ export function digestOf(id: string): string {
 }
 
 function numberKey(id: unknown, rule: string): string {
-  if (isId(id)) return String(id)
+  if (isId(id)) return storedKey(String(id), rule)
+  const remedy =
+    typeof id === 'object' && id !== null
+      ? 'If it is an id, such as an ObjectId, pass `String(id)`. If it holds one, give the rule a `key` function that returns it.'
+      : 'Pass one, or give the rule a `key` function that returns one (or false, to skip the rule).'
   throw codedError(
     'WEIRKIT_INVALID_KEY',
-    `The key for rule ${show(rule)} must be a string or a finite number; got ${show(id)}. Pass one, or give the rule a \`key\` function that returns one (or false, to skip the rule).`,
+    `The key for rule ${show(rule)} must be a string, a finite number or a bigint; got ${show(id)}. ${remedy}`,
   )
 }
 

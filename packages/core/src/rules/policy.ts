@@ -10,10 +10,12 @@ export class Policy<S = never> {
   /** Whether its calls may take `StoreConnection.chargeIfRoom`: it has one plain rule, and at most a variant of that. */
   readonly plain: boolean
 
+  /** @param counts false for a limiter that is off */
   constructor(
     readonly store: StoreConnection,
     readonly rules: readonly CompiledRule<S>[],
     readonly cost: Dynamic<S, number>,
+    counts = true,
   ) {
     const inputs = rules.flatMap((rule) => [
       !rule.keyIsBuiltIn && rule.key,
@@ -24,6 +26,7 @@ export class Policy<S = never> {
     this.hasCallbacks = [cost, ...inputs].some((input) => typeof input === 'function')
     const [first, ...others] = rules
     this.plain =
+      counts &&
       store.chargeIfRoom !== undefined &&
       first?.plain === true &&
       others.every((rule) => rule.variantOf === first)

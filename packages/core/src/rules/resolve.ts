@@ -1,6 +1,7 @@
 import { amountOf, checkCost, UNIT } from '../engine/amounts.js'
 import { Check } from '../engine/check.js'
 import { codedError, show } from '../errors.js'
+import { banCheck } from './ban-check.js'
 import { type CallbackCache, PENDING } from './callback-cache.js'
 import type { CompiledRule } from './compiled-rule.js'
 import { storedKey } from './ids.js'
@@ -66,6 +67,8 @@ function dynamicCheckOf<S>(
 ): Check | undefined {
   const limit = limitOf(rule, 'limit', cache)
   if (limit === undefined) return undefined
+  if (limit === Infinity)
+    return typeof rule.limit === 'number' || rule.shadow ? undefined : banCheck(rule, key)
   const capacity = rule.burst === undefined || limit === 0 ? limit : limitOf(rule, 'burst', cache)
   const amount = rule.cost === undefined ? usualAmount : amountFor(rule.cost, cache)
   return capacity === undefined ? undefined : new Check(rule, key, limit, capacity, amount)
@@ -82,7 +85,7 @@ function limitOf<S>(rule: CompiledRule<S>, option: 'limit' | 'burst', cache: Cac
   const units = typeof input === 'number' ? input : cache!.call(input)
   if (units === PENDING) return undefined
   const { kind } = rule.spec
-  if (isLimit(units, kind, option)) return units === Infinity ? undefined : rule.amountOf(units)
+  if (isLimit(units, kind, option)) return units === Infinity ? units : rule.amountOf(units)
   throw codedError(
     'WEIRKIT_INVALID_LIMIT',
     `The \`${option}\` function of rule ${show(rule.name)} must return ${describeLimit(kind, option)}; got ${show(units)}.`,

@@ -20,12 +20,32 @@ export function normaliseAddress(text: string | undefined, subnetBits: number): 
   const bare = text.startsWith(MAPPED) ? text.slice(MAPPED.length) : text
   if (isIPv4(bare)) return bare
 
-  const host = hostIn(text.trim())
-  const groups = parseIPv6(host)
-  if (groups === undefined) return isIPv4(host) ? host : undefined
-  if (!holdsIPv4(groups)) return subnetOf(groups, subnetBits)
-  const [high, low] = [groups[6]!, groups[7]!]
+  const groups = groupsOf(text)
+  if (groups === undefined) return undefined
+  if (groups.length === GROUPS) return subnetOf(groups, subnetBits)
+  const [high, low] = [groups[0]!, groups[1]!]
   return `${high >> 8}.${high & 0xff}.${low >> 8}.${low & 0xff}`
+}
+
+/** An address as groups of 16 bits: two for IPv4, however it is spelt, and eight for IPv6. */
+export function groupsOf(text: string | undefined): number[] | undefined {
+  if (typeof text !== 'string' || text.length > MAX_LENGTH) return undefined
+  if (isIPv4(text)) return groupsOfIPv4(text)
+  const host = hostIn(text.trim())
+  if (isIPv4(host)) return groupsOfIPv4(host)
+  const groups = parseIPv6(host)
+  return groups !== undefined && holdsIPv4(groups) ? groups.slice(6) : groups
+}
+
+function groupsOfIPv4(text: string): number[] {
+  let address = 0
+  let byte = 0
+  for (let i = 0; i < text.length; i++) {
+    const code = text.charCodeAt(i)
+    if (code === DOT) address = (address | byte) << 8
+    byte = code === DOT ? 0 : byte * 10 + code - 0x30
+  }
+  return [address >>> 16, (address | byte) & 0xffff]
 }
 
 /** Drops brackets, a port and a zone. */
@@ -57,9 +77,7 @@ function parseIPv6(text: string): number[] | undefined {
     }
     if (index < text.length && text.charCodeAt(index) === DOT) {
       if (!isIPv4(text.slice(start))) return undefined
-      const [a = 0, b = 0, c = 0, d = 0] = text.slice(start).split('.').map(Number)
-      groups[count++] = (a << 8) | b
-      groups[count++] = (c << 8) | d
+      for (const group of groupsOfIPv4(text.slice(start))) groups[count++] = group
       break
     }
     if (index === start || index - start > 4) return undefined

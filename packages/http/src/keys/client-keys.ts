@@ -1,15 +1,25 @@
-import type { Id } from '@weirkit/core'
-import { andThen, isId, storedKey, type Warnings } from '@weirkit/core/internal'
+import {
+  type AnyId,
+  andThen,
+  ignore,
+  isId,
+  isPromise,
+  storedKey,
+  type Warnings,
+} from '@weirkit/core/internal'
 import {
   codedError,
   invalidOption,
   isRecord,
+  optionalFunction,
+  type RawOptions,
   readOptions,
   show,
   wholeNumber,
 } from '@weirkit/core/internal/options'
 import type { RequestReader, Subject } from '../request.js'
-import { normaliseAddress } from './address.js'
+import { groupsOf, normaliseAddress } from './address.js'
+import { carriesCredentials, normaliseCredentials } from './credentials.js'
 
 // These prefixes keep ids and addresses apart. They are part of stored keys.
 const ID = 'id:'
@@ -22,7 +32,7 @@ const RECENT_ADDRESSES = 2048
 
 /** One way of finding a request's key. */
 export interface KeySource<Request> {
-  readonly find: (subject: Subject<Request>) => Id | false | Promise<Id | false>
+  readonly find: (subject: Subject<Request>) => AnyId | false | Promise<AnyId | false>
   /** Where its ids come from: a header's name or a function. `undefined` if it only gives addresses. */
   readonly origin: unknown
   /** Set if requests with an id also count against their address, at `factor` times the limit. */
@@ -31,20 +41,22 @@ export interface KeySource<Request> {
 
 /** Reads the `key` option, and finds the keys that it describes. */
 export class ClientKeys<Request> {
-  private readonly subnetBits: number
+  readonly subnetBits: number
+  private readonly findAddress: ((request: Request) => unknown) | undefined
   private readonly recentAddresses = new Map<string | undefined, string>()
   private readonly byFunction = new Map<unknown, KeySource<Request>>()
   private readonly byAddress: KeySource<Request> = {
     find: (subject) => this.addressOf(subject),
     origin: undefined,
   }
-  private readonly byDefault = this.byHeader(DEFAULT_HEADER, DEFAULT_CEILING, true)
+  readonly byDefault: KeySource<Request> = this.byHeader(DEFAULT_HEADER, DEFAULT_CEILING, true)
 
   constructor(
     private readonly reader: RequestReader<Request>,
     private readonly warnings: Warnings,
-    ipv6Subnet: unknown = 56,
+    { ipv6Subnet = 56, address }: RawOptions,
   ) {
+    this.findAddress = optionalFunction(address, 'address')
     this.subnetBits = wholeNumber(ipv6Subnet, 1, 128, 'ipv6Subnet')
   }
 
@@ -72,10 +84,31 @@ export class ClientKeys<Request> {
     return this.byHeader(header.toLowerCase(), factor, false)
   }
 
-  /** The stored key of `{ id }` or `{ ip }`. */
-  ofClient(who: unknown): { key: string; isAddress: boolean } {
+  /** The client's address, not yet normalised: what the `address` option finds, or else the framework's. */
+  addressIn(request: Request): string | undefined {
+    const found = this.findAddress?.(request)
+    if (groupsOf(found as string) !== undefined) return found as string
+    if (found) {
+      if (isPromise(found)) found.then(ignore, ignore)
+      this.warnings.once(
+        'WEIRKIT_INVALID_ADDRESS',
+        `The \`address\` function returned ${show(found)}, which is not one address, so the framework's was used. It must return a string, and can't be async.`,
+      )
+    }
+    return this.reader.address(request)
+  }
+
+  /**
+   * The stored key of `{ id }` or `{ ip }`.
+   *
+   * @param origins see `KeySource.origin`, for the rules that are meant
+   */
+  ofClient(who: unknown, origins: readonly unknown[]): { key: string; isAddress: boolean } {
     const { id, ip } = isRecord(who) ? who : { id: undefined, ip: undefined }
-    if (isId(id) && id !== '' && ip === undefined) return { key: storedKey(ID + id, ''), isAddress: false }
+    if (isId(id) && id !== '' && ip === undefined) {
+      const spelt = origins.some(carriesCredentials) ? normaliseCredentials(String(id)) : id
+      return { key: storedKey(ID + spelt, ''), isAddress: false }
+    }
     const address = id === undefined ? normaliseAddress(ip as string, this.subnetBits) : undefined
     if (address !== undefined) return { key: ADDRESS + address, isAddress: true }
     throw codedError(
@@ -109,12 +142,19 @@ export class ClientKeys<Request> {
   }
 
   private keyOfForwarded(subject: Subject<Request>): string {
-    this.checkProxy(subject.request)
+    this.checkProxy(subject)
     return this.keyOfAddress(subject.address)
   }
 
-  private checkProxy(request: Request): void {
-    if (this.warnings.gave('WEIRKIT_UNTRUSTED_PROXY') || this.reader.trustsProxy(request)) return
+  /** Warns if a request came through a proxy, and is known by that proxy's address. */
+  checkProxy({ request, address }: Subject<Request>): void {
+    const { reader } = this
+    if (
+      this.warnings.gave('WEIRKIT_UNTRUSTED_PROXY') ||
+      reader.header(request, 'x-forwarded-for') === undefined
+    )
+      return
+    if (reader.trustsProxy(request) || address !== reader.address(request)) return
     this.warnings.once(
       'WEIRKIT_UNTRUSTED_PROXY',
       `A request came with X-Forwarded-For, but no proxy is trusted, so it was ignored. If the app is behind a proxy, all its clients share the proxy's address and one budget: ${this.reader.proxyAdvice}.`,
@@ -122,6 +162,7 @@ export class ClientKeys<Request> {
   }
 
   private byHeader(name: string, factor: number | false, isDefault: boolean): KeySource<Request> {
+    const isCredential = carriesCredentials(name)
     const find = (subject: Subject<Request>) => {
       const id = this.reader.header(subject.request, name)
       if (!id) return this.addressOf(subject)
@@ -131,7 +172,7 @@ export class ClientKeys<Request> {
           "Requests are being limited by their x-user-id header, which any client can forge unless a gateway of yours sets it. If one does, write `key: { header: 'x-user-id' }`. If not, write `key: 'ip'`, or a function that returns the authenticated user.",
         )
       }
-      return ID + id
+      return ID + (isCredential ? normaliseCredentials(String(id)) : id)
     }
     if (factor === false) return { find, origin: name }
     const ceiling = (subject: Subject<Request>) =>

@@ -13,7 +13,7 @@ export interface HasContext {
 
 /** All that an adapter tells `NodeLimiter` about its framework. */
 export interface Framework<Request, Response>
-  extends Omit<RequestReader<Request>, 'method' | 'header' | 'bodyLength' | 'meterBodies'> {
+  extends Omit<RequestReader<Request>, 'method' | 'url' | 'header' | 'bodyLength' | 'meterBodies'> {
   /** Matches a stack trace taken inside one of its request handlers. */
   readonly handlerFrame?: RegExp
   rawRequest(request: Request): RawRequest
@@ -42,6 +42,9 @@ export function readerOf<Request>(framework: Framework<Request, unknown>): Reque
       if (name === 'x-user-id') return headers['x-user-id']
       return name === 'x-forwarded-for' ? headers['x-forwarded-for'] : headers[name]
     },
+    url: (request) => framework.rawRequest(request).url ?? '',
+    otherPathMatches: framework.otherPathMatches,
+    otherPath: (request) => framework.otherPath?.(request),
     path: (request) => framework.path(request),
     address: (request) => framework.address(request),
     trustsProxy: (request) => framework.trustsProxy(request),

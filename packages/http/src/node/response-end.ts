@@ -46,6 +46,19 @@ export function onResponseEnd(
   const abandon = () => end(true)
   queue?.add(abandon)
   response.once('close', () => end(!response.writableEnded))
+  // Serverless wrappers emit only this event. In HTTP/2 it says nothing, since an abort emits it too.
+  if (!('stream' in response)) response.once('finish', () => end(false))
+}
+
+/**
+ * Node hands the socket of an upgrade request over, and never closes it. A WebSocket plugin does, but
+ * only once its own hook has run, which an earlier refusal prevents.
+ */
+export function closeIfUpgradeFails(request: RawRequest, response: RawResponse): void {
+  if (!(request as { upgrade?: boolean }).upgrade) return
+  response.once('finish', () => {
+    if (response.statusCode >= 400) request.socket.destroySoon()
+  })
 }
 
 /** Resolves to true after `delayMs`, or to false as soon as the client leaves. */

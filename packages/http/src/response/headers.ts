@@ -1,4 +1,4 @@
-import { type Check, isReported, LimiterDecision, UNIT, unitsOf } from '@weirkit/core/internal'
+import { type Check, isReported, LimiterDecision, refillAt, UNIT, unitsOf } from '@weirkit/core/internal'
 import { invalidOption, oneOf, optionError } from '@weirkit/core/internal/options'
 import type { Dialect } from '../options.js'
 
@@ -30,6 +30,9 @@ const MAX_INTEGER = 999_999_999_999_999
 export type HeaderList = readonly string[]
 
 export const NO_HEADERS: HeaderList = []
+
+/** A shared cache must never serve one client's refusal to another. */
+export const NO_STORE: HeaderList = ['Cache-Control', 'no-store']
 
 export function wholeSeconds(ms: number): number {
   return ms > 0 ? Math.ceil(ms / 1000) : 0
@@ -64,11 +67,14 @@ export class HeaderFormat {
 
   describe(decision: LimiterDecision, jitterMs: number): HeaderList {
     const now = LimiterDecision.timeOf(decision)
-    if (now === undefined || this.silent) return NO_HEADERS
+    if (now === undefined || decision.limit === Infinity || this.silent) return NO_HEADERS
     const { names } = this
     const limit = String(decision.limit)
     const remaining = String(decision.remaining)
-    const resetAt = decision.resetAt + jitterMs
+    const resetAt =
+      decision.remaining > 0 || !decision.allowed
+        ? decision.resetAt + jitterMs
+        : refillAt(LimiterDecision.limitingCheckOf(decision)!)
     const reset = wholeSeconds(resetAt - now)
     const headers: string[] = []
     if (this.draft6) headers.push(names.limit, limit, names.remaining, remaining, names.reset, String(reset))
@@ -100,8 +106,9 @@ export class HeaderFormat {
     const states: string[] = []
     const policies: string[] = []
     for (const check of LimiterDecision.checksOf(decision).filter(isReported)) {
+      if (check.capacity === Infinity) continue
       const { name, holdsSlots } = check.rule
-      const own = check === limiting ? reset : wholeSeconds(check.resetAt - check.decidedAt)
+      const own = check === limiting ? reset : wholeSeconds(refillAt(check) - check.decidedAt)
       // The draft forbids a Retry-After that points earlier than any `t`.
       states.push(`${quote(name)};r=${unitsOf(check.available)};t=${waits ? Math.min(own, reset) : own}`)
       const unit = holdsSlots ? ';qu="concurrent-requests"' : ''

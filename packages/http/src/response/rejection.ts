@@ -23,6 +23,16 @@ export const LENGTH_REQUIRED: Rejection = {
   message: 'This request is priced by its size. Send a Content-Length header.',
 }
 
+export function blockOf(decision: Decision): Rejection {
+  return {
+    status: 403,
+    title: 'Forbidden',
+    code: 'WEIRKIT_BLOCKED',
+    message: 'This client is blocked.',
+    decision,
+  }
+}
+
 export function rejectionOf(decision: Decision, limiting: Check, jitterMs: number): Rejection {
   const { retryAfterMs, cost, capacity } = limiting
   const retryAfter = retryAfterMs === Infinity ? null : Math.max(wholeSeconds(retryAfterMs + jitterMs), 1)

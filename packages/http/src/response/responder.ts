@@ -7,7 +7,7 @@ const QUOTA_EXCEEDED = 'https://iana.org/assignments/http-problem-types#quota-ex
 /** What `respond: 'error'` hands to the framework's error handler. */
 export interface RateLimitError extends Error {
   readonly code: string
-  /** 429, 503 in an outage, or 411 for a body of unknown length. */
+  /** 429, 403 for a blocked client, 503 in an outage, or 411 for a body of unknown length. */
   readonly status: number
   readonly statusCode: number
   /** Absent on a 411, which is given before anything is decided. */

@@ -16,9 +16,10 @@ import { HTTP_ADVICE, HTTP_RULE_OPTIONS, ROUTE_OPTIONS } from '../known-options.
 import type { Hook } from '../options.js'
 import type { RequestReader, Subject } from '../request.js'
 import { higherOf, type RequestCost } from './cost.js'
+import { overridingMethods } from './method-override.js'
 import { RoutePolicy, type RouteRule } from './route-policy.js'
 import type { Inherited, RouteRules } from './route-rules.js'
-import { RouteTable } from './route-table.js'
+import { type Match, RouteTable } from './route-table.js'
 
 /** The options of a route that mean nothing unless it has a limit. */
 const NEED_A_LIMIT = ROUTE_OPTIONS.filter((option) => option !== 'cost')
@@ -27,11 +28,11 @@ const NEED_A_LIMIT = ROUTE_OPTIONS.filter((option) => option !== 'cost')
 export class RoutePolicies<Request> {
   readonly appWide: RoutePolicy<Request>
   readonly exempt: RoutePolicy<Request>
+  /** Whether `shadow: true` stands at the top, where users take it to cover routes too. */
+  private readonly shadowsAppWide: boolean
   private readonly hooks: readonly Hook[]
   private readonly inherited: Inherited<Request>
   private readonly table: RouteTable<RoutePolicy<Request>> | undefined
-  /** The entries that start with `*` or a parameter, and so match under any base path. */
-  private readonly catchAlls = new Set<RoutePolicy<Request>>()
 
   constructor(
     options: RawOptions,
@@ -40,6 +41,7 @@ export class RoutePolicies<Request> {
     private readonly core: LimiterCore<Subject<Request>>,
   ) {
     const { cost = 1, hook = 'onRequest', routes = {} } = options
+    this.shadowsAppWide = options.shadow === true
     this.hooks = reader.hooks ?? ['onRequest']
     this.inherited = rules.inherit(options, '')
     const own = declaredRules(options, '', core.name, HTTP_RULE_OPTIONS, HTTP_ADVICE).map((rule) =>
@@ -57,26 +59,57 @@ export class RoutePolicies<Request> {
       this.table ??= new RouteTable()
       const policy = this.declare(route, pattern, `routes[${show(pattern)}]`)
       this.table.add(pattern, policy)
-      if (/(^| )\/[*:]/.test(pattern)) this.catchAlls.add(policy)
     }
   }
 
   /** The policy that the route table gives a request. */
   policyFor(request: Request): RoutePolicy<Request> {
     if (this.table === undefined) return this.appWide
-    const { exact, loose } = this.table.match(this.reader.method(request), this.reader.path(request))
-    let policy = exact ?? this.appWide
-    for (const entry of loose) if (!entry.exempt) policy = this.tighten(policy, entry)
-    const otherPath = this.reader.otherPath?.(request)
-    if (otherPath === undefined) return policy
-
-    // A table written for the other path must not be ignored in silence, so it matches loosely.
-    const other = this.table.match(this.reader.method(request), otherPath)
-    for (const entry of [other.exact, ...other.loose]) {
-      if (entry === undefined || entry.exempt || (exact !== undefined && this.catchAlls.has(entry))) continue
-      policy = this.tighten(policy, entry)
+    const method = this.reader.method(request)
+    let policy = this.policyUnder(method, request, this.table)
+    if (method === 'GET' || method === 'HEAD') return policy
+    // Middleware after the limiter may yet change the method, so the request gets the worse of both readings.
+    for (const other of overridingMethods(request, this.reader)) {
+      policy = this.tighten(policy, this.policyUnder(other, request, this.table))
     }
     return policy
+  }
+
+  private policyUnder(
+    method: string,
+    request: Request,
+    table: RouteTable<RoutePolicy<Request>>,
+  ): RoutePolicy<Request> {
+    let match = table.match(method, this.reader.path(request))
+    const otherPath = this.reader.otherPath?.(request)
+    if (otherPath !== undefined) match = this.combine(match, table.match(method, otherPath))
+    let policy = match.exact ?? this.appWide
+    for (const entry of match.loose) policy = this.tighten(policy, entry)
+    return policy
+  }
+
+  /** Combines the match of a request's path with that of its other path. */
+  private combine(
+    usual: Match<RoutePolicy<Request>>,
+    other: Match<RoutePolicy<Request>>,
+  ): Match<RoutePolicy<Request>> {
+    const specificity = ({ exact, literals }: typeof usual) => (exact === undefined ? -1 : literals)
+    const { otherPathMatches } = this.reader
+    if (otherPathMatches !== undefined) {
+      const otherWins = otherPathMatches === 'exactly' && specificity(other) >= specificity(usual)
+      const [best, rest] = otherWins ? [other, usual] : [usual, other]
+      // A catch-all matches both paths, and must not undo the entry that is meant to beat it.
+      const rival =
+        rest.exact === undefined || (rest.literals === 0 && best.exact !== undefined) ? [] : [rest.exact]
+      return { exact: best.exact, literals: best.literals, loose: [...best.loose, ...rest.loose, ...rival] }
+    }
+    if (specificity(other) > 0 && specificity(usual) <= 0) {
+      this.core.warnings.once(
+        'WEIRKIT_ROUTE_BELOW_MOUNT',
+        "An entry of `routes` was not applied to a request that it matches only below the limiter's mount or prefix. Write patterns from the app's root, such as '/api/login' and not '/login'.",
+      )
+    }
+    return usual
   }
 
   /** `policy` at another cost. Naming a cost on a route outweighs an exemption in the table. */
@@ -115,11 +148,18 @@ export class RoutePolicies<Request> {
     const cost = options.cost === undefined ? appWide.cost : this.rules.cost(options.cost, at('cost'))
     const hook = oneOf(options.hook ?? appWide.hook, this.hooks, at('hook'))
     const own = this.ownRules(options, optionalName(options.name, at('name')) ?? defaultName, path)
+    if (this.shadowsAppWide && own.some((rule) => !rule.compiled.shadow)) {
+      this.core.warnings.once(
+        'WEIRKIT_PARTIAL_SHADOW',
+        `\`shadow: true\` covers only the app-wide rule, so \`${path}\` still refuses. For a dry run of the whole policy, write \`mode: 'shadow'\`.`,
+      )
+    }
     return new RoutePolicy(this.core, replace ? own : [...appWide.rules, ...own], cost, hook)
   }
 
   /** Adds an entry that matches only loosely: its rules apply, and it can only raise the cost. */
   tighten(policy: RoutePolicy<Request>, entry: RoutePolicy<Request>): RoutePolicy<Request> {
+    if (entry.exempt || entry === policy) return policy
     if (policy.exempt) return entry
     const ids = policy.rules.map((rule) => rule.compiled.spec.id)
     const added = entry.rules.filter((rule) => !ids.includes(rule.compiled.spec.id))

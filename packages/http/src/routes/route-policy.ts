@@ -47,7 +47,7 @@ export class RoutePolicy<Request> {
     const costs = rules.map((rule) => rule.cost ?? cost)
     this.core = core.policy(rules.flatMap(withCeiling), cost.upFront)
     this.exempt = rules.length === 0
-    this.needsLength = costs.some((each) => each.needsLength)
+    this.needsLength = core.mode === 'enforce' && costs.some((each) => each.needsLength)
     this.costsByBody = costs.some((each) => each.byBody !== undefined)
     this.holdsSlots = rules.some((rule) => rule.compiled.holdsSlots)
     this.needsOutcome = this.holdsSlots || rules.some((rule) => rule.count !== undefined)

@@ -59,6 +59,12 @@ export class RouteRules<Request> {
       keyIsBuiltIn: typeof key.origin !== 'function',
     }
     const compiled = this.core.compile(parsed, scope)
+    if (key === this.keys.byDefault && (parsed.spec.ladderMs.length > 0 || count === isFailure)) {
+      this.core.warnings.once(
+        'WEIRKIT_FORGEABLE_KEY',
+        `Rule ${show(compiled.name)} guards against guessing, with \`ban\` or \`count: 'failures'\`, but has the default key. A client gets past it by sending a new x-user-id header with each guess. Write \`key: 'ip'\`, or a function that returns the account being tried.`,
+      )
+    }
     // An address ceiling is the same rule under another key, at a multiple of its limit, with no lockouts.
     const ceiling =
       key.ceiling &&
@@ -80,9 +86,10 @@ export class RouteRules<Request> {
 
   /** The key of a client, and the rules under which `reset` and `ban` act on it. */
   targetOf(who: unknown, name: string | undefined): Target {
-    const { key, isAddress } = this.keys.ofClient(who)
     if (name !== undefined) rulesNamed(this.all.flatMap(withCeiling), name)
     const isNamed = (rule: { name: string } | undefined) => name === undefined || rule?.name === name
+    const origins = this.all.filter((rule) => isNamed(rule.compiled)).map((rule) => rule.origin)
+    const { key, isAddress } = this.keys.ofClient(who, origins)
     if (isAddress) {
       return {
         key,
@@ -105,9 +112,11 @@ export class RouteRules<Request> {
   }
 }
 
+const isFailure: CountFunction<unknown> = (_request, _response, status) => status >= 400
+
 function parseCount<Request>(value: unknown, option: string): CountFunction<Request> | undefined {
   if (typeof value === 'function') return (request, response) => value(request, response)
-  if (value === 'failures') return (_request, _response, status) => status >= 400
+  if (value === 'failures') return isFailure
   if (value === 'successes') return (_request, _response, status) => status < 400
   if (value === 'all') return undefined
   throw invalidOption(

@@ -22,6 +22,7 @@ interface Pattern<T> {
   readonly segments: readonly string[]
   /** The same, as a client would send them. */
   readonly encoded: readonly string[]
+  readonly literals: number
   readonly value: T
 }
 
@@ -38,6 +39,8 @@ class Branch<T> {
 export interface Match<T> {
   /** The best entry that matches the path as it is spelt. */
   exact: T | undefined
+  /** How many of that entry's segments are plain text. */
+  literals: number
   /** Better entries that match it only in a spelling which some router would accept. */
   loose: T[]
 }
@@ -98,6 +101,7 @@ export class RouteTable<T> {
 /** Walks the tree, best entries first, until one matches exactly. */
 class Search<T> implements Match<T> {
   exact: T | undefined = undefined
+  literals = 0
   readonly loose: T[] = []
 
   constructor(
@@ -127,6 +131,7 @@ class Search<T> implements Match<T> {
     for (const pattern of patterns) {
       if (pattern.method !== method || !isSpeltAs(pattern, this.spelt)) continue
       this.exact = pattern.value
+      this.literals = pattern.literals
       return true
     }
     for (const pattern of patterns) if (pattern.method === method) this.loose.push(pattern.value)
@@ -190,5 +195,6 @@ function parsePattern<T>(text: string, value: T): Pattern<T> {
     if (!/^:|[*?#(){}]/.test(segment)) return segment
     throw mistake('Each segment is plain text or `:name`, the last may be `*`, and there is no query.')
   })
-  return { text, method, segments, encoded: segments.map(encodeURI), value }
+  const literals = segments.filter((segment) => !['', PARAMETER, REST].includes(segment)).length
+  return { text, method, segments, literals, encoded: segments.map(encodeURI), value }
 }

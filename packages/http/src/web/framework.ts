@@ -26,6 +26,8 @@ export function readerOf<Input extends object>(
     proxyAdvice: 'set `trustProxy` to the number of proxies in front of it',
     lowersHeaderNames: true,
     method: (input) => framework.rawRequest(input).method,
+    otherPathMatches: 'loosely',
+    url: (input) => framework.rawRequest(input).url,
     header: (input, name) => framework.rawRequest(input).headers.get(name) ?? undefined,
     address: (input) => address.of(input, exchangeOf(input)!),
     trustsProxy: () => address.knowsProxies,

@@ -38,7 +38,7 @@ export class WebLimiter<Input extends object, Handler extends unknown[]> {
     this.responder = new Responder(shared.respond)
     this.http = HttpLimiter.build(shared, readerOf(framework, new ClientAddress(address, trustProxy)))
     this.site = new BuildSite(this.http.warnings, undefined)
-    this.deniesAddresses = shared.deny !== undefined
+    this.deniesAddresses = shared.deny !== undefined && shared.mode !== 'off'
   }
 
   /** @param start begins the exchange of a request that no limiter has seen */

@@ -1,3 +1,5 @@
+import { setFlagsFromString } from 'node:v8'
+import { runInNewContext } from 'node:vm'
 import fc from 'fast-check'
 import { afterEach, expect, test, vi } from 'vitest'
 import { createLimiter, memoryStore } from '../../index.js'
@@ -152,4 +154,31 @@ test('keys keep their counts, logs and bans as the table grows, shrinks and move
 
 test.each([{ maxKeys: 0 }, { maxKeys: 1.5 }, { max: 5 }])('%j is a mistake', (options) => {
   expect(() => memoryStore(options)).toThrow(/`max/)
+})
+
+test('clear forgets every count and ban, and the store goes on working', async () => {
+  const { store, limiter, keys, spend, left } = setup(10_000)
+  const all = keys('k', 5000)
+  const [early] = spend([...all, ...all], 2)
+  await limiter.ban('k1', '1h')
+  store.clear()
+  expect(store.size).toBe(0)
+  spend(['k0'], 3)
+  await early.settle(0)
+  expect(left(['k0', 'k1', 'k4999'])).toEqual([7, 10, 10])
+})
+
+test('a key that was cut from a long string does not keep it alive', () => {
+  setFlagsFromString('--expose-gc')
+  const collect = runInNewContext('gc')
+  const { store, limiter } = setup(10_000)
+  collect()
+  const before = process.memoryUsage().heapUsed
+  for (let i = 0; i < 2000; i++) {
+    const key = Buffer.from(`${i}`.padEnd(8192, 'x')).toString().slice(0, 32)
+    limiter.consumeSync(key)
+    limiter.consumeSync(key)
+  }
+  collect()
+  expect((process.memoryUsage().heapUsed - before) / store.size).toBeLessThan(2000)
 })

@@ -1,0 +1,20 @@
+import { invalidOption, type RawOptions } from '@weirkit/core/internal/options'
+import { parseRange, RangeMap } from './ranges.js'
+
+export type Access = 'exempt' | 'deny'
+
+/** Reads `exempt` and `deny`. `undefined` if both are empty. */
+export function parseAccessLists(options: RawOptions, subnetBits: number): RangeMap<Access> | undefined {
+  let ranges: RangeMap<Access> | undefined
+  // `deny` comes last, so that it wins where both name the same range.
+  for (const access of ['exempt', 'deny'] as const) {
+    const { [access]: list = [] } = options
+    if (!Array.isArray(list))
+      throw invalidOption(access, list, "a list of addresses and ranges, like ['10.0.0.0/8']")
+    for (const [index, entry] of list.entries()) {
+      ranges ??= new RangeMap()
+      ranges.set(parseRange(entry, `${access}[${index}]`, access === 'deny' ? subnetBits : 128), access)
+    }
+  }
+  return ranges
+}
