@@ -20,7 +20,7 @@ function plainRequest({ url, method, headers, body, signal }, { socket }) {
 // streams to go by, while Hono's driver covers what it does on Hono's Node server.
 export const fetchDriver = {
   lacks: [],
-  respond: (body) => Response.json(body, { status: 429 }),
+  respond: (body) => Response.json(body, { status: body.blocked ? 403 : 429 }),
 
   build(options, { routes, trustProxy, second, answerEarly, parseBody, http2 }) {
     const proxies = { trustProxy: Number(trustProxy) }
