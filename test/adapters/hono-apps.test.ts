@@ -116,6 +116,7 @@ describe("on Hono's Node server", () => {
       return RESPONSE_ALREADY_SENT
     })
     const { url } = await serve(app)
+    expect((await fetch(`${url}/200`)).headers.get('ratelimit-limit')).toBe('1')
     const remote = { request: (path) => fetch(url + path) }
     expect(await statuses(remote, '/200', '/200', '/401', '/200')).toEqual([200, 200, 401, 429])
   })

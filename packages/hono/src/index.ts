@@ -120,8 +120,10 @@ export function rateLimit<E extends Env = AnyEnv>(options: RateLimitOptions<E> =
       try {
         let action = limiter.handle(exchange, override)
         if (action instanceof Promise) action = await action
-        if (action === undefined) await next()
-        else {
+        if (action === undefined) {
+          exchange.moveHeadersToNode()
+          await next()
+        } else {
           const refusal = await refuse(action, exchange, c, next)
           if (refusal !== undefined) c.res = refusal
         }

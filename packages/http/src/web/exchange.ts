@@ -2,6 +2,7 @@ import type { Decision } from '@weirkit/core'
 import type { RequestContext } from '../context.js'
 import { type HeaderList, NO_HEADERS } from '../response/headers.js'
 import type { BodySize } from './body-meter.js'
+import { nodeBindings } from './host.js'
 import { RequestEnd } from './request-end.js'
 import { isResponse, missingFrom, withHeaders } from './responses.js'
 
@@ -58,10 +59,24 @@ export class Exchange<Input> {
     return this.watched
   }
 
+  /**
+   * On Hono's Node server, moves the headers to Node's own response. That server spares most responses a
+   * `Headers` object, and making one would cost more than the whole decision.
+   */
+  moveHeadersToNode(): void {
+    const outgoing = nodeBindings(this.env)?.outgoing
+    if (outgoing === undefined || outgoing.headersSent) return
+    const { headers } = this
+    for (let i = 0; i < headers.length; i += 2) outgoing.setHeader(headers[i]!, headers[i + 1]!)
+    this.headers = NO_HEADERS
+  }
+
   /** Takes what the handler returned, or nothing if it threw, and gives what to send. */
   conclude<Answer>(answer?: Answer): Answer | Response | undefined {
     this.awaited = false
     this.concluded = true
+    // Even a look at a response's headers makes Hono's Node server build them.
+    if (this.headers.length === 0 && this.watched === undefined) return answer
     if (!isResponse(answer)) {
       this.watched?.abort()
       return answer
