@@ -169,10 +169,14 @@ export class LimiterDecision implements Decision {
 
   private static answerOf(decision: LimiterDecision): Answer {
     if ('checks' in decision.#answer) return decision.#answer
-    const { key, cost, ...outcome } = decision.#answer
+    const { key, cost, available, chargedAt, resetAt, generation } = decision.#answer
     const rule = decision.#policy!.rules[0]!
     const check = new Check(rule, key, rule.fixed!.limit, rule.fixed!.capacity, cost)
-    Object.assign(check, outcome).decidedAt = outcome.chargedAt
+    check.available = available
+    check.chargedAt = chargedAt
+    check.decidedAt = chargedAt
+    check.resetAt = resetAt
+    check.generation = generation
     decision.#answer = { checks: [check], limiting: check }
     return decision.#answer
   }
