@@ -3,11 +3,12 @@ import { createRequire } from 'node:module'
 import { createAdaptorServer, upgradeWebSocket } from '@hono/node-server'
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response'
 import { Hono } from 'hono'
+import { every, except, some } from 'hono/combine'
 import { cors } from 'hono/cors'
 import { HTTPException } from 'hono/http-exception'
 import { streamSSE } from 'hono/streaming'
 import { timeout } from 'hono/timeout'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
 import { rateLimit } from 'weirkit/hono'
 import { WebSocket, WebSocketServer } from 'ws'
 import { serveExample } from '../recipes/example.ts'
@@ -68,6 +69,17 @@ test('a limiter that is used twice charges once, and limiter.cost works alone', 
   ])
   const { headers } = await new Hono().get('/', limits().cost(20), ok).request('/')
   expect(headers.get('ratelimit-remaining')).toBe('80')
+})
+
+test.for([
+  ['some', (limiter) => some(() => false, limiter)],
+  ['every', (limiter) => every(cors(), limiter)],
+  ['except', (limiter) => except('/health', limiter)],
+  ['a call by hand', (limiter) => async (c, next) => (await limiter(c, async () => {})) ?? next()],
+])('a refusal stops the handler through %s', async ([, combine]) => {
+  const handler = vi.fn(ok)
+  const app = new Hono().use(combine(limits({ limit: 1 }))).get('/', handler)
+  expect([await statuses(app, '/', '/'), handler.mock.calls.length]).toEqual([[200, 429], 1])
 })
 
 test('a refusal keeps the headers of earlier middleware', async () => {

@@ -101,6 +101,35 @@ async function refuse(
   return wentOn ? undefined : checkResponse(answer)
 }
 
+/** Sees a request through to its response. Of several limiters, the outermost concludes for them all. */
+async function follow(
+  pending: Action<Handler> | Promise<Action<Handler>>,
+  exchange: Exchange<Context>,
+  c: Context,
+  next: Next,
+): Promise<Response | undefined> {
+  const outermost = !exchange.awaited
+  let refusal: Response | undefined
+  exchange.awaited = true
+  try {
+    const action = pending instanceof Promise ? await pending : pending
+    if (action === undefined) {
+      exchange.moveHeadersToNode()
+      await next()
+    } else {
+      refusal = await refuse(action, exchange, c, next)
+      if (refusal !== undefined) c.res = refusal
+    }
+  } catch (error) {
+    if (outermost) exchange.conclude()
+    throw error
+  }
+  const response = outermost ? exchange.conclude(c.finalized ? c.res : undefined) : undefined
+  if (response !== undefined && response !== c.res) replaceResponse(c, response)
+  // Code that calls middleware by hand tells a refusal by its result.
+  return refusal && c.res
+}
+
 /**
  * Rate limiting middleware. With no options it allows each client 100 requests a minute.
  *
@@ -113,27 +142,12 @@ export function rateLimit<E extends Env = AnyEnv>(options: RateLimitOptions<E> =
   const limiter = new WebLimiter<Context, Handler>(options, hono)
 
   function middleware(override?: PolicyOverride<Context>): MiddlewareHandler {
-    return async function rateLimit(c, next) {
+    return function rateLimit(c, next) {
       const exchange = exchangeOf(c) ?? start(c)
-      const outermost = !exchange.awaited
-      exchange.awaited = true
-      try {
-        let action = limiter.handle(exchange, override)
-        if (action instanceof Promise) action = await action
-        if (action === undefined) {
-          exchange.moveHeadersToNode()
-          await next()
-        } else {
-          const refusal = await refuse(action, exchange, c, next)
-          if (refusal !== undefined) c.res = refusal
-        }
-      } catch (error) {
-        if (outermost) exchange.conclude()
-        throw error
-      }
-      if (!outermost) return
-      const response = exchange.conclude(c.finalized ? c.res : undefined)
-      if (response !== undefined && response !== c.res) replaceResponse(c, response)
+      const action = limiter.handle(exchange, override)
+      if (action !== undefined) return follow(action, exchange, c, next)
+      exchange.moveHeadersToNode()
+      return exchange.needsResponse ? follow(action, exchange, c, next) : next()
     }
   }
 

@@ -71,12 +71,17 @@ export class Exchange<Input> {
     this.headers = NO_HEADERS
   }
 
+  /** Whether there is anything to do with the response. */
+  get needsResponse(): boolean {
+    return this.headers.length > 0 || this.watched !== undefined
+  }
+
   /** Takes what the handler returned, or nothing if it threw, and gives what to send. */
   conclude<Answer>(answer?: Answer): Answer | Response | undefined {
     this.awaited = false
     this.concluded = true
     // Even a look at a response's headers makes Hono's Node server build them.
-    if (this.headers.length === 0 && this.watched === undefined) return answer
+    if (!this.needsResponse) return answer
     if (!isResponse(answer)) {
       this.watched?.abort()
       return answer
