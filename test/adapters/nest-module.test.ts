@@ -140,16 +140,22 @@ describe.each(PLATFORMS)('Nest on %s', (platform) => {
     expect(await statuses(client, '/Plain/get', '/Plain/get')).toEqual([200, 200])
   })
 
-  test('it can be a global guard after the auth guard, and charges once if it is bound twice', async () => {
-    const app = await createApp(platform, {
-      imports: [limits({ ...byUser, global: false })],
-      controllers: [controller('A', [UseGuards(RateLimitGuard)], { get: [] }), Plain],
-      providers: [AuthGuard, RateLimitGuard].map((useClass) => ({ provide: APP_GUARD, useClass })),
-    })
-    const client = await listen(app)
-    await expectLimitedByUser(client, '/Plain/get')
-    await client.get('/A/get').set('authorization', 'c').expect(200)
-  })
+  test.each(['useClass', 'useExisting'])(
+    'by %s it can be a global guard after the auth guard, and charges once if it is bound twice',
+    async (use) => {
+      const app = await createApp(platform, {
+        imports: [limits({ ...byUser, global: false })],
+        controllers: [controller('A', [UseGuards(RateLimitGuard)], { get: [] }), Plain],
+        providers: [
+          { provide: APP_GUARD, useClass: AuthGuard },
+          { provide: APP_GUARD, [use]: RateLimitGuard },
+        ],
+      })
+      const client = await listen(app)
+      await expectLimitedByUser(client, '/Plain/get')
+      await client.get('/A/get').set('authorization', 'c').expect(200)
+    },
+  )
 
   test('forRootAsync waits for its factory, in a testing module too', async () => {
     const Config = decorate(class {}, [

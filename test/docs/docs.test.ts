@@ -21,7 +21,7 @@ test('every code sample compiles against the built package', { timeout: 120_000 
   const others = Object.keys({ ...devDependencies, ...ofExamples }).filter(
     (name) => !name.includes('weirkit'),
   )
-  lend(project, '@types/node', ...others)
+  lend(project, '@types/node', 'vitest', ...others)
   // A copy, not a link, so that its types find the frameworks of this project.
   for (const part of ['package.json', 'dist']) {
     cpSync(join(ROOT, part), join(project, 'node_modules/weirkit', part), { recursive: true })

@@ -3,7 +3,8 @@
 import { copyFileSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { copyCheckout, emptyProject, install, pack, ROOT, run } from './project.ts'
+import { writeSamples } from '../docs/samples.ts'
+import { copyCheckout, emptyProject, install, lend, pack, ROOT, run } from './project.ts'
 
 const SLOW = 600_000
 const scratch = emptyProject()
@@ -57,7 +58,9 @@ const startingWith = (...titles) =>
 const nest = (version, ...names) => Object.fromEntries(names.map((name) => [`@nestjs/${name}`, version]))
 
 async function expectNestSuitesToPass(app) {
-  const files = ['nest', 'nest-module', 'nest-contexts'].map((name) => `test/adapters/${name}.test.ts`)
+  const files = ['nest', 'nest-module', 'nest-contexts', 'nest-overrides'].map(
+    (name) => `test/adapters/${name}.test.ts`,
+  )
   expect(await runSuites(app, ...files, '--mode', 'full')).toEqual(
     startingWith('Nest on Express', 'Nest on Fastify', 'GraphQL on express', 'GraphQL on fastify'),
   )
@@ -131,6 +134,19 @@ describe('beside Nest 11, node-redis 5 and ioredis 5', { timeout: SLOW }, () => 
     'reflect-metadata': '0.2.2',
     redis: '5.12.5',
     ioredis: '5.11.1',
+    jest: '30.5.2',
+  })
+
+  test('the samples of the testing page pass under Jest, which then exits by itself', async () => {
+    lend(app, 'supertest')
+    const edit = (code) => code.replace("from 'vitest'", "from '@jest/globals'").replace(/\bvi\b/g, 'jest')
+    const samples = writeSamples('docs/testing.md', app, { format: 'cjs', suffix: '.test.cjs', edit })
+    const jest = ['node_modules/jest/bin/jest.js', '--json', '--detectOpenHandles']
+    // The samples rely on the runner to set NODE_ENV, so they must not inherit it from this one.
+    const report = JSON.parse(await run(app, 'env', '-u', 'NODE_ENV', process.execPath, ...jest))
+    expect(report.testResults.map(({ status }) => status)).toEqual(samples.map(() => 'passed'))
+    expect(report.numPassedTests).toBeGreaterThan(0)
+    expect(report.openHandles).toEqual([])
   })
 
   test('the Nest suites pass', () => expectNestSuitesToPass(app))

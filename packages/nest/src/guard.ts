@@ -6,7 +6,10 @@ import { RateLimitService } from './service.js'
  * unless told `global: false`.
  *
  * @example
- * const guards = [AuthGuard, RateLimitGuard].map((useClass) => ({ provide: APP_GUARD, useClass }))
+ * const providers = [
+ *   { provide: APP_GUARD, useClass: AuthGuard },
+ *   { provide: APP_GUARD, useExisting: RateLimitGuard },
+ * ]
  */
 @Injectable()
 export class RateLimitGuard implements CanActivate {
