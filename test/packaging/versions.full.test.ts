@@ -66,6 +66,15 @@ async function expectNestSuitesToPass(app) {
   )
 }
 
+async function expectFastifySuitesToPass(app, version) {
+  const files = ['test/adapters/fastify.test.ts', 'test/adapters/neighbours.test.ts']
+  // Of the tests with other plugins, this leaves out those whose plugin needs Fastify 5.
+  const titles = '^(?!.*(refused upgrades|belongs to @fastify/rate-limit))'
+  expect(await runSuites(app, ...files, '--testNamePattern', titles)).toEqual(
+    startingWith(`Fastify ${version}`, "Fastify hook: 'handler'"),
+  )
+}
+
 /** The script is the same under every client, so one server and no model will do. */
 async function expectRedisSuitesToPass(app, ...clients) {
   const files = ['test/redis/conformance.test.ts', 'test/redis/client-versions.full.test.ts']
@@ -86,11 +95,11 @@ describe('beside the oldest versions that are supported', { timeout: SLOW }, () 
     iovalkey: '0.2.1',
   })
 
-  test('the Express and Fastify suites pass', async () => {
-    expect(await runSuites(app, 'test/adapters/express.test.ts', 'test/adapters/fastify.test.ts')).toEqual(
-      startingWith('Express', 'Fastify 4.0.0'),
-    )
+  test('the Express suite passes', async () => {
+    expect(await runSuites(app, 'test/adapters/express.test.ts')).toEqual(startingWith('Express'))
   })
+
+  test('the Fastify suites pass', () => expectFastifySuitesToPass(app, '4.0.0'))
 
   test('the Hono suite passes', async () => {
     expect(await runSuites(app, 'test/adapters/hono.test.ts')).toEqual(startingWith('the adapter suite'))
@@ -114,9 +123,7 @@ describe('beside Nest 10, and the last Fastify 4, node-redis 4 and ioredis 4', {
 
   test('the Nest suites pass', () => expectNestSuitesToPass(app))
 
-  test('the Fastify suite passes', async () => {
-    expect(await runSuites(app, 'test/adapters/fastify.test.ts')).toEqual(startingWith('Fastify 4.29.1'))
-  })
+  test('the Fastify suites pass', () => expectFastifySuitesToPass(app, '4.29.1'))
 
   test('the Redis suites pass', () => expectRedisSuitesToPass(app, 'node-redis', 'ioredis'))
 })

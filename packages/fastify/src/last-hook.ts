@@ -13,7 +13,8 @@ export function runLast(request: FastifyRequest, hook: preHandlerHookHandler): b
   routeContext ??= Object.getOwnPropertySymbols(request).find(
     ({ description }) => description === 'fastify.context',
   )
-  const hooks: unknown = routeContext && Reflect.get(request, routeContext)?.preHandler
+  // Early releases of Fastify 4 have no such symbol, and keep the same object at `context`.
+  const hooks: unknown = Reflect.get(request, routeContext ?? 'context')?.preHandler
   if (!Array.isArray(hooks)) return false
   if (!hooks.includes(hook)) hooks.push(hook)
   return true
