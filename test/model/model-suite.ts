@@ -12,7 +12,7 @@ const SEED = Number(process.env.MODEL_SEED ?? 20_261_225)
 const QUICK_RUNS = 15
 
 /** Plays one history on a limiter and on the model, and compares every answer. */
-async function play({ store, clock, setTime }, history, seen) {
+async function play({ store, clock, setTime, maxLogLimit = 1e5 }, history, seen) {
   const rules = history.rules.map((rule, index) => ({ ...rule, name: `r${index}`, factor: 1 }))
   const model = new Model(rules)
   const limiter = createLimiter({
@@ -35,7 +35,7 @@ async function play({ store, clock, setTime }, history, seen) {
   const keyOf = (rule, user) => (rule.shared ? 'everyone' : user)
   const spanOf = (rule) => rule.window ?? 86_400_000
   const scaled = (rule, units) =>
-    Math.min(Math.round(units * rule.factor), rule.algorithm === 'sliding-log' ? 1e5 : 1e12)
+    Math.min(Math.round(units * rule.factor), rule.algorithm === 'sliding-log' ? maxLogLimit : 1e12)
   const unitsOf = (rule, cost) =>
     cost.units ?? Number((cost.share * scaled(rule, rule.burst ?? rule.limit)).toFixed(2))
   const callOf = (user, cost) =>
@@ -131,7 +131,8 @@ async function play({ store, clock, setTime }, history, seen) {
 }
 
 /**
- * Holds a store to the model. `open` is as for `storeSuite`, and `runs` is for the full set.
+ * Holds a store to the model. `open` is as for `storeSuite`, and may add the store's `maxLogLimit`.
+ * `runs` is for the full set.
  * `MODEL_SEED` and `MODEL_RUNS` in the environment make it search further.
  */
 export function modelSuite(title, open, { without = [], runs = 100 } = {}) {

@@ -108,6 +108,10 @@ describe.each([
       ],
       [`${prefix}otel`]: ['recordDecisions'],
       [`${prefix}redis`]: ['redisStore'],
+      [`${prefix}postgres`]: ['postgresStore'],
+      [`${prefix}sqlite`]: ['sqliteStore'],
+      [`${prefix}store`]: ['defineStore'],
+      [`${prefix}store/testing`]: ['checkStore'],
       [`${prefix}workers`]: ['clusterStore', 'serveClusterStore', 'threadStore'],
     }
     const script = `const names = {}

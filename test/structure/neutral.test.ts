@@ -47,7 +47,13 @@ test('the bare runtime has no Node, and no randomness or timers before a request
   for (const call of calls) expect(run(call)).toBeTypeOf('number')
 })
 
-describe.for([CORE, HTTP, 'packages/hono/src/index.ts', 'packages/fetch/src/index.ts'])('%s', (entry) => {
+describe.for([
+  CORE,
+  HTTP,
+  'packages/hono/src/index.ts',
+  'packages/fetch/src/index.ts',
+  'packages/store/src/index.ts',
+])('%s', (entry) => {
   test('bundles with nothing from Node', async () => {
     expect((await bundle(entry)).fromNode).toEqual([])
   })

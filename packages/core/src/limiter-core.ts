@@ -118,7 +118,11 @@ export class LimiterCore<S> {
     const id = ruleId(this.name, rule.spec, { scope, variant })
     const shadow = rule.spec.shadow || this.mode === 'shadow'
     const spec = { ...rule.spec, id, shadow, name: variant === undefined ? name : `${name}:${variant}` }
-    return new CompiledRule(spec, this.store.open(spec), rule)
+    return new CompiledRule(
+      spec,
+      this.store.open(spec, typeof rule.limit === 'number' ? rule.limit : undefined),
+      rule,
+    )
   }
 
   policy(rules: readonly CompiledRule<S>[], cost: Dynamic<S, number>): Policy<S> {

@@ -181,7 +181,8 @@ function nextGeneration(): number {
   return lastGeneration
 }
 
-function banForgottenAt(state: State): number {
+/** When a ban, and the place on the ladder that goes with it, stop mattering. */
+export function banForgottenAt(state: State): number {
   return state.bannedUntil + (state.strikes > 0 ? LADDER_MEMORY_MS : 0)
 }
 

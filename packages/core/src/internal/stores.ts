@@ -15,14 +15,15 @@ export { Warnings } from '../runtime/warnings.js'
 export { hashKey, randomSeed, SEED_LENGTH } from '../stores/memory/hash.js'
 export type { MemoryConnection, MemoryStore } from '../stores/memory/store.js'
 export { remoteStore } from '../stores/remote/remote-store.js'
-export type { Batch, Command, DecideCommand, Transport } from '../stores/remote/transport.js'
+export type { Batch, Command, DecideCommand, LeaseCommand, Transport } from '../stores/remote/transport.js'
 export type { ConnectableStore, Store, StoreConnection, StoreContext } from '../stores/store.js'
 
-import { adjust, ban, decide, LADDER_MEMORY_MS } from '../engine/transitions.js'
+import { adjust, ban, banForgottenAt, decide, LADDER_MEMORY_MS } from '../engine/transitions.js'
 
 export const engine: {
   decide: typeof decide
   adjust: typeof adjust
   ban: typeof ban
+  banForgottenAt: typeof banForgottenAt
   LADDER_MEMORY_MS: number
-} = { decide, adjust, ban, LADDER_MEMORY_MS }
+} = { decide, adjust, ban, banForgottenAt, LADDER_MEMORY_MS }

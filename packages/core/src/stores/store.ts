@@ -33,8 +33,11 @@ export interface ConnectableStore extends Store {
  */
 export interface StoreConnection {
   readonly remote: boolean
-  /** Readies the store for a rule, or throws if it can't hold it. Returns `CompiledRule.index`. No I/O. */
-  open(spec: RuleSpec): number
+  /**
+   * Readies the store for a rule, or throws if it can't hold it. Returns `CompiledRule.index`. No I/O.
+   * @param limit the rule's limit in units, unless it is a function
+   */
+  open(spec: RuleSpec, limit?: number): number
   /** Answers every check, and charges all or none. No two checks have the same rule id. */
   decide(checks: readonly Check[], peek: boolean): void | Promise<void>
   /**

@@ -24,14 +24,15 @@ export class RemoteConnection implements StoreConnection {
     shared.addLimiter(this.sender.announcer)
   }
 
-  open(spec: RuleSpec): number {
-    this.shared.transport.open(spec)
+  open(spec: RuleSpec, limit?: number): number {
+    this.shared.transport.open(spec, limit)
     return this.shared.fallback.open(spec)
   }
 
   decide(checks: readonly Check[], peek: boolean): Promise<void> {
     const { shared, context, sender } = this
     return new Promise((resolve, reject) => {
+      shared.transport.validate?.(checks)
       if (!peek && shared.refusals?.repeat(checks)) resolve()
       else if (shared.pendingDecisions < MAX_PENDING_DECISIONS) {
         new PendingDecision(sender, checks, peek, context.clock(), resolve, reject).start()

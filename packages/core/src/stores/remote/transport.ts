@@ -20,7 +20,9 @@ export interface Transport {
   /** Whether a refusal may be repeated from memory for a moment. That needs a store on real time. */
   readonly cachesRefusals: boolean
   /** Readies a rule, or throws if the store can't hold it. No I/O. */
-  open(spec: RuleSpec): void
+  open(spec: RuleSpec, limit?: number): void
+  /** Throws, to the caller, if the store could never decide these checks. */
+  validate?(checks: readonly Check[]): void
   /** A partition is a part of the store that takes batches of its own, and can fail alone. From 0. */
   partitionOf(key: string): number
   /** How many batches may be unanswered at once. 0 holds them back while a client connects. */

@@ -1,0 +1,48 @@
+import type { Duration, Store } from '@weirkit/core'
+import { invalidOption, optionError, readOptions } from '@weirkit/core/internal/options'
+import { defineStore } from '@weirkit/store'
+import { SqliteDriver } from './driver.js'
+import type { Database } from './table.js'
+
+export interface SqliteStoreOptions {
+  /** Your own open database, from `node:sqlite` or better-sqlite3. The store never closes it. */
+  database: Database
+  /** The table's name. It is created if it is missing. Default `'weirkit'`. */
+  table?: string | undefined
+  /** The longest that a call waits for a file that stays locked. Default `'1s'`. */
+  timeout?: Duration | undefined
+  /** Store a digest in place of each client's key. Default `false`. */
+  hashKeys?: boolean | undefined
+}
+
+/**
+ * Counts in a SQLite table, so that counts survive a restart and the processes of one machine share them.
+ *
+ * @example
+ * const database = new DatabaseSync('limits.db')
+ * const limiter = createLimiter({ limit: 100, store: sqliteStore({ database }) })
+ */
+export function sqliteStore(options: SqliteStoreOptions): Store {
+  if (isDatabase(options)) {
+    throw optionError('`sqliteStore` takes options, not a bare database. Write `sqliteStore({ database })`.')
+  }
+  readOptions(options, ['database', 'table', 'timeout', 'hashKeys'], '', {
+    storeClient: '`database`',
+    db: '`database`',
+    tableName: '`table`',
+  })
+  const { database, table = 'weirkit', timeout, hashKeys } = options
+  if (!isDatabase(database)) {
+    throw invalidOption('database', database, 'an open database from node:sqlite or better-sqlite3')
+  }
+  if (typeof table !== 'string' || !/^(?!sqlite_)[^\0]+$/i.test(table) || !table.isWellFormed()) {
+    throw invalidOption('table', table, "a name that doesn't start with 'sqlite_'")
+  }
+  return defineStore(new SqliteDriver(database, table), { timeout, hashKeys })
+}
+
+/** The sqlite3 package has the same methods, but they take callbacks, so every key would look new. */
+function isDatabase(value: unknown): value is Database {
+  const { prepare, exec, parallelize } = Object(value)
+  return typeof prepare === 'function' && typeof exec === 'function' && parallelize === undefined
+}

@@ -1,0 +1,27 @@
+import type { Duration, Store } from '@weirkit/core'
+import { optionalBoolean, readOptions } from '@weirkit/core/internal/options'
+import { remoteStore } from '@weirkit/core/internal/stores'
+import type { StoreDriver } from './driver.js'
+import { DriverTransport } from './transport.js'
+
+export interface DefineStoreOptions {
+  /** The longest that a call waits for a database that has stopped answering. Default `'1s'`. */
+  timeout?: Duration | undefined
+  /** How many processes share the limits. In an outage, each takes that share. Default 1. */
+  replicas?: number | undefined
+  /** Store a digest in place of each client's key. Default `false`. */
+  hashKeys?: boolean | undefined
+}
+
+/**
+ * Makes a store of a driver, which only keeps bytes. The store adds the algorithms, batching, leases for
+ * concurrency slots, and outage handling. Test the driver with `checkStore` from `weirkit/store/testing`.
+ *
+ * @example
+ * const limiter = createLimiter({ limit: 100, store: defineStore({ kind: 'mongodb', transact }) })
+ */
+export function defineStore(driver: StoreDriver, options: DefineStoreOptions = {}): Store {
+  const { timeout = '1s', replicas, hashKeys } = readOptions(options, ['timeout', 'replicas', 'hashKeys'])
+  const transport = new DriverTransport(driver, optionalBoolean(hashKeys, 'hashKeys') ?? false)
+  return remoteStore(transport, { timeout, replicas })
+}

@@ -1,0 +1,59 @@
+import { type Check, engine, type LeaseCommand, State } from '@weirkit/core/internal/stores'
+
+/** Concurrency slots that one call holds. They stop counting at `endsAt`, unless they are renewed. */
+export interface Lease {
+  /** A random number of the store object that took it, and its number within that store. */
+  readonly storeId: number
+  readonly leaseId: number
+  readonly amount: number
+  readonly endsAt: number
+}
+
+/** A key's state in a database. Under a concurrency rule, `used` is the sum of its leases. */
+export class StoredState extends State {
+  leases: Lease[] = []
+
+  /** A lockout clears the count, and the leases go with it. */
+  override clearCount(): void {
+    super.clearCount()
+    if (this.leases.length > 0) this.leases = []
+  }
+
+  /** A copy for a peek, which may replace the log and the leases, but never changes them in place. */
+  copy(): StoredState {
+    return Object.assign(new StoredState(), this)
+  }
+
+  /** Frees the slots of holders that have stopped renewing. */
+  dropEndedLeases(now: number): void {
+    const at = Math.max(now, this.at)
+    if (!this.leases.some((lease) => lease.endsAt <= at)) return
+    this.leases = this.leases.filter((lease) => lease.endsAt > at)
+    this.used = this.leases.reduce((sum, lease) => sum + lease.amount, 0)
+  }
+
+  /** Records who holds the slots that `check` has just been charged. */
+  addLease(storeId: number, { leaseId, cost, rule }: Check): void {
+    this.leases.push({ storeId, leaseId, amount: cost, endsAt: this.at + rule.spec.leaseMs })
+  }
+
+  /** Renews, changes or ends a lease. Returns whether it still counted. */
+  changeLease(storeId: number, { check, amount }: LeaseCommand, now: number): boolean {
+    const lease = this.leases.find((each) => each.leaseId === check.leaseId && each.storeId === storeId)
+    const usedByOthers = this.used - (lease?.amount ?? 0)
+    // Even a change of nothing brings the state up to now, and works out its expiry.
+    engine.adjust(check, lease === undefined ? 0 : amount - lease.amount, this, now)
+    if (lease === undefined) return false
+    this.leases = this.leases.filter((each) => each !== lease)
+    // The engine caps a count, so the lease holds what was really added.
+    const held = this.used - usedByOthers
+    if (held > 0) this.leases.push({ ...lease, amount: held, endsAt: this.at + check.rule.spec.leaseMs })
+    return true
+  }
+
+  /** When the database may drop the key, or 0 for now. To the engine, slots never expire. */
+  get keepUntil(): number {
+    if (this.leases.length === 0) return this.expiresAt
+    return this.leases.reduce((latest, lease) => Math.max(latest, lease.endsAt), engine.banForgottenAt(this))
+  }
+}

@@ -1,0 +1,1 @@
+export { checkStore } from './testing/check-store.js'

@@ -1,0 +1,118 @@
+import { codedError, show } from '@weirkit/core/internal/options'
+import {
+  type Batch,
+  type Check,
+  type Command,
+  type RuleSpec,
+  randomSeed,
+  type Transport,
+  UNIT,
+} from '@weirkit/core/internal/stores'
+import { Attempt } from './attempt.js'
+import { checkDriver, checkRead } from './contract.js'
+import { brokenDriver, DEFAULT_KEYS_PER_TRANSACTION, type StoreDriver } from './driver.js'
+import { keysOf } from './keys.js'
+import { packTransactions, type Transaction } from './transactions.js'
+
+/** A log is read and written whole by each transaction, so it has to stay short. */
+const MAX_LOG_LIMIT = 1000
+
+/** Runs each batch through the core's own engine, inside a driver's transactions. */
+export class DriverTransport implements Transport {
+  readonly kind: string
+  readonly maxCommands: number = DEFAULT_KEYS_PER_TRANSACTION
+  readonly maxKeys: number
+  readonly leasesSlots = true
+  /** A driver need not have a clock, and the limiter's need not be real time. */
+  readonly cachesRefusals = false
+  private readonly maxKeysPerTransaction: number
+  private storeId = 0
+
+  constructor(
+    private readonly driver: StoreDriver,
+    private readonly hashKeys: boolean,
+  ) {
+    this.maxKeysPerTransaction = checkDriver(driver)
+    this.maxKeys = Math.max(this.maxKeysPerTransaction, DEFAULT_KEYS_PER_TRANSACTION)
+    this.kind = driver.kind
+  }
+
+  open(spec: RuleSpec, limit = 0): void {
+    if (spec.kind !== 'sliding-log' || limit <= MAX_LOG_LIMIT || limit === Infinity) return
+    throw codedError(
+      'WEIRKIT_UNSUPPORTED_ALGORITHM',
+      `In the ${this.kind} store a 'sliding-log' has a limit of at most ${MAX_LOG_LIMIT}, and rule ${show(spec.name)} has ${limit}. Use 'sliding-window', which has no such bound.`,
+    )
+  }
+
+  validate(checks: readonly Check[]): void {
+    // An address ceiling is a multiple of its rule's limit, and passes whenever that does.
+    for (const { rule, limit } of checks) this.open(rule.spec, limit / UNIT / rule.scale)
+    if (checks.length <= this.maxKeysPerTransaction) return
+    throw codedError(
+      'WEIRKIT_TOO_MANY_RULES',
+      `This call falls under ${checks.length} rules, and the ${this.kind} store can change only ${this.maxKeysPerTransaction} keys in one transaction. Use fewer rules; an address ceiling counts as one.`,
+    )
+  }
+
+  partitionOf(): number {
+    return 0
+  }
+
+  /** One batch at a time keeps each key's calls in order. What comes meanwhile makes the next batch larger. */
+  maxInFlight(): number {
+    return 1
+  }
+
+  async send(batch: Batch): Promise<void> {
+    const controller = new AbortController()
+    batch.onAbandoned = () => controller.abort()
+    const keys = (command: Command) => keysOf(command, this.hashKeys)
+    const { transactions, rest } = packTransactions(batch.commands, keys, this.maxKeysPerTransaction)
+    const results = await Promise.allSettled(transactions.map((each) => this.commit(each, controller.signal)))
+
+    const failures = results.filter((result) => result.status === 'rejected')
+    if (failures.length === results.length) throw failures[0]!.reason
+    results.forEach((result, index) => {
+      if (result.status === 'fulfilled') result.value.deliver(batch)
+      else for (const command of transactions[index]!.commands.keys()) batch.reject(command, result.reason)
+    })
+    for (const command of rest) batch.retry(command)
+  }
+
+  advise(error: unknown): string {
+    return Object(error).code === 'WEIRKIT_STORE_TIMEOUT'
+      ? "Check that the database answers, that nothing keeps its table locked and that a connection is free, or raise the store's `timeout`."
+      : ''
+  }
+
+  /** Resolves with the attempt whose writes were committed. */
+  private async commit({ commands, keys }: Transaction, signal: AbortSignal): Promise<Attempt> {
+    // Workers forbid random values before the first request.
+    this.storeId ||= randomStoreId()
+    let last: Attempt | undefined
+    keys.sort()
+    const update = (values: readonly (Uint8Array | undefined)[], now?: number) => {
+      last = undefined
+      // The callers have had their answers. Throwing stops even a driver that ignores the signal.
+      signal.throwIfAborted()
+      checkRead(this.kind, keys, values, now)
+      const read = new Map(keys.map((key, i) => [key, values[i]]))
+      const attempt = new Attempt(read, now === undefined ? undefined : Math.floor(now), this.storeId)
+      for (const [command, itsKeys] of commands) attempt.run(command, itsKeys)
+      last = attempt
+      return attempt.writes()
+    }
+    // The driver gets a copy, so that it can't disturb the order that its values are matched by.
+    await this.driver.transact([...keys], update, signal)
+    if (last === undefined)
+      throw brokenDriver(this.kind, 'resolved, though no call of `update` had returned.')
+    return last
+  }
+}
+
+/** 52 random bits, which a double holds exactly. */
+function randomStoreId(): number {
+  const [high = 0, low = 0] = randomSeed()
+  return (high >>> 12) * 2 ** 32 + (low >>> 0)
+}

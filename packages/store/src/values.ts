@@ -1,0 +1,76 @@
+// The bytes that a driver keeps for a key. They are stored data, laid out in docs/database-format.md: a
+// format byte, then little-endian doubles. Seven are the state, and the rest are log entries or leases.
+import type { AlgorithmName } from '@weirkit/core/internal/stores'
+import { StoredState } from './stored-state.js'
+
+export const FORMAT = 1
+
+const FORMAT_BYTES = 1
+const NUMBER_BYTES = 8
+const STATE_NUMBERS = 7
+const LOG_ENTRY_NUMBERS = 2
+const LEASE_NUMBERS = 4
+
+export function encode(state: StoredState): Uint8Array {
+  const { at, used, carry, limit, generation, bannedUntil, strikes, log, leases } = state
+  // In a log, `carry` is where the entries start that still count. Only those are kept.
+  const numbers = [at, used, log === undefined ? carry : 0, limit, generation, bannedUntil, strikes]
+  if (log !== undefined) for (let i = carry; i < log.length; i++) numbers.push(log[i]!)
+  for (const lease of leases) numbers.push(lease.endsAt, lease.amount, lease.storeId, lease.leaseId)
+
+  const value = new Uint8Array(FORMAT_BYTES + numbers.length * NUMBER_BYTES)
+  value[0] = FORMAT
+  const view = new DataView(value.buffer, FORMAT_BYTES)
+  for (let i = 0; i < numbers.length; i++) view.setFloat64(i * NUMBER_BYTES, numbers[i]!, true)
+  return value
+}
+
+/** `undefined` if the value is not a state of that algorithm in this format. */
+export function decode(value: Uint8Array, algorithm: AlgorithmName): StoredState | undefined {
+  const numbers = numbersOf(value)
+  if (numbers === undefined) return undefined
+  const entries = numbers.splice(STATE_NUMBERS)
+  const state = new StoredState()
+  state.at = numbers[0]!
+  state.used = numbers[1]!
+  state.carry = numbers[2]!
+  state.limit = numbers[3]!
+  state.generation = numbers[4]!
+  state.bannedUntil = numbers[5]!
+  state.strikes = numbers[6]!
+
+  if (algorithm === 'sliding-log') {
+    if (state.carry !== 0 || !addUpTo(state.used, entries, LOG_ENTRY_NUMBERS)) return undefined
+    if (entries.length > 0) state.log = entries
+  } else if (algorithm === 'concurrency') {
+    if (!addUpTo(state.used, entries, LEASE_NUMBERS)) return undefined
+    for (let i = 0; i < entries.length; i += LEASE_NUMBERS) {
+      const [endsAt, amount, storeId, leaseId] = [
+        entries[i]!,
+        entries[i + 1]!,
+        entries[i + 2]!,
+        entries[i + 3]!,
+      ]
+      state.leases.push({ storeId, leaseId, amount, endsAt })
+    }
+  } else if (entries.length > 0) return undefined
+  // Whatever is charged has a generation, and a rate to drain at.
+  const charged = state.used > 0 || state.carry > 0
+  return charged && (state.generation === 0 || state.limit === 0) ? undefined : state
+}
+
+function numbersOf(value: Uint8Array): number[] | undefined {
+  const count = (value.byteLength - FORMAT_BYTES) / NUMBER_BYTES
+  if (value[0] !== FORMAT || !Number.isInteger(count) || count < STATE_NUMBERS) return undefined
+  const view = new DataView(value.buffer, value.byteOffset + FORMAT_BYTES)
+  const numbers: number[] = []
+  for (let i = 0; i < count; i++) numbers.push(view.getFloat64(i * NUMBER_BYTES, true))
+  return numbers.every((number) => Number.isInteger(number) && number >= 0) ? numbers : undefined
+}
+
+/** Whether `entries` are whole ones of that size, whose amounts, each second in its entry, make `total`. */
+function addUpTo(total: number, entries: readonly number[], entrySize: number): boolean {
+  let sum = 0
+  for (let i = 1; i < entries.length; i += entrySize) sum += entries[i]!
+  return entries.length % entrySize === 0 && sum === total
+}
