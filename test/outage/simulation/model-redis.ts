@@ -108,15 +108,20 @@ export const serverOf = (servers, key) => servers[/\{(.)/.exec(key)[1].charCodeA
 
 /**
  * A client of ioredis's shape. Like node-redis, it writes at the end of the turn. `network` has `delayMs()`,
- * `loses()` and `repeats()`, and its delays may reorder requests, as a pool's do.
+ * `loses()` and `repeats()`, and its delays may reorder the requests to a single server, as a pool's do.
+ * A Cluster client has one connection to each master, which keeps them in order.
  */
 export function modelClient(loop, process, servers, network) {
+  const lastArrivals = new Map()
+
   function transmit(keys, args, resolve, reject) {
     const server = serverOf(servers, keys[0])
     const repeated = network.repeats()
     const toProcess = (callback) => loop.at(loop.now + network.delayMs(), process, callback)
     if (network.loses()) return
-    loop.at(loop.now + network.delayMs(), undefined, () => {
+    const arrivesAt = Math.max(loop.now + network.delayMs(), lastArrivals.get(server) ?? 0)
+    if (servers.length > 1) lastArrivals.set(server, arrivesAt)
+    loop.at(arrivesAt, undefined, () => {
       if (server.failures.some(([from, to]) => from <= loop.now && loop.now < to)) {
         toProcess(() => reject(new Error('READONLY You cannot write against a read only replica.')))
         return
