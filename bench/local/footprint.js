@@ -1,7 +1,7 @@
 // One subject's memory and event-loop pauses. Needs --expose-gc.
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
 import { childInput, report } from '../harness.js'
-import { address, addresses, buildLimiter, drive } from './limiters.js'
+import { address, buildLimiter, drive } from './limiters.js'
 
 const { subject, scenario, upTo } = childInput()
 const MILLION = 1_000_000
@@ -42,12 +42,17 @@ async function flood(limiter, from, to) {
 
 const scenarios = {
   async perKey() {
-    const keys = addresses(MILLION)
     const limiter = await buildLimiter(subject, { windowMs: 3_600_000 })
     const before = await liveBytes()
-    await drive(limiter, (i) => keys[i], 0, MILLION)
-    const bytesPerKey = ((await liveBytes()) - before) / MILLION
-    await limiter.decide(keys[0])
+    // The store is the only owner of its keys, as in a server, whether it keeps the strings or copies of them.
+    await drive(limiter, address, 0, MILLION)
+    const withKeys = await liveBytes()
+    const strings = new Array(MILLION).fill('')
+    const withList = await liveBytes()
+    for (let n = 0; n < MILLION; n++) strings[n] = address(n)
+    const stringBytes = (await liveBytes()) - withList
+    const bytesPerKey = (withKeys - before - stringBytes) / MILLION
+    await limiter.decide(strings[0])
     return { bytesPerKey }
   },
 

@@ -119,6 +119,8 @@ export class ReplayLimiter {
   }
 
   close(): Promise<void> {
+    // The next replay of a comparison would otherwise fill its store while this one is still in memory.
+    this.store.clear()
     return this.http.close()
   }
 
