@@ -42,6 +42,9 @@ importers:
       autocannon:
         specifier: ^9.0.0
         version: 9.0.0
+      bottleneck:
+        specifier: ^2.19.5
+        version: 2.19.5
       esbuild:
         specifier: ^0.28.2
         version: 0.28.2
@@ -69,6 +72,9 @@ importers:
       koa-ratelimit:
         specifier: ^6.0.0
         version: 6.0.0
+      p-queue:
+        specifier: ^10.0.0
+        version: 10.0.0
       pg:
         specifier: ^8.23.1
         version: 8.23.1
@@ -144,6 +150,9 @@ importers:
       koa:
         specifier: ^3.3.0
         version: 3.3.0
+      openai:
+        specifier: ^7.79.0
+        version: 7.79.0(ws@8.23.4)
       pg:
         specifier: ^8.23.1
         version: 8.23.1
@@ -174,6 +183,12 @@ importers:
       '@weirkit/http':
         specifier: 0.1.0
         version: link:../http
+
+  packages/client:
+    dependencies:
+      '@weirkit/core':
+        specifier: 0.1.0
+        version: link:../core
 
   packages/core: {}
 
@@ -419,6 +434,9 @@ importers:
       '@weirkit/cli':
         specifier: workspace:*
         version: link:../packages/cli
+      '@weirkit/client':
+        specifier: workspace:*
+        version: link:../packages/client
       '@weirkit/core':
         specifier: workspace:*
         version: link:../packages/core
@@ -1803,6 +1821,9 @@ packages:
     resolution: {integrity: sha512-Ifk1KcLrxaGt1occQagQNFNNOqRt1LFuehEnHHzB8Z6cRgIxRU1TBaiIsUiCdA+gy5PL7Y1IX31DNKkRmxtXjQ==}
     engines: {node: '>=18'}
 
+  bottleneck@2.19.5:
+    resolution: {integrity: sha512-VHiNCbI1lKdl44tGrhNfU3lup0Tj/ZBMJB5/2ZbNXRCPuRCO7ed2mgcK4r17y+KB2EfuYuRaVlwNbAeaWGSpbw==}
+
   bson@7.4.0:
     resolution: {integrity: sha512-zFNJ0eg6BmjzPzZRrwJzh67B9BIRQglcfD9TLJen6hazs2OCBo8xzpRXhcAVhJF/L+7zUlyTgceVBszLqwiHOg==}
     engines: {node: '>=20.19.0'}
@@ -2750,6 +2771,37 @@ packages:
 
   only@0.0.2:
     resolution: {integrity: sha512-Fvw+Jemq5fjjyWz6CpKx6w9s7xxqo3+JCyM0WXWeCSOboZ8ABkyvP8ID4CZuChA/wxSx+XSJmdOm8rGVyJ1hdQ==}
+
+  openai@7.79.0:
+    resolution: {integrity: sha512-7xnV6rv/rJjkCcC2KfMWVWAbsDP3n0nWm3z7AtJuigaCYBevxvTtQt5l/G+PC18hbG5fUVl3G/tHActX2SFpFA==}
+    engines: {node: '>=22.0.0'}
+    peerDependencies:
+      '@aws-sdk/credential-provider-node': '>=3.972.0 <4'
+      '@smithy/hash-node': '>=4.3.0 <5'
+      '@smithy/signature-v4': '>=5.4.0 <6'
+      google-auth-library: '>=9.15.1 <12'
+      undici: '>=5 <9'
+      ws: ^8.21.0
+      zod: ^3.25 || ^4.0
+    peerDependenciesMeta:
+      '@aws-sdk/credential-provider-node':
+        optional: true
+      '@smithy/hash-node':
+        optional: true
+      '@smithy/signature-v4':
+        optional: true
+      google-auth-library:
+        optional: true
+      undici:
+        optional: true
+      ws:
+        optional: true
+      zod:
+        optional: true
+
+  p-queue@10.0.0:
+    resolution: {integrity: sha512-P2wrCri3bhGLPo3kX7qYVXbo/5GvaVATU0DpO24CbeT53Y4z35t8JUWku04ERpXHUYB5rPMi3TkWE3fmJgx5rA==}
+    engines: {node: '>=22'}
 
   package-manager-detector@1.10.0:
     resolution: {integrity: sha512-FlC7wr4YYRfVyk1E3u3qwi7Vh6qVvPowYkHQSDEoSKCN0o0F7w0TzNfJSBb/1rwEQbU3c96Exx/2vMYiCIx+wQ==}
@@ -4527,6 +4579,8 @@ snapshots:
     transitivePeerDependencies:
       - supports-color
 
+  bottleneck@2.19.5: {}
+
   bson@7.4.0: {}
 
   buffer@6.0.3:
@@ -5518,6 +5572,12 @@ snapshots:
       wrappy: 1.0.2
 
   only@0.0.2: {}
+
+  openai@7.79.0(ws@8.23.4):
+    optionalDependencies:
+      ws: 8.23.4
+
+  p-queue@10.0.0: {}
 
   package-manager-detector@1.10.0: {}
 

@@ -6,6 +6,7 @@ import { keyCases } from './cases/keys.ts'
 import { ruleCases } from './cases/rules.ts'
 import { settlingCases } from './cases/settling.ts'
 import { slotCases } from './cases/slots.ts'
+import { waitingCases } from './cases/waiting.ts'
 import { RATE_ALGORITHMS, rig } from './rig.ts'
 
 /**
@@ -27,6 +28,7 @@ export function storeSuite(title, open, { without = [] } = {}) {
     describe('bans', () => banCases(suite))
     describe('slots', () => slotCases(suite))
     describe('calendar', () => calendarCases(suite))
+    describe('waiting', () => waitingCases(suite))
     describe('keys', () => keyCases(suite))
   })
 }

@@ -13,6 +13,17 @@ export { type DeclaredRule, declaredRules, parseRule, RULE_OPTIONS } from './rul
 export { type Policy, requireOneKey, rulesNamed } from './rules/policy.js'
 export type { NoQuota, Quota } from './rules/rule.js'
 export type { RuleSpec } from './rules/spec.js'
+export { watchBody } from './runtime/body-end.js'
 export { andThen, ignore, isPromise, type MaybePromise } from './runtime/promises.js'
 export { backgroundTimer, type Timer } from './runtime/timers.js'
 export type { Warnings } from './runtime/warnings.js'
+export { type LimiterParts, partsOf, type Waiting } from './waiting/acquire.js'
+export {
+  type AcquireOptions,
+  parseMaxWait,
+  parseMaxWaiting,
+  parsePriority,
+  WAITING_OPTIONS,
+} from './waiting/options.js'
+export { Scheduler } from './waiting/scheduler.js'
+export { Waiter } from './waiting/waiter.js'

@@ -1,5 +1,5 @@
 import { type Decision, LimiterDecision } from './decision.js'
-import type { Check } from './engine/check.js'
+import type { Adjustment, Check } from './engine/check.js'
 import { codedError, messageOf, show } from './errors.js'
 import { invalidOption, oneOf, optionalFunction, optionalName, type RawOptions } from './options/checks.js'
 import { DAY_MS, parseDuration } from './options/duration.js'
@@ -13,7 +13,7 @@ import { Policy } from './rules/policy.js'
 import { callAmountOf, keyOf, resolveChecks } from './rules/resolve.js'
 import type { Dynamic } from './rules/rule.js'
 import { type Clock, checkedClock, systemClock } from './runtime/clock.js'
-import { ignore, isPromise, type MaybePromise } from './runtime/promises.js'
+import { andThen, ignore, isPromise, type MaybePromise } from './runtime/promises.js'
 import { Warnings } from './runtime/warnings.js'
 import { REFUND_ALL } from './settlement.js'
 import { memoryStore } from './stores/memory/store.js'
@@ -37,6 +37,14 @@ export type Verb = 'consume' | 'consumeSync' | 'peek'
 export interface Target {
   readonly rules: readonly CompiledRule[]
   readonly key: string
+}
+
+/** What a limiter tells the calls that wait in it. */
+export interface RefundListener {
+  /** Something has been given back to a key, or it has been reset. */
+  refunded(rule: CompiledRule, key: string): void
+  /** Ends every call. If the store is still answering some, it resolves when those have been refunded. */
+  close(): Promise<unknown> | undefined
 }
 
 const LONGEST_PERIOD_MS = { day: DAY_MS, week: 7 * DAY_MS, month: 31 * DAY_MS }
@@ -64,8 +72,11 @@ export class LimiterCore<S> {
   readonly name: string
   readonly mode: Mode
   readonly warnings: Warnings
-  private readonly store: StoreConnection
-  private readonly clock: Clock
+  readonly store: StoreConnection
+  readonly clock: Clock
+  /** Set once a call may wait. */
+  scheduler: RefundListener | undefined = undefined
+  closed = false
   private readonly onDecision: ((decision: Decision, subject: S) => unknown) | undefined
   /** The store in which this limiter has taken the one place for a limiter without a name. */
   private unnamedIn: ConnectableStore | undefined = undefined
@@ -135,7 +146,7 @@ export class LimiterCore<S> {
         `Rules ${show(first?.name)} and ${show(second.name)} are both leaky buckets, and two queues don't keep each other's pace: calls that one delays may then start too close together for the other. Make them token buckets, and let calls wait with \`acquire\` or \`maxWait\`.`,
       )
     }
-    return new Policy(this.store, rules, cost, this.mode !== 'off')
+    return new Policy(this, rules, cost, this.mode !== 'off' && this.store.chargeIfRoom !== undefined)
   }
 
   /**
@@ -214,8 +225,19 @@ export class LimiterCore<S> {
     return LimiterDecision.ofChecks([], undefined, this.clock)
   }
 
+  /** Settles charges in the store, and then wakes the calls that wait for what was given back. */
+  adjust(adjustments: readonly Adjustment[]): void | Promise<void> {
+    const adjusted = this.store.adjust(adjustments)
+    return this.scheduler === undefined ? adjusted : andThen(adjusted, this.announceRefunds, adjustments)
+  }
+
+  private readonly announceRefunds = (_: unknown, adjustments: readonly Adjustment[]): void => {
+    for (const { check, delta } of adjustments) if (delta < 0) this.scheduler?.refunded(check.rule, check.key)
+  }
+
   async reset({ rules, key }: Target): Promise<void> {
     if (this.mode !== 'off') await Promise.all(rules.map((rule) => this.store.reset(rule, key)))
+    for (const rule of rules) this.scheduler?.refunded(rule, key)
   }
 
   async ban({ rules, key }: Target, duration: unknown): Promise<void> {
@@ -227,6 +249,9 @@ export class LimiterCore<S> {
     if (this.unnamedIn) hasUnnamed.delete(this.unnamedIn)
     this.unnamedIn = undefined
     this.pacer?.close()
+    this.closed = true
+    const refunds = this.scheduler?.close()
+    if (refunds !== undefined) await refunds
     await this.store.close()
   }
 
@@ -247,6 +272,18 @@ export class LimiterCore<S> {
     verb: Verb,
     replaced?: LimiterDecision,
   ): LimiterDecision {
+    const decision = this.decisionOf(checks, policy, replaced, verb)
+    if (this.onDecision !== undefined && verb !== 'peek') this.report(decision, subject)
+    return decision
+  }
+
+  /** @param checks answered by the store */
+  decisionOf(
+    checks: readonly Check[],
+    policy: Policy<S>,
+    replaced?: LimiterDecision,
+    verb: Verb = 'consume',
+  ): LimiterDecision {
     const shown = policy.hasCallbacks && checks.some(isBanCheck) ? shownChecks(checks) : checks
     if (replaced?.allowed) {
       this.pacer ??= new Pacer(this.clock)
@@ -254,11 +291,11 @@ export class LimiterCore<S> {
     }
     const decision = LimiterDecision.ofChecks(shown, verb === 'peek' ? undefined : policy, this.clock)
     if (shown !== checks) decision.degraded = checks.some((check) => check.degraded)
-    if (this.onDecision !== undefined && verb !== 'peek') this.report(decision, subject)
     return decision
   }
 
-  private report(decision: LimiterDecision, subject: S): void {
+  /** Tells `onDecision`. If that throws, the decision is refunded and the error passed on. */
+  report(decision: LimiterDecision, subject: S): void {
     try {
       const result = this.onDecision?.(decision, subject)
       if (!isPromise(result)) return

@@ -9,6 +9,8 @@ import { declaredRules, parseCost, parseRule, RULE_OPTIONS } from './rules/parse
 import { requireOneKey, rulesNamed } from './rules/policy.js'
 import type { Dynamic, KeyFunction, NoQuota, Rule } from './rules/rule.js'
 import type { Store, WhenDown } from './stores/store.js'
+import { type Waiting, waitingMethods } from './waiting/acquire.js'
+import { WAITING_OPTIONS } from './waiting/options.js'
 
 /** The options that belong to a limiter as a whole, whatever its rules. */
 export interface SharedOptions<S> {
@@ -20,6 +22,10 @@ export interface SharedOptions<S> {
   clock?: (() => number) | undefined
   /** What to do when a remote store can't answer. Default `'local'`. */
   whenDown?: WhenDown | undefined
+  /** How long a call may wait for capacity. Default: for ever in `acquire` and `run`, and 0 in an adapter. */
+  maxWait?: Duration | undefined
+  /** The most calls that may wait at once. Default 10,000. */
+  maxWaiting?: number | undefined
   /** Called with every decision but a peek's. */
   onDecision?: ((decision: Decision, subject: S) => void) | undefined
   /** Called once for each cause. Default `process.emitWarning`. */
@@ -50,12 +56,12 @@ export interface Limiter<S = string> {
   reset(key: Id, rule?: string): Promise<void>
   /** Refuses a key for a while, under one rule or all. */
   ban(key: Id, duration: Duration, rule?: string): Promise<void>
-  /** Stops background work. Optional: no timer keeps a process alive. */
+  /** Stops background work, and rejects the calls that wait. Optional: no timer keeps a process alive. */
   close(): Promise<void>
 }
 
 /** What `createLimiter` returns. What is added goes here, so that an app's own `Limiter` stays one. */
-export interface CreatedLimiter<S = string> extends Limiter<S> {
+export interface CreatedLimiter<S = string> extends Limiter<S>, Waiting<S> {
   reset(key: AnyId, rule?: string): Promise<void>
   ban(key: AnyId, duration: Duration, rule?: string): Promise<void>
 }
@@ -68,7 +74,12 @@ export interface CreatedLimiter<S = string> extends Limiter<S> {
  * const { allowed, retryAfterMs } = await limiter.consume('user-42')
  */
 export function createLimiter<S = string>(options: LimiterOptions<S> = {}): CreatedLimiter<S> {
-  const given = readOptions(options, [...RULE_OPTIONS, ...LIMITER_OPTIONS], '', RULE_ADVICE)
+  const given = readOptions(
+    options,
+    [...RULE_OPTIONS, ...LIMITER_OPTIONS, ...WAITING_OPTIONS],
+    '',
+    RULE_ADVICE,
+  )
   return LimiterCore.build(given, (core: LimiterCore<S>): CreatedLimiter<S> => {
     const defaultKey = optionalFunction<KeyFunction<S>>(given.key, 'key')
     const rules = declaredRules(given, '', core.name)
@@ -86,6 +97,7 @@ export function createLimiter<S = string>(options: LimiterOptions<S> = {}): Crea
     }
 
     return {
+      ...waitingMethods(core, policy, given),
       async consume(subject, cost) {
         const decision = core.decide(policy, subject, cost, 'consume')
         // Looking for `then` here, where V8 knows the object's shape, spares it a slower search on return.

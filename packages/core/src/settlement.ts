@@ -39,7 +39,7 @@ export function parseSettlement(actual: unknown, policy: Policy, checks: readonl
  * change leaves the rule open, for the user's own settlement to override.
  */
 export function settle(
-  store: StoreConnection,
+  store: Pick<StoreConnection, 'adjust'>,
   checks: readonly Check[],
   amounts: FinalAmounts,
   provisional: boolean,

@@ -18,4 +18,5 @@ export {
   wholeNumber,
 } from '../options/checks.js'
 export { parseDuration } from '../options/duration.js'
+export { parseCost } from '../rules/parse.js'
 export { ALGORITHMS } from '../rules/spec.js'

@@ -10,12 +10,12 @@ export class Policy<S = never> {
   /** Whether its calls may take `StoreConnection.chargeIfRoom`: it has one plain rule, and at most a variant of that. */
   readonly plain: boolean
 
-  /** @param counts false for a limiter that is off */
+  /** @param hasShortCut whether the limiter is on, and its store has `chargeIfRoom` */
   constructor(
-    readonly store: StoreConnection,
+    readonly store: Pick<StoreConnection, 'adjust'>,
     readonly rules: readonly CompiledRule<S>[],
     readonly cost: Dynamic<S, number>,
-    counts = true,
+    hasShortCut: boolean,
   ) {
     const inputs = rules.flatMap((rule) => [
       !rule.keyIsBuiltIn && rule.key,
@@ -25,11 +25,7 @@ export class Policy<S = never> {
     ])
     this.hasCallbacks = [cost, ...inputs].some((input) => typeof input === 'function')
     const [first, ...others] = rules
-    this.plain =
-      counts &&
-      store.chargeIfRoom !== undefined &&
-      first?.plain === true &&
-      others.every((rule) => rule.variantOf === first)
+    this.plain = hasShortCut && first?.plain === true && others.every((rule) => rule.variantOf === first)
   }
 }
 

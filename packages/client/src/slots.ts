@@ -1,0 +1,28 @@
+import type { Decision } from '@weirkit/core'
+import { ignore, watchBody } from '@weirkit/core/internal'
+
+/** Frees a call's slots. Nobody is left to be told of a failure, and a lease ends by itself. */
+export function release(decision: Decision): void {
+  decision.release().catch(ignore)
+}
+
+/** Returns the response to hand on, and frees the call's slots when its body ends. */
+export function releaseAtEnd(response: Response, decision: Decision, leaseMs: number): Response {
+  const { body, headers, status, statusText, ok, url, redirected, type } = response
+  if (body === null || headers.get('content-length') === '0') {
+    release(decision)
+    return response
+  }
+  const watched = watchBody(body, leaseMs, () => release(decision))
+  // The constructor takes no URL, and refuses statuses that some servers do send.
+  const copy = new Response(watched, { headers, status: Math.min(status, 599) })
+  return withFields(copy, { status, statusText, ok, url, redirected, type })
+}
+
+function withFields(response: Response, fields: Partial<Response>): Response {
+  const clone = () => withFields(Response.prototype.clone.call(response), fields)
+  for (const [name, value] of Object.entries({ ...fields, clone })) {
+    Object.defineProperty(response, name, { value, configurable: true })
+  }
+  return response
+}

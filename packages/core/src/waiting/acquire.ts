@@ -1,0 +1,156 @@
+import type { Decision, LimiterDecision } from '../decision.js'
+import { blankCopy, type Check } from '../engine/check.js'
+import { type CodedError, codedError, show } from '../errors.js'
+import type { LimiterCore } from '../limiter-core.js'
+import { invalidOption, optionError, type RawOptions, readOptions } from '../options/checks.js'
+import { CompiledRule } from '../rules/compiled-rule.js'
+import type { Policy } from '../rules/policy.js'
+import { ignore } from '../runtime/promises.js'
+import type { StoreConnection } from '../stores/store.js'
+import { type AcquireOptions, parseMaxWait, parseMaxWaiting, parsePriority, parseSignal } from './options.js'
+import { Scheduler } from './scheduler.js'
+import { type GiveUpCause, Waiter } from './waiter.js'
+
+/** The methods with which a caller waits for capacity. */
+export interface Waiting<S> {
+  /**
+   * Waits until the call fits every rule, and charges it. It never resolves with a refusal: it rejects
+   * with `WEIRKIT_WAIT_EXCEEDED` or the signal's reason, and has then cost nothing.
+   *
+   * @example
+   * const decision = await limiter.acquire('openai', { cost: 800, maxWait: '30s' })
+   */
+  acquire(subject: S, options?: AcquireOptions): Promise<Decision>
+  /** Acquires, calls `work`, and releases the call's slots when `work` ends, however it ends. */
+  run<T>(subject: S, work: (decision: Decision) => T | Promise<T>, options?: AcquireOptions): Promise<T>
+}
+
+/** What `limitFetch` needs of a limiter beyond its methods. */
+export interface LimiterParts<S> {
+  readonly core: LimiterCore<S>
+  readonly policy: Policy<S>
+  readonly maxWaitMs: number
+}
+
+/** It holds a function, so that logging a limiter doesn't print all its insides. */
+const PARTS = Symbol('weirkit.parts')
+
+const ACQUIRE_OPTIONS = ['cost', 'maxWait', 'priority', 'signal']
+const ACQUIRE_ADVICE = { weight: '`cost`', timeout: '`maxWait`' }
+const NO_OPTIONS: RawOptions = {}
+
+/** For a rule with lockouts, the same rule without them. The two have one id, so they share their counts. */
+const withoutLockouts = new WeakMap<CompiledRule, CompiledRule>()
+
+/** A call of `acquire`. */
+class Acquisition<S> extends Waiter<S> {
+  resolve: (decision: Decision) => void = ignore
+  reject: (error: unknown) => void = ignore
+
+  get paces(): boolean {
+    return true
+  }
+
+  override adapt(check: Check, store: StoreConnection): Check {
+    const { rule } = check
+    if (rule.spec.ladderMs.length === 0) return check
+    if (!withoutLockouts.has(rule)) {
+      const spec = { ...rule.spec, ladderMs: [] }
+      withoutLockouts.set(rule, new CompiledRule(spec, store.open(spec), rule))
+    }
+    return Object.assign(blankCopy(check), { rule: withoutLockouts.get(rule) })
+  }
+
+  queuesFor({ rule }: Check): boolean {
+    return !rule.shadow
+  }
+
+  waitsOut({ retryAfterMs }: Check): boolean {
+    return retryAfterMs < Infinity
+  }
+
+  admit(decision: LimiterDecision): void {
+    this.resolve(decision)
+  }
+
+  giveUp(decision: LimiterDecision | undefined, cause: GiveUpCause): void {
+    this.reject(cause === 'closed' ? closedError() : waitExceeded(decision!, cause))
+  }
+
+  fail(error: unknown): void {
+    this.reject(error)
+  }
+}
+
+function closedError(): CodedError {
+  return codedError('WEIRKIT_CLOSED', 'The limiter was closed, so the call can no longer wait.')
+}
+
+function waitExceeded(decision: Decision, cause: Exclude<GiveUpCause, 'closed'>): CodedError {
+  const rule = `rule ${show(decision.rule)}`
+  const messages = {
+    refused: `The call costs more than ${rule} can ever allow at once, which is ${decision.limit}. Split it, or raise the limit.`,
+    'too-long': `The call would have to wait for ${rule} for longer than \`maxWait\`.`,
+    timeout: `The call has waited for ${rule} for all of \`maxWait\`.`,
+    full: `The call can't wait for ${rule}, because \`maxWaiting\` calls already wait. Start fewer at a time, or raise it.`,
+  }
+  return Object.assign(codedError('WEIRKIT_WAIT_EXCEEDED', messages[cause]), { decision })
+}
+
+function readCallOptions(options: unknown): RawOptions {
+  if (options === undefined) return NO_OPTIONS
+  if (typeof options !== 'number') return readOptions(options, ACQUIRE_OPTIONS, '', ACQUIRE_ADVICE)
+  throw optionError(`The options must be an object; got ${options}. For a cost, write { cost: ${options} }.`)
+}
+
+/** @param limiterOptions has the defaults, `maxWait` and `maxWaiting` */
+export function waitingMethods<S>(
+  core: LimiterCore<S>,
+  policy: Policy<S>,
+  limiterOptions: RawOptions,
+): Waiting<S> {
+  const { maxWait: defaultMaxWait = Infinity } = limiterOptions
+  const defaultMaxWaitMs = parseMaxWait(defaultMaxWait)
+  const maxWaiting = parseMaxWaiting(limiterOptions.maxWaiting)
+  let scheduler: Scheduler<S> | undefined
+
+  function acquire(subject: S, options?: AcquireOptions): Promise<Decision> {
+    return new Promise((resolve, reject) => {
+      const { cost, maxWait, priority, signal } = readCallOptions(options)
+      const maxWaitMs = maxWait === undefined ? defaultMaxWaitMs : parseMaxWait(maxWait)
+      const call = new Acquisition(policy, subject, maxWaitMs, parsePriority(priority), parseSignal(signal))
+      if (call.signal?.aborted) throw call.signal.reason
+      if (core.closed) throw closedError()
+      if (core.mode === 'off') return resolve(core.unlimited())
+      call.resolve = resolve
+      call.reject = reject
+      scheduler ??= new Scheduler(core, maxWaiting)
+      scheduler.enter(call, cost)
+    })
+  }
+
+  async function perform<T>(decision: Decision, work: (decision: Decision) => T | Promise<T>): Promise<T> {
+    try {
+      return await work(decision)
+    } finally {
+      if (holdsSlots) await decision.release()
+    }
+  }
+
+  const holdsSlots = policy.rules.some((rule) => rule.holdsSlots)
+  const methods: Waiting<S> = {
+    acquire,
+    run(subject, work, options) {
+      if (typeof work !== 'function') return Promise.reject(invalidOption('work', work, 'a function'))
+      return acquire(subject, options).then((decision) => perform(decision, work))
+    },
+  }
+  const parts: LimiterParts<S> = { core, policy, maxWaitMs: defaultMaxWaitMs }
+  return Object.assign(methods, { [PARTS]: () => parts })
+}
+
+export function partsOf<S>(limiter: Waiting<S>): LimiterParts<S> {
+  const parts = Object(limiter)[PARTS]?.()
+  if (parts !== undefined) return parts
+  throw invalidOption('limiter', limiter, 'a limiter from createLimiter()')
+}

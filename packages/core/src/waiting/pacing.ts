@@ -1,0 +1,62 @@
+// A leaky bucket admits a call at once and tells it how long to hold back. Such a call could no longer be
+// overtaken or called off, and other rules would count it long before it starts. So a waiting call asks with
+// a capacity that only fits when its delay is over, or nearly.
+import { blankCopy, Check, copyAnswer } from '../engine/check.js'
+import type { Waiter } from './waiter.js'
+
+/** How long before its start a call may be admitted. Without this, each late timer would be time lost. */
+const LEAD_MS = 20
+
+/** Whether the rule's count depends on when a call is charged. */
+function isRate({ rule, cost }: Check): boolean {
+  return cost > 0 && !rule.shadow && !rule.holdsSlots
+}
+
+function isPaced(check: Check): boolean {
+  return check.rule.queues && isRate(check) && check.cost <= check.capacity
+}
+
+/** The checks to send for one attempt of a call. */
+export function questionOf<S>(waiter: Waiter<S>): Check[] {
+  const { checks } = waiter
+  return checks.map((check) => {
+    if (!isPaced(check) || !waiter.paces) return blankCopy(check)
+    const { rule, key, limit, capacity, cost } = check
+    // Another rate would be charged too early by the lead, and so be exceeded by that much.
+    const leadMs = checks.filter(isRate).length > 1 ? 0 : Math.min(Math.max(waiter.timeLeftMs, 0), LEAD_MS)
+    const lead = Math.floor((limit * leadMs) / rule.spec.windowMs)
+    return new Check(rule, key, limit, Math.min(cost + lead, capacity), cost)
+  })
+}
+
+/** How long before the call's start a check of `questionOf` fits. */
+export function leadOf<S>(asked: Check, waiter: Waiter<S>): number {
+  if (!isPaced(asked) || !waiter.paces || asked.reason !== 'limit') return 0
+  return Math.floor(((asked.capacity - asked.cost) * asked.rule.spec.windowMs) / asked.limit)
+}
+
+/** The amount that further calls are sure to find free, going by this answer. */
+export function roomAfter<S>(asked: Check, waiter: Waiter<S>): number {
+  if (asked.reason !== undefined) return 0
+  return isPaced(asked) && waiter.paces ? asked.available - asked.cost : asked.available
+}
+
+/** The store's answers to `questionOf`, in terms of the rules' real capacities. */
+export function answerOf<S>(asked: readonly Check[], waiter: Waiter<S>): readonly Check[] {
+  if (!waiter.paces || !asked.some(isPaced)) return asked
+  const admitted = asked.every((check) => check.reason === undefined || check.rule.shadow)
+  return asked.map((check, index) => {
+    if (!isPaced(check)) return check
+    const real = waiter.checks[index]!
+    const hidden = real.capacity - check.capacity
+    const leadMs = leadOf(check, waiter)
+    // A store knows a charge by its very check, but may keep a refused one to repeat it.
+    const answer = admitted
+      ? Object.assign(check, { capacity: real.capacity })
+      : Object.assign(copyAnswer(check, blankCopy(real)), { degraded: check.degraded })
+    if (answer.reason === undefined || answer.reason === 'limit') answer.available += hidden
+    answer.retryAfterMs += leadMs
+    answer.resetAt += leadMs
+    return answer
+  })
+}

@@ -1,0 +1,40 @@
+// Which lines a refused call reserves.
+import type { Line, Member, Refusal } from './line.js'
+import type { Lines } from './lines.js'
+
+/** A call that has changed lines this often is being passed back and forth between them. */
+const MOVES_BEFORE_KEEPING = 2
+
+/**
+ * Reserves the lines for which a call has the longest wait. It leaves the others free: a shared rule that
+ * is full for a second must not be held by a user whose own limit is spent for an hour.
+ *
+ * Cheap calls could then starve it by emptying two lines in turn. So once that has happened it keeps the
+ * line that it comes from, for one wait that is no longer than it has waited already.
+ *
+ * @returns the later calls that had reserved those lines
+ */
+export function reserve(
+  lines: Lines,
+  waiter: Member,
+  longest: ReadonlyMap<Line, Refusal>,
+): [displaced: Member, line: Line][] {
+  const { heardAt: now, readyAt } = longest.values().next().value!
+  waiter.claims ??= { lines: [], since: now, moves: 0, keepsUntil: 0 }
+  const { claims } = waiter
+  const wanted = [...longest.keys()]
+  if (claims.lines.length > 0 && !wanted.some((line) => claims.lines.includes(line))) {
+    const keeps = ++claims.moves >= MOVES_BEFORE_KEEPING && readyAt - now <= now - claims.since
+    claims.keepsUntil = keeps ? readyAt : 0
+  }
+  if (now >= claims.keepsUntil) lines.release(waiter, wanted)
+
+  const displaced: [Member, Line][] = []
+  for (const [line, refusal] of longest) {
+    const other = line.reservation?.waiter
+    if (other !== undefined && other !== waiter) displaced.push([other, line])
+    line.reservation = refusal
+    if (!claims.lines.includes(line)) claims.lines.push(line)
+  }
+  return displaced
+}

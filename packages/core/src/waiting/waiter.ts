@@ -1,0 +1,61 @@
+import type { LimiterDecision } from '../decision.js'
+import type { Check } from '../engine/check.js'
+import type { Policy } from '../rules/policy.js'
+import type { Timer } from '../runtime/timers.js'
+import type { StoreConnection } from '../stores/store.js'
+import { Member } from './line.js'
+
+/** Why a call ends with a refusal. */
+export type GiveUpCause = 'refused' | 'too-long' | 'timeout' | 'full' | 'closed'
+
+/**
+ * One call that may wait for capacity. The scheduler keeps the fields. A subclass says what may be
+ * waited for, and how the caller is told. Times are by `Date.now`, since they go with timers.
+ */
+export abstract class Waiter<S> extends Member {
+  /** The charge that it has while it is `delayed`. */
+  admission: LimiterDecision | undefined = undefined
+  /** Ends its sleep or its delay. */
+  timer: Timer | undefined = undefined
+  deadlineTimer: Timer | undefined = undefined
+  /** `undefined` if it may wait for ever. */
+  readonly deadlineAt: number | undefined
+
+  constructor(
+    readonly policy: Policy<S>,
+    readonly subject: S,
+    maxWaitMs: number,
+    priority: number,
+    readonly signal: AbortSignal | undefined,
+  ) {
+    super(priority)
+    this.deadlineAt = maxWaitMs === Infinity ? undefined : Date.now() + maxWaitMs
+  }
+
+  get timeLeftMs(): number {
+    return this.deadlineAt === undefined ? Infinity : this.deadlineAt - Date.now()
+  }
+
+  get asksAtOnce(): boolean {
+    return !this.counted && this.timeLeftMs <= 0
+  }
+
+  /** An earlier decision about the same call, which has been refunded. */
+  get replaced(): LimiterDecision | undefined {
+    return undefined
+  }
+
+  /** Whether it waits out a leaky bucket's delay here. If not, its caller sees to `delayMs`. */
+  abstract get paces(): boolean
+  /** The check as this call asks it. */
+  adapt?(check: Check, store: StoreConnection): Check
+  /** Whether this refusal may be waited out. */
+  abstract waitsOut(refusal: Check): boolean
+  /** Called once, before it first waits because of `check`. It may say no. */
+  startWaiting?(check: Check): boolean
+  stopWaiting?(): void
+
+  abstract admit(decision: LimiterDecision): void
+  abstract giveUp(decision: LimiterDecision | undefined, cause: GiveUpCause): void
+  abstract fail(error: unknown): void
+}
