@@ -21,6 +21,7 @@ function storeInWorker(serialization) {
   // A primary has one store, so each test gets a corner of it.
   const corner = ++stores
   return {
+    kind: 'cluster',
     connect({ clock }) {
       const id = ++connections
       const call = (...args) => workers[serialization].order('connection', id, clock(), ...args)
