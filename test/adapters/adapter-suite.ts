@@ -2,6 +2,7 @@ import { describe } from 'vitest'
 import { accessCases } from './cases/access.ts'
 import { bodyCases } from './cases/bodies.ts'
 import { faultCases } from './cases/faults.ts'
+import { holdingCases } from './cases/holding.ts'
 import { keyCases } from './cases/keys.ts'
 import { mistakeCases } from './cases/mistakes.ts'
 import { modeCases } from './cases/modes.ts'
@@ -31,6 +32,7 @@ export function adapterSuite(title, driver) {
     describe('routes', () => routeCases(suite))
     describe('bodies', () => bodyCases(suite))
     describe('outcomes', () => outcomeCases(suite))
+    describe('holding', () => holdingCases(suite))
     describe('faults', () => faultCases(suite))
   })
 }

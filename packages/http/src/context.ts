@@ -13,6 +13,9 @@ export class RequestContext<Request> implements Subject<Request> {
   skipped = false
   /** `undefined` until it is decided, and for a request that is skipped or exempt. */
   decision: LimiterDecision | undefined = undefined
+  /** Under `maxWait`: the epoch ms until which it may be held, and how to hear that its client has left. */
+  declare holdEndsAt?: number
+  declare onClientLeft?: (listener: () => void) => void
   later: RequestContext<Request> | undefined = undefined
 
   /** @param headerFormat its limiter's. Each limiter has its own, so this also says whose context it is. */

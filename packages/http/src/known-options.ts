@@ -1,13 +1,14 @@
-import { LIMITER_OPTIONS, RULE_OPTIONS } from '@weirkit/core/internal'
+import { LIMITER_OPTIONS, RULE_OPTIONS, WAITING_OPTIONS } from '@weirkit/core/internal'
 import { type Advice, RULE_ADVICE } from '@weirkit/core/internal/options'
 
 export const HTTP_RULE_OPTIONS: readonly string[] = [...RULE_OPTIONS, 'count']
 
-export const ROUTE_OPTIONS: readonly string[] = [...HTTP_RULE_OPTIONS, 'rules', 'replace']
+export const ROUTE_OPTIONS: readonly string[] = [...HTTP_RULE_OPTIONS, 'rules', 'replace', 'maxWait']
 
 export const HTTP_OPTIONS: readonly string[] = [
   ...HTTP_RULE_OPTIONS,
   ...LIMITER_OPTIONS,
+  ...WAITING_OPTIONS,
   ...['routes', 'skip', 'address', 'exempt', 'deny', 'ipv6Subnet', 'headers', 'retryJitter', 'respond'],
 ]
 
@@ -42,6 +43,9 @@ export const HTTP_ADVICE: Advice = {
   allowList: '`exempt` for addresses, or `skip`',
   whitelist: '`exempt` for addresses, or `skip`',
   blacklist: '`deny`',
+  delayAfter: '`limit`, with `maxWait`',
+  delayMs: '`maxWait`, and the rate sets each delay',
+  maxDelayMs: '`maxWait`',
   passOnStoreError: '`whenDown`',
   skipOnError: '`whenDown`',
 }

@@ -6,10 +6,12 @@ import {
   LimiterCore,
   LimiterDecision,
   type MaybePromise,
+  parseMaxWaiting,
   type Warnings,
 } from '@weirkit/core/internal'
 import { optionalFunction, parseDuration, type RawOptions, readOptions } from '@weirkit/core/internal/options'
 import { RequestContext } from './context.js'
+import { HeldRequests } from './held-requests.js'
 import { type Access, parseAccessLists } from './keys/access-lists.js'
 import { ClientKeys } from './keys/client-keys.js'
 import type { RangeMap } from './keys/ranges.js'
@@ -47,6 +49,9 @@ function resultOf(decision: Decision | undefined, headers: HeaderList, rejection
   }
 }
 
+/** The result for a request whose client left while it was held. There is nobody to answer. */
+export const CLIENT_LEFT: Result = resultOf(undefined, NO_HEADERS)
+
 /**
  * The limiter behind every adapter, and behind replay. It reads requests through a `RequestReader`, and
  * returns what to do as data. With a local store and no async callback, it makes no promise.
@@ -60,6 +65,8 @@ export class HttpLimiter<Request> {
   private readonly headerFormat: HeaderFormat
   private readonly skip: ((request: Request) => unknown) | undefined
   private readonly jitterMs: number
+  private readonly maxWaiting: number
+  private held: HeldRequests<Request> | undefined = undefined
 
   static build<Request>(options: unknown, reader: RequestReader<Request>): HttpLimiter<Request> {
     const given = readOptions(
@@ -90,6 +97,7 @@ export class HttpLimiter<Request> {
     this.headerFormat = new HeaderFormat(options.headers, reader.lowersHeaderNames)
     this.skip = optionalFunction(options.skip, 'skip')
     this.jitterMs = parseDuration(retryJitter, 'retryJitter', 0)
+    this.maxWaiting = parseMaxWaiting(options.maxWaiting)
     this.keys = new ClientKeys(reader, core.warnings, options)
     this.accessLists = parseAccessLists(options, this.keys.subnetBits)
     this.rules = new RouteRules(reader, this.keys, core)
@@ -214,10 +222,18 @@ export class HttpLimiter<Request> {
       replaced?.settle(0).catch(ignore)
       return resultOf(undefined, NO_HEADERS, LENGTH_REQUIRED)
     }
+    if (policy.maxWaitMs > 0 && !this.core.closed) return this.chargeOrHold(context)
     return andThen(
       this.core.decide(policy.core, context, undefined, 'consume', replaced),
       this.conclude,
       context,
+    )
+  }
+
+  private chargeOrHold(context: RequestContext<Request>): MaybePromise<Result> {
+    this.held ??= new HeldRequests(this.core, this.maxWaiting, (subject) => this.keys.addressOf(subject))
+    return andThen(this.held.decide(context), (decision) =>
+      decision ? this.conclude(decision, context) : CLIENT_LEFT,
     )
   }
 

@@ -57,6 +57,8 @@ export type Route<Request, Response, Extra = unknown> =
   | (Declaration<Request, Response> & {
       /** Charge the route's rules instead of the app-wide ones, not as well. */
       replace?: boolean | undefined
+      /** How long a request over the limit may be held until it fits. Default: the app-wide `maxWait`. */
+      maxWait?: Duration | undefined
     } & Extra)
 
 /** An adapter's options. `Handler` is the arguments of its framework's handlers. */

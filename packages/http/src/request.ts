@@ -4,6 +4,8 @@ import type { Hook } from './options.js'
 export interface RequestReader<Request> {
   /** The values that its `hook` option takes, earliest first. Without them it has no such option. */
   readonly hooks?: readonly Hook[]
+  /** Set where time is not real, so that `maxWait` is ignored. */
+  readonly neverHolds?: boolean
   /** How to tell it of a proxy, for a warning. */
   readonly proxyAdvice: string
   /** Whether it sends header names in lower case anyway. Giving them so spares it a new string for each. */

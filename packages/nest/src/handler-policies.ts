@@ -49,7 +49,14 @@ export class HandlerPolicies {
     }
     // A cost on a handler must not lift its controller's limit.
     const outer = method === undefined || policy.exempt ? undefined : this.policyOf(host, declarationOn(host))
-    return outer === undefined ? policy : this.routes.withCost(outer, policy.cost)
+    if (outer === undefined) return policy
+    const own = isRecord(route) ? route : {}
+    if (own.maxWait === undefined) return this.routes.withCost(outer, policy.cost)
+    return this.routes.withCost(
+      outer,
+      own.cost === undefined && !outer.exempt ? outer.cost : policy.cost,
+      policy.maxWaitMs,
+    )
   }
 
   private claim(name: string): void {

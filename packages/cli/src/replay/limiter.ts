@@ -58,6 +58,7 @@ export interface ReplayDecision {
 const LOGGED_REQUESTS: RequestReader<LoggedRequest> = {
   // So that a config written for Fastify, with its `hook` option, is accepted.
   hooks: ['onRequest', 'preValidation', 'preHandler', 'handler'],
+  neverHolds: true,
   proxyAdvice: 'give --trust-proxy',
   method: (request) => request.method,
   url: (request) => request.url,

@@ -12,6 +12,11 @@ export function missingDataWarnings(logs: LogReader, policy: RawOptions, counts:
   if (declarationsIn(policy).some(({ algorithm }) => algorithm === 'concurrency')) {
     gaps.push("A log doesn't say which requests overlapped, so under concurrency rules each one ran alone.")
   }
+  if (declarationsIn(policy).some(({ maxWait }) => maxWait)) {
+    gaps.push(
+      "A log doesn't say how long a client would wait, so requests that `maxWait` would hold count as refused.",
+    )
+  }
   for (const header of required.keyHeaders.filter((name) => !logs.sawHeaders.has(name))) {
     gaps.push(
       `No line has the ${header} header, so its rules were keyed by address. If the id is logged as a field, name it with --key.`,

@@ -117,7 +117,7 @@ export class ClientKeys<Request> {
     )
   }
 
-  private addressOf(subject: Subject<Request>): string {
+  addressOf(subject: Subject<Request>): string {
     subject.addressKey ??=
       this.reader.header(subject.request, 'x-forwarded-for') === undefined
         ? this.keyOfSocket(subject.address)

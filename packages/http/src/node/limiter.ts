@@ -2,7 +2,7 @@ import type { MaybePromise } from '@weirkit/core/internal'
 import { plainObject } from '@weirkit/core/internal/options'
 import { BuildSite } from '../build-site.js'
 import type { RequestContext } from '../context.js'
-import { HttpLimiter, type Result } from '../limiter.js'
+import { CLIENT_LEFT, HttpLimiter, type Result } from '../limiter.js'
 import type { Controls } from '../options.js'
 import { type Reply, Responder } from '../response/responder.js'
 import type { RoutePolicy } from '../routes/route-policy.js'
@@ -57,6 +57,7 @@ export class NodeLimiter<Request extends object, Response, Handler extends unkno
   }
 
   decide(context: RequestContext<Request>, response: Response): MaybePromise<Action<Handler>> {
+    if (context.policy.maxWaitMs > 0) this.watchClient(context, response)
     const result = this.http.decide(context)
     return result instanceof Promise
       ? this.applyLater(result, context, response)
@@ -76,8 +77,15 @@ export class NodeLimiter<Request extends object, Response, Handler extends unkno
     return this.decide(context, response)
   }
 
-  private async applyLater(result: Promise<Result>, context: RequestContext<Request>, response: Response) {
-    return this.apply(await result, context, response)
+  private watchClient(context: RequestContext<Request>, response: Response): void {
+    const { framework } = this
+    context.onClientLeft = (listener) =>
+      onResponseEnd(framework.rawRequest(context.request), framework.rawResponse(response), listener)
+  }
+
+  private async applyLater(pending: Promise<Result>, context: RequestContext<Request>, response: Response) {
+    const result = await pending
+    return result === CLIENT_LEFT ? GONE : this.apply(result, context, response)
   }
 
   private apply(

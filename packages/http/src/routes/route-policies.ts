@@ -7,6 +7,7 @@ import {
   optionalBoolean,
   optionalName,
   optionError,
+  parseDuration,
   plainObject,
   type RawOptions,
   readOptions,
@@ -22,7 +23,7 @@ import type { Inherited, RouteRules } from './route-rules.js'
 import { type Match, RouteTable } from './route-table.js'
 
 /** The options of a route that mean nothing unless it has a limit. */
-const NEED_A_LIMIT = ROUTE_OPTIONS.filter((option) => option !== 'cost')
+const NEED_A_LIMIT = ROUTE_OPTIONS.filter((option) => option !== 'cost' && option !== 'maxWait')
 
 /** Says which policy applies to a request: the app-wide one, or that of its route. */
 export class RoutePolicies<Request> {
@@ -40,15 +41,21 @@ export class RoutePolicies<Request> {
     private readonly rules: RouteRules<Request>,
     private readonly core: LimiterCore<Subject<Request>>,
   ) {
-    const { cost = 1, hook = 'onRequest', routes = {} } = options
+    const { cost = 1, hook = 'onRequest', maxWait = 0, routes = {} } = options
     this.shadowsAppWide = options.shadow === true
     this.hooks = reader.hooks ?? ['onRequest']
     this.inherited = rules.inherit(options, '')
     const own = declaredRules(options, '', core.name, HTTP_RULE_OPTIONS, HTTP_ADVICE).map((rule) =>
       rules.compile(rule, this.inherited),
     )
-    this.appWide = new RoutePolicy(core, own, rules.cost(cost, 'cost'), oneOf(hook, this.hooks, 'hook'))
-    this.exempt = new RoutePolicy(core, [], { upFront: 0 }, 'onRequest')
+    this.appWide = new RoutePolicy(
+      core,
+      own,
+      rules.cost(cost, 'cost'),
+      oneOf(hook, this.hooks, 'hook'),
+      this.maxWaitMsOf(maxWait, 'maxWait'),
+    )
+    this.exempt = new RoutePolicy(core, [], { upFront: 0 }, 'onRequest', 0)
 
     const entries = plainObject(
       routes,
@@ -113,9 +120,13 @@ export class RoutePolicies<Request> {
   }
 
   /** `policy` at another cost. Naming a cost on a route outweighs an exemption in the table. */
-  withCost(policy: RoutePolicy<Request>, cost: RequestCost<Request>): RoutePolicy<Request> {
-    const { rules, hook } = policy.exempt ? this.appWide : policy
-    return new RoutePolicy(this.core, rules, cost, hook)
+  withCost(
+    policy: RoutePolicy<Request>,
+    cost: RequestCost<Request>,
+    newMaxWaitMs?: number,
+  ): RoutePolicy<Request> {
+    const { rules, hook, maxWaitMs } = policy.exempt ? this.appWide : policy
+    return new RoutePolicy(this.core, rules, cost, hook, newMaxWaitMs ?? maxWaitMs)
   }
 
   /** Reads the argument of `limiter.cost(n)`. The result gives any policy that cost. */
@@ -154,7 +165,13 @@ export class RoutePolicies<Request> {
         `\`shadow: true\` covers only the app-wide rule, so \`${path}\` still refuses. For a dry run of the whole policy, write \`mode: 'shadow'\`.`,
       )
     }
-    return new RoutePolicy(this.core, replace ? own : [...appWide.rules, ...own], cost, hook)
+    const maxWaitMs = this.maxWaitMsOf(options.maxWait ?? appWide.maxWaitMs, at('maxWait'))
+    return new RoutePolicy(this.core, replace ? own : [...appWide.rules, ...own], cost, hook, maxWaitMs)
+  }
+
+  private maxWaitMsOf(value: unknown, option: string): number {
+    const maxWaitMs = parseDuration(value, option, 0)
+    return this.core.mode === 'enforce' && !this.reader.neverHolds ? maxWaitMs : 0
   }
 
   /** Adds an entry that matches only loosely: its rules apply, and it can only raise the cost. */
@@ -165,7 +182,13 @@ export class RoutePolicies<Request> {
     const added = entry.rules.filter((rule) => !ids.includes(rule.compiled.spec.id))
     // It takes the later hook, because the entry's functions may need the body or the user.
     const hook = this.hooks.findLast((each) => each === policy.hook || each === entry.hook)!
-    return new RoutePolicy(this.core, [...policy.rules, ...added], higherOf(policy.cost, entry.cost), hook)
+    return new RoutePolicy(
+      this.core,
+      [...policy.rules, ...added],
+      higherOf(policy.cost, entry.cost),
+      hook,
+      Math.min(policy.maxWaitMs, entry.maxWaitMs),
+    )
   }
 
   private ownRules(options: RawOptions, name: string, path: string): RouteRule<Request>[] {

@@ -43,6 +43,7 @@ export class RoutePolicy<Request> {
     readonly rules: readonly RouteRule<Request>[],
     readonly cost: RequestCost<Request>,
     readonly hook: Hook,
+    readonly maxWaitMs: number,
   ) {
     const costs = rules.map((rule) => rule.cost ?? cost)
     this.core = core.policy(rules.flatMap(withCeiling), cost.upFront)

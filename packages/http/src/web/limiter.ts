@@ -3,7 +3,7 @@ import { plainObject } from '@weirkit/core/internal/options'
 import { BuildSite } from '../build-site.js'
 import type { RequestContext } from '../context.js'
 import { NO_ADDRESS } from '../keys/client-keys.js'
-import { HttpLimiter, type Result } from '../limiter.js'
+import { CLIENT_LEFT, HttpLimiter, type Result } from '../limiter.js'
 import { holdUnless } from '../node/response-end.js'
 import type { Controls } from '../options.js'
 import { asError, type Reply, Responder } from '../response/responder.js'
@@ -63,6 +63,7 @@ export class WebLimiter<Input extends object, Handler extends unknown[]> {
       if (known !== undefined && (override === undefined || known.skipped)) return undefined
       const context = known ?? this.open(exchange)
       if (override !== undefined) context.policy = override(context.policy)
+      if (context.policy.maxWaitMs > 0) watchClient(context, exchange)
       const result = this.http.decide(context)
       return result instanceof Promise
         ? this.applyLater(result, context, exchange, follows)
@@ -79,12 +80,13 @@ export class WebLimiter<Input extends object, Handler extends unknown[]> {
   }
 
   private async applyLater(
-    result: Promise<Result>,
+    pending: Promise<Result>,
     context: RequestContext<Input>,
     exchange: Exchange<Input>,
     follows: boolean,
   ) {
-    return this.apply(await result.catch(fail), context, exchange, follows)
+    const result = await pending.catch(fail)
+    return result === CLIENT_LEFT ? GONE : this.apply(result, context, exchange, follows)
   }
 
   private apply(
@@ -184,6 +186,14 @@ export class WebLimiter<Input extends object, Handler extends unknown[]> {
 function leaseOf<Input>({ rules, holdsSlots }: RoutePolicy<Input>): number {
   const leased = rules.filter(({ compiled }) => compiled.holdsSlots === holdsSlots)
   return Math.min(...leased.map(({ compiled }) => compiled.spec.leaseMs))
+}
+
+function watchClient<Input>(context: RequestContext<Input>, exchange: Exchange<Input>): void {
+  context.onClientLeft = (listener) => {
+    const { end } = exchange
+    end.leaseMs = Math.min(end.leaseMs, leaseOf(context.policy))
+    end.listen(listener)
+  }
 }
 
 async function hold<Input>({ end }: Exchange<Input>, delayMs: number): Promise<typeof GONE | undefined> {

@@ -1,0 +1,175 @@
+import {
+  ignore,
+  type LimiterCore,
+  type LimiterDecision,
+  type MaybePromise,
+  Scheduler,
+  UNIT,
+  Waiter,
+} from '@weirkit/core/internal'
+import { Check, refuses } from '@weirkit/core/internal/stores'
+import type { RequestContext } from './context.js'
+import type { Subject } from './request.js'
+
+/** A request's decision, or `undefined` if its client left while it was held. */
+type Ending = LimiterDecision | undefined
+
+/** One key or address may have this share of all the held requests. */
+const SHARE_OF_QUEUE = 0.1
+
+const CLIENT_LEFT = Symbol('client left')
+
+/** Holds the requests that are over a limit until they fit, for one limiter that has `maxWait`. */
+export class HeldRequests<Request> {
+  readonly scheduler: Scheduler<Subject<Request>>
+  private readonly mostPerClient: number
+  /** How many requests are held, for each key, each address, and each key under one rule. */
+  private readonly counts = new Map<string, number>()
+
+  constructor(
+    readonly core: LimiterCore<Subject<Request>>,
+    maxWaiting: number,
+    private readonly addressOf: (subject: Subject<Request>) => string,
+  ) {
+    this.scheduler = new Scheduler(core, maxWaiting)
+    this.mostPerClient = Math.ceil(maxWaiting * SHARE_OF_QUEUE)
+  }
+
+  /** Like `LimiterCore.decide`, it makes no promise for a request that a local store decides at once. */
+  decide(context: RequestContext<Request>): MaybePromise<Ending> {
+    // However often a request is decided, it has one `maxWait`.
+    context.holdEndsAt ??= Date.now() + context.policy.maxWaitMs
+    const request = new HeldRequest(this, context, context.holdEndsAt - Date.now())
+    if (request.replaced === undefined) this.scheduler.enter(request, undefined)
+    else this.scheduler.reenter(request)
+    return request.ending()
+  }
+
+  /** Takes a place for a request that waits because of `check`. Returns what frees it, or nothing if none is left. */
+  takePlace(subject: Subject<Request>, { rule, key, limit }: Check): (() => void) | undefined {
+    const { counts, mostPerClient } = this
+    const bounds = new Map([
+      [`key ${key}`, mostPerClient],
+      [`address ${this.addressOf(subject)}`, mostPerClient],
+      [`${rule.index} ${key}`, limit / UNIT],
+    ])
+    for (const [name, most] of bounds) if ((counts.get(name) ?? 0) >= most) return undefined
+    const add = (change: number) => {
+      for (const name of bounds.keys()) {
+        const count = (counts.get(name) ?? 0) + change
+        if (count === 0) counts.delete(name)
+        else counts.set(name, count)
+      }
+    }
+    add(1)
+    return () => add(-1)
+  }
+}
+
+class HeldRequest<Request> extends Waiter<Subject<Request>> {
+  private readonly earlier: LimiterDecision | undefined
+  private freePlace: (() => void) | undefined = undefined
+  /** Returns its ending or throws its error, once it has one. */
+  private outcome: (() => MaybePromise<Ending>) | undefined = undefined
+  private onEnd: () => void = ignore
+
+  constructor(
+    private readonly held: HeldRequests<Request>,
+    private readonly context: RequestContext<Request>,
+    maxWaitMs: number,
+  ) {
+    // A request that is given a new cost has had its turn, and doesn't go to the back.
+    super(context.policy.core, context, maxWaitMs, context.decision?.allowed ? 1 : 0, undefined)
+    this.earlier = context.decision
+  }
+
+  override get replaced(): LimiterDecision | undefined {
+    return this.earlier
+  }
+
+  /** Until a request is refused, it is as prompt as it would be without `maxWait`. */
+  override get asksAtOnce(): boolean {
+    return !this.counted
+  }
+
+  get paces(): boolean {
+    return false
+  }
+
+  /** Lockouts and ceilings are defences, and to hold a request for one would only invite more. */
+  queuesFor({ rule }: Check): boolean {
+    return !rule.shadow && rule.variantOf === undefined && rule.spec.ladderMs.length === 0
+  }
+
+  waitsOut(refusal: Check): boolean {
+    return refusal.reason === 'limit' && this.queuesFor(refusal)
+  }
+
+  override startWaiting(check: Check): boolean {
+    const { held, context } = this
+    this.freePlace = held.takePlace(context, check)
+    if (this.freePlace === undefined) return false
+    const backlog = [...this.group!.backlog]
+    // By then it has been given its place in line.
+    queueMicrotask(() => {
+      if (this.counted) context.onClientLeft?.(() => held.scheduler.cancel([this], CLIENT_LEFT))
+      if (this.state === 'parked') this.screen(backlog).catch((error) => held.scheduler.cancel([this], error))
+    })
+    return true
+  }
+
+  override stopWaiting(): void {
+    this.freePlace?.()
+  }
+
+  admit(decision: LimiterDecision): void {
+    this.conclude(() => decision)
+  }
+
+  giveUp(decision: LimiterDecision | undefined): void {
+    // It has none if the limiter was closed before its key was known.
+    this.conclude(() => decision ?? this.held.core.decide(this.policy, this.subject, undefined, 'consume'))
+  }
+
+  fail(error: unknown): void {
+    this.conclude(() => {
+      if (error === CLIENT_LEFT) return undefined
+      throw error
+    })
+  }
+
+  ending(): MaybePromise<Ending> {
+    if (this.outcome !== undefined) return this.outcome()
+    return new Promise<void>((resolve) => {
+      this.onEnd = resolve
+    }).then(() => this.outcome!())
+  }
+
+  private conclude(outcome: () => MaybePromise<Ending>): void {
+    this.outcome = outcome
+    this.onEnd()
+  }
+
+  /**
+   * A request behind others has not been put to the store. So this peeks, to find out now whether it has a
+   * refusal that stands, or could not fit in time together with those ahead of it.
+   *
+   * @param backlog for each check, the cost of the requests ahead
+   */
+  private async screen(backlog: readonly number[]): Promise<void> {
+    const { core, scheduler } = this.held
+    const checks = this.checks.map((check, index) => {
+      const { rule, key, limit, capacity, cost } = check
+      const ahead = this.queuesFor(check) && this.priority === 0 ? backlog[index]! : 0
+      return new Check(rule, key, limit, capacity, Math.min(cost + ahead, capacity))
+    })
+    await core.store.decide(checks, true)
+    if (this.state !== 'parked') return
+    const refusals = checks.filter(refuses)
+    // Only a real decision starts the lockout that may be due.
+    if (refusals.some((check) => !this.waitsOut(check))) scheduler.askNow(this)
+    else if (refusals.some((check) => !check.rule.holdsSlots && check.retryAfterMs > this.timeLeftMs)) {
+      scheduler.refuse(this, checks)
+    }
+  }
+}
