@@ -16,12 +16,17 @@ function setHeaders(set, names = NAMES) {
   set(names[2], String(Math.ceil(Date.now() / 60_000) * 60))
 }
 
-function ourOptions(patterns) {
+function ourOptions(patterns, ranges = 0) {
+  // The client shares its first 23 bits with the first range, so its look-up goes deep in a list of any length.
+  const deny = Array.from(
+    { length: ranges },
+    (_, i) => `198.${(51 + (i >> 7)) & 255}.${(101 + 2 * i) & 255}.0/24`,
+  )
   const routes = Array.from({ length: patterns }, (_, i) => [
     i ? `GET /api/things${i}/:id` : 'GET /api/items/:id',
     2,
   ])
-  return { limit: LIMIT, headers: ['legacy'], routes: Object.fromEntries(routes) }
+  return { limit: LIMIT, headers: ['legacy'], deny, routes: Object.fromEntries(routes) }
 }
 
 export const apps = {
@@ -40,7 +45,7 @@ export const apps = {
     return createServer(app.get('/api/items/:id', (_request, response) => response.send('ok')))
   },
 
-  async fastify({ subject, patterns = 0, proxied = false }) {
+  async fastify({ subject, patterns = 0, ranges, proxied = false }) {
     const app = (await import('fastify')).default({ trustProxy: Boolean(proxied) })
     if (subject === 'headers') {
       app.addHook('onRequest', (_request, reply, done) => {
@@ -49,7 +54,8 @@ export const apps = {
       })
     } else if (subject === 'peer')
       await app.register(import('@fastify/rate-limit'), { max: LIMIT, cache: 100_000 })
-    else if (subject === 'weirkit') await app.register(import('weirkit/fastify'), ourOptions(patterns))
+    else if (subject === 'weirkit')
+      await app.register(import('weirkit/fastify'), ourOptions(patterns, ranges))
     app.get('/api/items/:id', (_request, reply) => void reply.send('ok'))
     return (await app.ready()).server
   },

@@ -91,6 +91,14 @@ export async function run({ rounds, wants }) {
   const figures = []
   if (wants('Fastify in process, and with a route table', { hasTargets: true }))
     figures.push(...(await fastifyInProcess(rounds)))
+  if (wants('Fastify in process, with address ranges', { hasTargets: true })) {
+    const [few, many] = ['weirkit with 10 ranges', 'weirkit with 10,000 ranges']
+    const { weirkit } = everyone(FASTIFY)
+    const inputs = { [few]: { ...weirkit, ranges: 10 }, [many]: { ...weirkit, ranges: 10_000 } }
+    const { cpu } = await eachAlone(SCRIPT, inputs, rounds)
+    const target = { text: '10,000 ranges ÷ 10', ...byRound(cpu, (of) => of(many) / of(few)), atMost: 1.05 }
+    figures.push(figure('Fastify in process, with address ranges', cpu, [target]))
+  }
   for (const { title, app, more } of OTHER_PARTS) {
     if (!wants(title)) continue
     const { cpu } = await eachAlone(SCRIPT, everyone(app, more), Math.min(rounds, 3))

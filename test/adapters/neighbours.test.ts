@@ -13,6 +13,7 @@ import mount from 'koa-mount'
 import methodOverride from 'method-override'
 import supertest from 'supertest'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { memoryStore } from 'weirkit'
 import { rateLimit } from 'weirkit/express'
 import { rateLimit as fastifyLimit } from 'weirkit/fastify'
 import { rateLimit as honoLimit } from 'weirkit/hono'
@@ -47,6 +48,15 @@ describe('koa-mount', () => {
   ])('%j applies under %j', async (routes, prefixes) => {
     const client = mounted(routes, ...prefixes)
     expect(await statuses(3, () => client.post(`${prefixes.join('')}/send?a=1`))).toEqual([200, 200, 429])
+  })
+
+  test.each(['/en/api/send', '/send'])('a rewrite of %s before the mount loses no limit', async (path) => {
+    const rewrite = (ctx, next) => {
+      ctx.path = '/api/send'
+      return next()
+    }
+    const app = new Koa().use(rewrite).use(mount('/api', koaLimit({ routes: { '/api/send': { limit: 0 } } })))
+    await supertest(app.callback()).post(path).expect(429)
   })
 
   test.each(['/health', '/api/health'])('%s stays exempt beside a catch-all', async (pattern) => {
@@ -85,6 +95,43 @@ describe('Express', () => {
     await supertest(express().use(rateLimit({ limit: 0, respond })))
       .get('/')
       .expect('Cache-Control', 'max-age=1')
+  })
+
+  test('a request that `respond` lets through keeps its Cache-Control', async () => {
+    const cacheable = (_request, response, next) => response.set('Cache-Control', 'max-age=300') && next()
+    const limiter = rateLimit({ limit: 0, respond: (_decision, _request, _response, next) => next() })
+    await supertest(express().use(cacheable, limiter, ok))
+      .get('/')
+      .expect(200)
+      .expect('Cache-Control', 'max-age=300')
+  })
+
+  test('under a leaky bucket, a raised cost keeps the pace of other processes', async () => {
+    const delays = []
+    const store = memoryStore()
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
+    onTestFinished(() => vi.useRealTimers())
+    for (let i = 0; i < 2; i++) {
+      const limiter = rateLimit({
+        store,
+        name: 'api',
+        algorithm: 'leaky-bucket',
+        limit: 100,
+        window: '1s',
+        clock: () => i * 100,
+      })
+      const pending = supertest(
+        express().use(limiter, limiter.cost(50), (request, response) => response.json(request.rateLimit)),
+      )
+        .get('/')
+        .then(({ body }) => delays.push(body.delayMs))
+      while (delays.length === i) {
+        await new Promise(setImmediate)
+        await vi.advanceTimersByTimeAsync(100)
+      }
+      await pending
+    }
+    expect(delays).toEqual([0, 400])
   })
 
   test('behind CORS, preflights are free and a refusal can be read', async () => {
@@ -181,6 +228,22 @@ describe('Fastify', () => {
     },
   )
 
+  test('asking for another method puts no decision off', async () => {
+    const routes = { 'POST /login': { limit: 1, hook: 'onRequest' } }
+    const app = Fastify().register(fastifyLimit, { hook: 'preHandler', routes, clock })
+    app.post('/login', { preValidation: async (_request, reply) => reply.code(401).send() }, async () => 'ok')
+    const client = await clientOf(app)
+    expect(await statuses(2, () => client.post('/login?_method=PUT'))).toEqual([401, 429])
+  })
+
+  test('options that are a promise are a mistake', async () => {
+    await expect(
+      Fastify()
+        .register(fastifyLimit, async () => ({ limit: 1 }))
+        .ready(),
+    ).rejects.toThrow('`await`')
+  })
+
   test('a denied address is refused before a later hook', async () => {
     const app = Fastify().register(fastifyLimit, { hook: 'handler', deny: ['127.0.0.1'] })
     app.get('/', { preHandler: async (_request, reply) => reply.code(401).send() }, async () => 'ok')
@@ -210,7 +273,7 @@ describe('Fastify', () => {
       await app.register(fastifyLimit, { routes: { '/send': 5 }, onWarning })
       app.get('/send', async () => 'ok')
     }
-    await (await clientOf(Fastify().register(scope, { prefix: '/api' }))).get('/api/send')
+    await (await clientOf(Fastify().register(scope, { prefix: '/:tenant' }))).get('/api/send')
     expect(onWarning.mock.calls).toMatchObject([[{ code: 'WEIRKIT_ROUTE_BELOW_MOUNT' }]])
   })
 })

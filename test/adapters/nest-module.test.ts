@@ -51,6 +51,14 @@ describe.each(PLATFORMS)('Nest on %s', (platform) => {
     await client.get('/A/plain').expect('RateLimit-Remaining', '38')
   })
 
+  test('a table that leaves out the global prefix is warned of', async () => {
+    const warnings = []
+    const options = { routes: { '/Plain/get': 5 }, onWarning: ({ code }) => warnings.push(code) }
+    const app = await createApp(platform, { imports: [limits(options)], controllers: [Plain] })
+    await (await listen(app.setGlobalPrefix('api'))).get('/api/Plain/get').expect(200)
+    expect(warnings).toEqual(['WEIRKIT_ROUTE_BELOW_MOUNT'])
+  })
+
   test("a controller's limit is one budget, which a handler may price, replace or leave", async () => {
     const methods = {
       a: [],

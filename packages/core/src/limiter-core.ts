@@ -1,10 +1,9 @@
 import { type Decision, LimiterDecision } from './decision.js'
-import type { Adjustment, Check } from './engine/check.js'
+import { type Adjustment, type Check, isBanCheck } from './engine/check.js'
 import { codedError, messageOf, show } from './errors.js'
 import { invalidOption, oneOf, optionalFunction, optionalName, type RawOptions } from './options/checks.js'
 import { DAY_MS, parseDuration } from './options/duration.js'
-import { Pacer } from './pacer.js'
-import { isBanCheck, shownChecks } from './rules/ban-check.js'
+import { shownChecks } from './rules/ban-check.js'
 import { CallbackCache } from './rules/callback-cache.js'
 import { CompiledRule } from './rules/compiled-rule.js'
 import { ruleId } from './rules/ids.js'
@@ -80,7 +79,6 @@ export class LimiterCore<S> {
   private readonly onDecision: ((decision: Decision, subject: S) => unknown) | undefined
   /** The store in which this limiter has taken the one place for a limiter without a name. */
   private unnamedIn: ConnectableStore | undefined = undefined
-  private pacer: Pacer | undefined = undefined
 
   /** Runs `build` with a new core, and leaves the store as it was if that throws. */
   static build<S, T>(options: RawOptions, build: (core: LimiterCore<S>) => T): T {
@@ -209,8 +207,8 @@ export class LimiterCore<S> {
 
     const onlyReads = verb === 'peek' || (policy.hasCallbacks && checks.every(isBanCheck))
     const answered = checks.length === 0 ? undefined : this.store.decide(checks, onlyReads)
-    if (answered !== undefined) return this.concludeAfter(answered, checks, policy, subject, verb, replaced)
-    return this.conclude(checks, policy, subject, verb, replaced)
+    if (answered !== undefined) return this.concludeAfter(answered, checks, policy, subject, verb)
+    return this.conclude(checks, policy, subject, verb)
   }
 
   /** Refuses a blocked client, whatever the rules say. */
@@ -248,7 +246,6 @@ export class LimiterCore<S> {
   async close(): Promise<void> {
     if (this.unnamedIn) hasUnnamed.delete(this.unnamedIn)
     this.unnamedIn = undefined
-    this.pacer?.close()
     this.closed = true
     const refunds = this.scheduler?.close()
     if (refunds !== undefined) await refunds
@@ -265,30 +262,15 @@ export class LimiterCore<S> {
     return answered.then(() => this.conclude(...call))
   }
 
-  private conclude(
-    checks: Check[],
-    policy: Policy<S>,
-    subject: S,
-    verb: Verb,
-    replaced?: LimiterDecision,
-  ): LimiterDecision {
-    const decision = this.decisionOf(checks, policy, replaced, verb)
+  private conclude(checks: Check[], policy: Policy<S>, subject: S, verb: Verb): LimiterDecision {
+    const decision = this.decisionOf(checks, policy, verb)
     if (this.onDecision !== undefined && verb !== 'peek') this.report(decision, subject)
     return decision
   }
 
   /** @param checks answered by the store */
-  decisionOf(
-    checks: readonly Check[],
-    policy: Policy<S>,
-    replaced?: LimiterDecision,
-    verb: Verb = 'consume',
-  ): LimiterDecision {
+  decisionOf(checks: readonly Check[], policy: Policy<S>, verb: Verb = 'consume'): LimiterDecision {
     const shown = policy.hasCallbacks && checks.some(isBanCheck) ? shownChecks(checks) : checks
-    if (replaced?.allowed) {
-      this.pacer ??= new Pacer(this.clock)
-      this.pacer.pace(shown, LimiterDecision.checksOf(replaced))
-    }
     const decision = LimiterDecision.ofChecks(shown, verb === 'peek' ? undefined : policy, this.clock)
     if (shown !== checks) decision.degraded = checks.some((check) => check.degraded)
     return decision

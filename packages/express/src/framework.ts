@@ -1,6 +1,7 @@
 // @internal Express as the limiter sees it. Nest's adapter uses this too, so it doesn't import Express.
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import type { Decision } from '@weirkit/core'
+import { pathsBelow } from '@weirkit/http'
 import { CONTEXT, type SendingFramework } from '@weirkit/http/node'
 
 interface ExpressRequest extends IncomingMessage {
@@ -40,7 +41,8 @@ export const expressFramework: SendingFramework<ExpressRequest, ServerResponse> 
     // A mounted router sees both `/api` and `/api/` as `/`.
     return baseUrl !== '' && path === '/' && originalUrl[baseUrl.length] !== '/' ? baseUrl : baseUrl + path
   },
-  otherPath: (request) => (request.baseUrl === '' ? undefined : request.path),
+  otherPaths: (request) =>
+    request.baseUrl === '' ? undefined : pathsBelow(request.baseUrl, request.baseUrl + request.path),
   setHeader: (response, name, value) => void response.setHeader(name, value),
   expose(request, decision) {
     request.rateLimit = decision

@@ -27,7 +27,13 @@ export interface RateLimitMiddleware extends Middleware, Controls<Request> {
   cost(cost: Cost<Request>): Middleware
 }
 
-function follow(action: Action<Handler>, request: Request, response: Response, next: NextFunction): unknown {
+function follow(
+  limiter: NodeLimiter<Request, Response, Handler>,
+  action: Action<Handler>,
+  request: Request,
+  response: Response,
+  next: NextFunction,
+): unknown {
   if (action === undefined) return next()
   if (action.kind === 'gone') return
   if (action.kind === 'error') return next(action.error)
@@ -36,7 +42,10 @@ function follow(action: Action<Handler>, request: Request, response: Response, n
   const { statusCode } = response
   response.statusCode = action.rejection.status
   return action.respond(request, response, (error?: unknown) => {
-    if (!error) response.statusCode = statusCode
+    if (!error) {
+      response.statusCode = statusCode
+      limiter.letThrough(request, response)
+    }
     next(error)
   })
 }
@@ -54,7 +63,7 @@ export function rateLimit(options: RateLimitOptions = {}): RateLimitMiddleware {
 
   async function followLater(action: Action<Handler> | Promise<Action<Handler>>, ...handler: Handler) {
     try {
-      await follow(action instanceof Promise ? await action : action, ...handler)
+      await follow(limiter, action instanceof Promise ? await action : action, ...handler)
     } catch (error) {
       const [, response, next] = handler
       // Express would keep the 429 that a `respond` function was given.

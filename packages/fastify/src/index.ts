@@ -1,9 +1,11 @@
 import type { Decision } from '@weirkit/core'
+import { plainObject } from '@weirkit/core/internal/options'
 import {
   asError,
   type Controls,
   type Hook,
   type HttpOptions,
+  pathsBelow,
   type RequestContext,
   type Route,
   type RoutePolicy,
@@ -12,7 +14,7 @@ import { type Action, CONTEXT, closeIfUpgradeFails, NodeLimiter } from '@weirkit
 import type { FastifyInstance, FastifyPluginAsync, FastifyReply, FastifyRequest } from 'fastify'
 import fastifyPlugin from 'fastify-plugin'
 import { fastifyFramework, routeConfigOf } from './framework.js'
-import { runLast } from './last-hook.js'
+import { appender } from './last-hook.js'
 import { RouteConfigs } from './route-configs.js'
 
 export type { RateLimitError } from '@weirkit/http'
@@ -68,13 +70,13 @@ function frameworkUnder(prefix: string): typeof fastifyFramework {
   if (prefix === '') return fastifyFramework
   return {
     ...fastifyFramework,
-    otherPath: (request) => fastifyFramework.path(request).slice(prefix.length),
+    otherPaths: (request) => pathsBelow(prefix, fastifyFramework.path(request)),
   }
 }
 
 async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<void> {
   // These three are options of `register` itself.
-  const { prefix: _, logLevel: __, logSerializers: ___, ...own } = options as Record<string, unknown>
+  const { prefix: _, logLevel: __, logSerializers: ___, ...own } = plainObject(options, 'options')
   const limiter = new NodeLimiter<FastifyRequest, FastifyReply, Handler>(own, frameworkUnder(app.prefix))
   const routes = new RouteConfigs(limiter.http.routes)
   const controls = limiter.controls(policyOf)
@@ -141,12 +143,11 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
     else done()
   }
   app.addHook('preValidation', later('preValidation'))
-  const beforeHandler = later('handler')
+  const runLast = appender(later('handler'))
   app.addHook('preHandler', (request, reply, done) => {
     const context = anyPostponed ? limiter.contextOf(request) : undefined
     const hook = context?.policy.hook
-    if (hook === 'preHandler' || (hook === 'handler' && !runLast(request, beforeHandler)))
-      decide(context!, reply, done)
+    if (hook === 'preHandler' || (hook === 'handler' && !runLast(request))) decide(context!, reply, done)
     else done()
   })
   app.addHook('onClose', controls.close)

@@ -16,6 +16,8 @@ export class RequestContext<Request> implements Subject<Request> {
   /** Under `maxWait`: the epoch ms until which it may be held, and how to hear that its client has left. */
   declare holdEndsAt?: number
   declare onClientLeft?: (listener: () => void) => void
+  /** The response's `Cache-Control`, before a refusal replaced it. */
+  cacheControl: string | number | string[] | undefined = undefined
   later: RequestContext<Request> | undefined = undefined
 
   /** @param headerFormat its limiter's. Each limiter has its own, so this also says whose context it is. */

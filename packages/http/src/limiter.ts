@@ -17,6 +17,7 @@ import { ClientKeys } from './keys/client-keys.js'
 import type { RangeMap } from './keys/ranges.js'
 import { HTTP_ADVICE, HTTP_OPTIONS } from './known-options.js'
 import type { Controls } from './options.js'
+import { QueuedRequests } from './queued-requests.js'
 import type { RequestReader, Subject } from './request.js'
 import { HeaderFormat, type HeaderList, NO_HEADERS, NO_STORE } from './response/headers.js'
 import { type Outcome, settleOutcome } from './response/outcome.js'
@@ -62,6 +63,7 @@ export class HttpLimiter<Request> {
   readonly warnings: Warnings
   private readonly rules: RouteRules<Request>
   private readonly accessLists: RangeMap<Access> | undefined
+  private readonly queued = new QueuedRequests()
   private readonly headerFormat: HeaderFormat
   private readonly skip: ((request: Request) => unknown) | undefined
   private readonly jitterMs: number
@@ -94,7 +96,7 @@ export class HttpLimiter<Request> {
   ) {
     const { retryJitter = 0 } = options
     this.warnings = core.warnings
-    this.headerFormat = new HeaderFormat(options.headers, reader.lowersHeaderNames)
+    this.headerFormat = new HeaderFormat(options.headers, reader.lowersHeaderNames, core.mode === 'off')
     this.skip = optionalFunction(options.skip, 'skip')
     this.jitterMs = parseDuration(retryJitter, 'retryJitter', 0)
     this.maxWaiting = parseMaxWaiting(options.maxWaiting)
@@ -238,9 +240,13 @@ export class HttpLimiter<Request> {
   }
 
   private readonly conclude = (decision: LimiterDecision, context: RequestContext<Request>): Result => {
-    const { policy, earlier } = context
+    const { policy, earlier, decision: replaced } = context
     context.decision = decision
     if (!decision.allowed) return this.refuse(decision, LimiterDecision.limitingCheckOf(decision)!, context)
+    if (decision.delayMs > 0 && this.routes.overridesCosts) {
+      if (replaced?.allowed) decision.delayMs = this.queued.delayOf(replaced, decision)
+      else this.queued.add(decision)
+    }
     // A limiter that had no rule to apply doesn't hide the decision of one that had.
     const shown = earlier?.decision === undefined || LimiterDecision.checksOf(decision).length > 0
     return {

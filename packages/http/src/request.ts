@@ -13,9 +13,9 @@ export interface RequestReader<Request> {
   method(request: Request): string
   /** The path that the framework routes by, from the app's root, without the query. */
   path(request: Request): string
-  /** The path as a route table might also spell it: with or without the limiter's mount or base path. */
-  otherPath?(request: Request): string | undefined
-  /** How entries match that path. Without this they don't, and one that would have is warned of. */
+  /** The path as a route table might also spell it: with or without each mount or base path. */
+  otherPaths?(request: Request): readonly string[] | undefined
+  /** How entries match those paths. Without this they don't, and one that would have is warned of. */
   readonly otherPathMatches?: 'exactly' | 'loosely' | undefined
   /** Any form of the URL that has its query. */
   url(request: Request): string
@@ -51,6 +51,15 @@ export function ofSubject(value: unknown): unknown {
   if (typeof value !== 'function') return value
   if (!wrappers.has(value)) wrappers.set(value, (subject: Subject<unknown>) => value(subject.request))
   return wrappers.get(value)
+}
+
+/** A path without its first segment, its first two, and so on, for as many segments as `mount` has. */
+export function pathsBelow(mount: string, path: string): string[] {
+  const segments = path.split('/')
+  return mount
+    .split('/')
+    .filter(Boolean)
+    .map((_, index) => `/${segments.slice(index + 2).join('/')}`)
 }
 
 /** The body length that HTTP/1 headers declare, or `undefined` if they leave it open. */

@@ -31,14 +31,15 @@ function pathOf(ctx: Context): string {
   }
 }
 
-/** koa-mount cuts its prefix off `ctx.path`. This is the path with every such prefix, if any was cut. */
-function pathFromRoot(ctx: Context): string | undefined {
-  if (ctx.mountPath === undefined || ctx.url === ctx.originalUrl) return undefined
-  const whole = ctx.originalUrl.replace(/^\w+:\/\/[^/]*|[?#].*/gs, '').replaceAll('\\', '/')
+/** koa-mount cuts its prefix off `ctx.path`. These are the ways to put it back. */
+function pathsAboveMount(ctx: Context): string[] | undefined {
+  if (ctx.mountPath === undefined) return undefined
   const path = pathOf(ctx)
-  // After a rewrite the first path says nothing, and only the innermost prefix is known.
-  const wasCut = whole.endsWith(path) || (path === '/' && whole.endsWith(ctx.mountPath))
-  return wasCut ? whole : ctx.mountPath.replace(/\/$/, '') + path
+  const mounted = ctx.mountPath.replace(/\/$/, '') + path
+  // Koa keeps only the innermost prefix. The URL that was sent has the others, unless it was rewritten.
+  const sent = ctx.originalUrl.replace(/^\w+:\/\/[^/]*|[?#].*/gs, '').replaceAll('\\', '/')
+  const isSamePath = sent.endsWith(path) || (path === '/' && sent.endsWith(ctx.mountPath))
+  return isSamePath && sent !== mounted ? [mounted, sent] : [mounted]
 }
 
 const koa: Framework<Context, Response> = {
@@ -48,8 +49,8 @@ const koa: Framework<Context, Response> = {
   rawResponse: (response) => response.res,
   address: (ctx) => ctx.ip,
   trustsProxy: (ctx) => ctx.app.proxy,
-  path: (ctx) => pathFromRoot(ctx) ?? pathOf(ctx),
-  otherPath: (ctx) => (pathFromRoot(ctx) === undefined ? undefined : pathOf(ctx)),
+  path: pathOf,
+  otherPaths: pathsAboveMount,
   otherPathMatches: 'exactly',
   setHeader: (response, name, value) => void response.res.setHeader(name, value),
   expose(ctx, decision) {
@@ -83,9 +84,14 @@ function keepHeaders(this: Context, thrown: Error | null | undefined): void {
   }
 }
 
-function follow(action: Action<Handler>, ctx: Context, next: Next): unknown {
+function follow(
+  limiter: NodeLimiter<Context, Response, Handler>,
+  action: Action<Handler>,
+  ctx: Context,
+  next: Next,
+): unknown {
   if (action === undefined) return next()
-  // Koa's error handler sends only the headers that an error lists.
+  // `keepHeaders` saves the rate limit headers of any error. This one is for refusals alone.
   if (action.kind === 'error') throw Object.assign(action.error, { headers: { 'Cache-Control': 'no-store' } })
   if (action.kind === 'gone') {
     ctx.respond = false
@@ -104,6 +110,7 @@ function follow(action: Action<Handler>, ctx: Context, next: Next): unknown {
     // Koa has no public way to unset a status, so that a body makes it 200 again.
     ctx.status = status
     Reflect.set(ctx.response, '_explicitStatus', wasSet)
+    limiter.letThrough(ctx, ctx.response)
     return next()
   })
 }
@@ -120,7 +127,7 @@ export function rateLimit(options: RateLimitOptions = {}): RateLimitMiddleware {
   const limiter = new NodeLimiter<Context, Response, Handler>(options, koa)
 
   async function followLater(pending: Promise<Action<Handler>>, ctx: Context, next: Next) {
-    return follow(await pending.catch(fail), ctx, next)
+    return follow(limiter, await pending.catch(fail), ctx, next)
   }
 
   function middleware(override?: CostOverride<Context>): Middleware {
@@ -131,7 +138,7 @@ export function rateLimit(options: RateLimitOptions = {}): RateLimitMiddleware {
       } catch (error) {
         return fail(error)
       }
-      return action instanceof Promise ? followLater(action, ctx, next) : follow(action, ctx, next)
+      return action instanceof Promise ? followLater(action, ctx, next) : follow(limiter, action, ctx, next)
     }
   }
 

@@ -11,7 +11,7 @@ import type { Rejection } from '@weirkit/http'
  */
 export class RateLimitException extends HttpException {
   readonly code: string
-  /** 429, 503 in an outage, or 411 for a body of unknown length. */
+  /** 429, 403 for a blocked client, 503 in an outage, or 411 for a body of unknown length. */
   readonly statusCode: number
   /** Absent on a 411, which is given before anything is decided. */
   readonly decision: Decision | undefined

@@ -1,6 +1,6 @@
 import { type CanActivate, type DynamicModule, Module } from '@nestjs/common'
 import * as nest from '@nestjs/core'
-import { APP_GUARD, HttpAdapterHost, ModulesContainer } from '@nestjs/core'
+import { APP_GUARD, ApplicationConfig, HttpAdapterHost, ModulesContainer } from '@nestjs/core'
 import { codedError, invalidOption, optionalBoolean, readOptions } from '@weirkit/core/internal/options'
 import { RateLimitGuard } from './guard.js'
 import type { AnyRequest, AnyResponse, RateLimitAsyncOptions, RateLimitOptions } from './options.js'
@@ -65,7 +65,7 @@ export class RateLimitModule {
         { provide: OPTIONS, inject, useFactory },
         {
           provide: RateLimitService,
-          inject: [OPTIONS, ModulesContainer, HttpAdapterHost],
+          inject: [OPTIONS, ModulesContainer, HttpAdapterHost, ApplicationConfig],
           useFactory: (...parts: ConstructorParameters<typeof RateLimitService>) =>
             new RateLimitService(...parts),
         },

@@ -3,6 +3,7 @@ import type { Decision } from '@weirkit/core'
 import { codedError, show } from '@weirkit/core/internal/options'
 import { expressFramework } from '@weirkit/express/framework'
 import { fastifyFramework } from '@weirkit/fastify/framework'
+import { pathsBelow } from '@weirkit/http'
 import {
   bodyLengthOf,
   type Framework,
@@ -48,7 +49,10 @@ export class NestPlatform implements Framework<object, object> {
   readonly proxyAdvice: string =
     `on Express, ${expressFramework.proxyAdvice}; on Fastify, ${fastifyFramework.proxyAdvice}`
 
-  adopt({ httpAdapter }: HttpAdapterHost): void {
+  private globalPrefix = ''
+
+  adopt({ httpAdapter }: HttpAdapterHost, globalPrefix: string): void {
+    this.globalPrefix = globalPrefix
     // A microservice or a standalone app has no HTTP server.
     const type = httpAdapter?.getType()
     if (type === undefined || type === 'express') return
@@ -90,6 +94,10 @@ export class NestPlatform implements Framework<object, object> {
 
   path(request: object): string {
     return this.current.path(request)
+  }
+
+  otherPaths(request: object): string[] | undefined {
+    return this.globalPrefix === '' ? undefined : pathsBelow(this.globalPrefix, this.path(request))
   }
 
   setHeader(response: object, name: string, value: string): void {

@@ -1,5 +1,5 @@
 import type { ExecutionContext, OnApplicationShutdown, OnModuleInit } from '@nestjs/common'
-import type { HttpAdapterHost, ModulesContainer } from '@nestjs/core'
+import type { ApplicationConfig, HttpAdapterHost, ModulesContainer } from '@nestjs/core'
 import { ignore } from '@weirkit/core/internal'
 import { optionalBoolean, plainObject } from '@weirkit/core/internal/options'
 import { asError, type Controls } from '@weirkit/http'
@@ -26,6 +26,7 @@ export class RateLimitService implements OnModuleInit, OnApplicationShutdown {
     options: unknown,
     modules: ModulesContainer,
     private readonly host: HttpAdapterHost,
+    private readonly config: ApplicationConfig,
   ) {
     const { global, ...own } = plainObject(options, 'options')
     this.isGlobal = optionalBoolean(global, 'global')
@@ -41,7 +42,7 @@ export class RateLimitService implements OnModuleInit, OnApplicationShutdown {
   }
 
   onModuleInit(): void {
-    this.platform.adopt(this.host)
+    this.platform.adopt(this.host, this.config.getGlobalPrefix())
   }
 
   onApplicationShutdown(): Promise<void> {

@@ -13,6 +13,17 @@ export function mistakeCases({ start }) {
     await app.client.post('/notes/1').expect(200)
   })
 
+  test('a `_method` that is no method changes nothing', async () => {
+    const app = await start({ limit: 0, routes: { 'POST /': false } }, { routes: { 'POST /': true } })
+    await app.client.post('/?_method=charge.created').expect(200)
+  })
+
+  test('of two methods that share a budget by name, the lower limit holds', async () => {
+    const table = { 'POST /': { name: 'writes', limit: 100 }, 'DELETE /': { name: 'writes', limit: 1 } }
+    const app = await start({ routes: table }, { routes: { 'POST /': true } })
+    for (const status of [200, 429]) await app.client.post('/?_method=DELETE').expect(status)
+  })
+
   test('asking for an exempt method exempts nothing', async () => {
     const app = await start({ limit: 0, routes: { 'GET /': false } }, { routes: { 'POST /': true } })
     await app.client.post('/').set('X-HTTP-Method-Override', 'GET').expect(429)

@@ -44,6 +44,11 @@ export function modeCases({ start }) {
     expect([spy.mock.calls, app.warnings]).toEqual([[], []])
   })
 
+  test('a limiter that is off adds no dialect to the headers of another', async () => {
+    const app = await start({ mode: 'off' }, { second: { name: 'second', headers: false, limit: 0 } })
+    expect(Object.keys(rateHeaders(await app.get())).filter((name) => name !== 'retry-after')).toEqual([])
+  })
+
   test('`shadow: true` leaves the limit of a route in force, and says so', async () => {
     const app = await start({ shadow: true, routes: { '/': { limit: 1 } } })
     expect([await app.statuses(2), app.warnings]).toEqual([[200, 429], ['WEIRKIT_PARTIAL_SHADOW']])

@@ -53,6 +53,11 @@ export interface Receipt {
   readonly generation: number
 }
 
+/** Whether a check only looks for a ban: see `rules/ban-check.ts`. No other has a capacity without a limit. */
+export function isBanCheck(check: Check): boolean {
+  return check.limit === 0 && check.capacity > 0
+}
+
 export function refuses(check: Check): boolean {
   return check.reason !== undefined && !check.rule.shadow
 }

@@ -5,7 +5,7 @@ import type { CompiledRule } from '../rules/compiled-rule.js'
 import { randomBelow } from '../runtime/random.js'
 import type { Algorithm } from './algorithms/algorithm.js'
 import { MAX_AMOUNT, UNIT } from './amounts.js'
-import { type Check, type Receipt, refuses } from './check.js'
+import { type Check, isBanCheck, type Receipt, refuses } from './check.js'
 import { BANNED, EXHAUSTED, REFUSED } from './eviction.js'
 import type { State } from './state.js'
 
@@ -175,7 +175,7 @@ function charge(algorithm: Algorithm, state: State, amount: number): void {
   algorithm.charge(state, amount)
 }
 
-/** They start anywhere, so that threads which share a table don't hand out the same ones. */
+/** Generations start at a random number, so that threads which share a table don't hand out the same ones. */
 function nextGeneration(): number {
   lastGeneration = ((lastGeneration || randomBelow(GENERATIONS)) % GENERATIONS) + 1
   return lastGeneration
@@ -194,6 +194,8 @@ function markExpiry(rule: CompiledRule, state: State): void {
 
 function markPriority(check: Check, state: State, spent: number): void {
   if (state.bannedUntil !== 0) state.evictionPriority = BANNED
+  // A ban check knows no limit to weigh the count against.
+  else if (isBanCheck(check)) return
   else if (check.rule.holdsSlots) state.evictionPriority = EXHAUSTED
   else state.evictionPriority = priorityOf(spent, check.cost, check.capacity)
 }

@@ -1,6 +1,6 @@
 // A rule whose `limit` function gives `Infinity` charges nothing, but a ban under it must still hold.
 import { MAX_LIMIT, UNIT } from '../engine/amounts.js'
-import { Check, copyAnswer } from '../engine/check.js'
+import { Check, copyAnswer, isBanCheck } from '../engine/check.js'
 import type { CompiledRule } from './compiled-rule.js'
 
 /** A check that only a ban can refuse. Its limit of 0 leaves a bucket's rate as it was. */
@@ -8,12 +8,7 @@ export function banCheck(rule: CompiledRule, key: string): Check {
   return new Check(rule, key, 0, MAX_LIMIT * UNIT, 0)
 }
 
-/** Any other check with a limit of 0 has a capacity of 0. */
-export function isBanCheck(check: Check): boolean {
-  return check.limit === 0 && check.capacity > 0
-}
-
-/** The answered checks that a decision shows. A ban check is one only if it found a ban, whatever `whenDown` says. */
+/** Drops the ban checks that found no ban, including those that an outage refused under `whenDown: 'deny'`. */
 export function shownChecks(checks: readonly Check[]): Check[] {
   return checks.flatMap((check) => {
     if (!isBanCheck(check)) return check

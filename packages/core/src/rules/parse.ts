@@ -36,13 +36,7 @@ const APPLIES_TO: Record<string, readonly AlgorithmName[]> = {
 }
 
 /** The options that make a rule, and so have no place beside `rules`. */
-export const QUOTA_OPTIONS: readonly string[] = [
-  'algorithm',
-  'limit',
-  ...Object.keys(APPLIES_TO),
-  'ban',
-  'shadow',
-]
+const QUOTA_OPTIONS: readonly string[] = ['algorithm', 'limit', ...Object.keys(APPLIES_TO), 'ban', 'shadow']
 export const RULE_OPTIONS: readonly string[] = ['name', ...QUOTA_OPTIONS, 'key', 'cost']
 
 /** A rule's options, checked and with their defaults. */

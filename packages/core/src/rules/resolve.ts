@@ -19,7 +19,7 @@ type Cache<S> = CallbackCache<S> | undefined
 export function resolveChecks<S>(policy: Policy<S>, subject: S, cost: unknown, cache: Cache<S>): Check[] {
   const { rules } = policy
   const amount = callAmountOf(policy, cost, cache)
-  // An array literal is made at its exact size, while the first `push` to an empty one reserves 17 places.
+  // The list starts as `[check]`, because pushing to `[]` would make V8 allocate a much larger array.
   let checks: Check[] | undefined
   for (let i = 0; i < rules.length; i++) {
     const rule = rules[i]!

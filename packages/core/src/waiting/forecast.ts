@@ -1,7 +1,6 @@
 // What can be said of a call's wait without asking the store.
 import { SLOT_RETRY_MS } from '../engine/algorithms/concurrency.js'
-import { blankCopy, type Check } from '../engine/check.js'
-import { isBanCheck } from '../rules/ban-check.js'
+import { blankCopy, type Check, isBanCheck } from '../engine/check.js'
 import { precedes } from './heap.js'
 import type { Line, Refusal } from './line.js'
 import type { Waiter } from './waiter.js'

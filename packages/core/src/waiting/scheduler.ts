@@ -1,7 +1,6 @@
 import { LimiterDecision } from '../decision.js'
-import { type Check, refuses as ruleRefuses } from '../engine/check.js'
+import { type Check, isBanCheck, refuses as ruleRefuses } from '../engine/check.js'
 import type { LimiterCore, RefundListener } from '../limiter-core.js'
-import { isBanCheck } from '../rules/ban-check.js'
 import { CallbackCache } from '../rules/callback-cache.js'
 import type { CompiledRule } from '../rules/compiled-rule.js'
 import { resolveChecks } from '../rules/resolve.js'
@@ -473,7 +472,7 @@ export class Scheduler<S> implements RefundListener {
   }
 
   private decisionOf(waiter: Waiter<S>, asked: readonly Check[]): LimiterDecision {
-    return this.core.decisionOf(answerOf(asked, waiter), waiter.policy, waiter.replaced)
+    return this.core.decisionOf(answerOf(asked, waiter), waiter.policy)
   }
 
   /** Only the user's clock can make this fail, and its call has already ended. */

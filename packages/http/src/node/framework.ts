@@ -44,7 +44,7 @@ export function readerOf<Request>(framework: Framework<Request, unknown>): Reque
     },
     url: (request) => framework.rawRequest(request).url ?? '',
     otherPathMatches: framework.otherPathMatches,
-    otherPath: (request) => framework.otherPath?.(request),
+    otherPaths: (request) => framework.otherPaths?.(request),
     path: (request) => framework.path(request),
     address: (request) => framework.address(request),
     trustsProxy: (request) => framework.trustsProxy(request),

@@ -88,6 +88,15 @@ export class NodeLimiter<Request extends object, Response, Handler extends unkno
     return result === CLIENT_LEFT ? GONE : this.apply(result, context, response)
   }
 
+  /** Call this when a `respond` function lets a refused request through after all. It undoes our `no-store`. */
+  letThrough(request: Request, response: Response): void {
+    const raw = this.framework.rawResponse(response)
+    if (raw.headersSent || raw.getHeader('cache-control') !== 'no-store') return
+    const before = this.contextOf(request)?.cacheControl
+    if (before === undefined) raw.removeHeader('Cache-Control')
+    else raw.setHeader('Cache-Control', before)
+  }
+
   private apply(
     result: Result,
     context: RequestContext<Request>,
@@ -98,6 +107,7 @@ export class NodeLimiter<Request extends object, Response, Handler extends unkno
     const raw = framework.rawResponse(response)
     if (decision !== undefined) framework.expose(context.request, decision)
     if (!raw.headersSent) {
+      if (rejection !== undefined) context.cacheControl = raw.getHeader('cache-control')
       for (let i = 0; i < headers.length; i += 2) framework.setHeader(response, headers[i]!, headers[i + 1]!)
       if (rejection !== undefined) return this.responder.replyTo(rejection)
     } else if (rejection !== undefined) {

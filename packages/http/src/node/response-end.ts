@@ -57,7 +57,7 @@ export function onResponseEnd(
 export function closeIfUpgradeFails(request: RawRequest, response: RawResponse): void {
   if (!(request as { upgrade?: boolean }).upgrade) return
   response.once('finish', () => {
-    if (response.statusCode >= 400) request.socket.destroySoon()
+    if (response.statusCode !== 101) request.socket.destroySoon()
   })
 }
 

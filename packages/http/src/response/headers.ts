@@ -47,7 +47,7 @@ export class HeaderFormat {
   private readonly legacy: boolean
   readonly silent: boolean
 
-  constructor(option: unknown = ['draft-6', 'legacy'], lowerCase = false) {
+  constructor(option: unknown = ['draft-6', 'legacy'], lowerCase = false, off = false) {
     if (option !== false && !Array.isArray(option)) {
       throw invalidOption('headers', option, "false, or a list like ['draft-8', 'legacy']")
     }
@@ -57,7 +57,7 @@ export class HeaderFormat {
     this.draft7 = dialects.includes('draft-7')
     this.draft8 = dialects.includes('draft-8')
     this.legacy = dialects.includes('legacy')
-    this.silent = dialects.length === 0
+    this.silent = off || dialects.length === 0
     if (this.draft7 && this.draft8) {
       throw optionError(
         "`headers` can't have both 'draft-7' and 'draft-8': they use the same names. Keep one.",

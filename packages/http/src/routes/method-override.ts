@@ -1,4 +1,5 @@
 import type { RequestReader } from '../request.js'
+import { METHODS } from './route-table.js'
 
 const HEADERS = ['x-http-method-override', 'x-http-method', 'x-method-override']
 
@@ -10,5 +11,7 @@ export function overridingMethods<Request>(request: Request, reader: RequestRead
     asked.push(
       new URLSearchParams(url.slice(url.indexOf('?')).replace(/#.*/s, '')).get('_method') ?? undefined,
     )
-  return asked.flatMap((value) => (value ? String(value).split(',', 1)[0]!.trim().toUpperCase() : []))
+  return asked
+    .flatMap((value) => (value ? String(value).split(',', 1)[0]!.trim().toUpperCase() : []))
+    .filter((method) => METHODS.includes(method))
 }

@@ -29,6 +29,8 @@ const NEED_A_LIMIT = ROUTE_OPTIONS.filter((option) => option !== 'cost' && optio
 export class RoutePolicies<Request> {
   readonly appWide: RoutePolicy<Request>
   readonly exempt: RoutePolicy<Request>
+  /** Whether the app uses `limiter.cost(n)`. */
+  overridesCosts = false
   /** Whether `shadow: true` stands at the top, where users take it to cover routes too. */
   private readonly shadowsAppWide: boolean
   private readonly hooks: readonly Hook[]
@@ -77,7 +79,8 @@ export class RoutePolicies<Request> {
     if (method === 'GET' || method === 'HEAD') return policy
     // Middleware after the limiter may yet change the method, so the request gets the worse of both readings.
     for (const other of overridingMethods(request, this.reader)) {
-      policy = this.tighten(policy, this.policyUnder(other, request, this.table))
+      // It keeps its hook, or a client could put the decision off until after a failed login.
+      policy = this.tighten(policy, this.policyUnder(other, request, this.table), policy.hook)
     }
     return policy
   }
@@ -88,14 +91,15 @@ export class RoutePolicies<Request> {
     table: RouteTable<RoutePolicy<Request>>,
   ): RoutePolicy<Request> {
     let match = table.match(method, this.reader.path(request))
-    const otherPath = this.reader.otherPath?.(request)
-    if (otherPath !== undefined) match = this.combine(match, table.match(method, otherPath))
+    const others = this.reader.otherPaths?.(request)
+    if (others !== undefined)
+      for (const path of others) match = this.combine(match, table.match(method, path))
     let policy = match.exact ?? this.appWide
     for (const entry of match.loose) policy = this.tighten(policy, entry)
     return policy
   }
 
-  /** Combines the match of a request's path with that of its other path. */
+  /** Combines the match of a request's path with that of another spelling of it. */
   private combine(
     usual: Match<RoutePolicy<Request>>,
     other: Match<RoutePolicy<Request>>,
@@ -103,9 +107,9 @@ export class RoutePolicies<Request> {
     const specificity = ({ exact, literals }: typeof usual) => (exact === undefined ? -1 : literals)
     const { otherPathMatches } = this.reader
     if (otherPathMatches !== undefined) {
-      const otherWins = otherPathMatches === 'exactly' && specificity(other) >= specificity(usual)
+      const otherWins = otherPathMatches === 'exactly' && specificity(other) > Math.max(specificity(usual), 0)
       const [best, rest] = otherWins ? [other, usual] : [usual, other]
-      // A catch-all matches both paths, and must not undo the entry that is meant to beat it.
+      // The entry that lost still applies loosely, unless it is a catch-all like '/*', which matches any path.
       const rival =
         rest.exact === undefined || (rest.literals === 0 && best.exact !== undefined) ? [] : [rest.exact]
       return { exact: best.exact, literals: best.literals, loose: [...best.loose, ...rest.loose, ...rival] }
@@ -132,6 +136,7 @@ export class RoutePolicies<Request> {
   /** Reads the argument of `limiter.cost(n)`. The result gives any policy that cost. */
   costOverride(value: unknown): (policy: RoutePolicy<Request>) => RoutePolicy<Request> {
     const cost = this.rules.cost(value, 'cost')
+    this.overridesCosts = true
     const known = new WeakMap<RoutePolicy<Request>, RoutePolicy<Request>>()
     return (policy) => {
       if (!known.has(policy)) known.set(policy, this.withCost(policy, cost))
@@ -175,16 +180,22 @@ export class RoutePolicies<Request> {
   }
 
   /** Adds an entry that matches only loosely: its rules apply, and it can only raise the cost. */
-  tighten(policy: RoutePolicy<Request>, entry: RoutePolicy<Request>): RoutePolicy<Request> {
+  tighten(policy: RoutePolicy<Request>, entry: RoutePolicy<Request>, fixedHook?: Hook): RoutePolicy<Request> {
     if (entry.exempt || entry === policy) return policy
     if (policy.exempt) return entry
-    const ids = policy.rules.map((rule) => rule.compiled.spec.id)
-    const added = entry.rules.filter((rule) => !ids.includes(rule.compiled.spec.id))
+    // Two routes may share a count by name, and a call can check that count only once.
+    const rules = new Map(policy.rules.map((rule) => [rule.compiled.spec.id, rule]))
+    for (const rule of entry.rules) {
+      const { spec, fixed } = rule.compiled
+      const twin = rules.get(spec.id)?.compiled
+      if (twin === undefined || (fixed?.capacity ?? 0) < (twin.fixed?.capacity ?? Infinity))
+        rules.set(spec.id, rule)
+    }
     // It takes the later hook, because the entry's functions may need the body or the user.
-    const hook = this.hooks.findLast((each) => each === policy.hook || each === entry.hook)!
+    const hook = fixedHook ?? this.hooks.findLast((each) => each === policy.hook || each === entry.hook)!
     return new RoutePolicy(
       this.core,
-      [...policy.rules, ...added],
+      [...rules.values()],
       higherOf(policy.cost, entry.cost),
       hook,
       Math.min(policy.maxWaitMs, entry.maxWaitMs),

@@ -63,6 +63,7 @@ export class Page {
     state.bannedUntil = this.bannedUntil(row)
     state.strikes = this.bans === undefined ? 0 : this.bans[row * 2 + 1]!
     state.log = this.logs?.[row]
+    state.evictionPriority = this.evictionPriority(row)
   }
 
   write(row: number, state: State): void {

@@ -182,3 +182,18 @@ test('a key that was cut from a long string does not keep it alive', () => {
   collect()
   expect((process.memoryUsage().heapUsed - before) / store.size).toBeLessThan(2000)
 })
+
+test('a call under an infinite limit leaves a spent key as hard to evict as it was', () => {
+  let limit = 2
+  const rules = [
+    { name: 'plan', limit: () => limit },
+    { name: 'roomy', limit: 1000 },
+  ]
+  const { keys, spend } = setup(40, { limit: undefined, rules })
+  spend(['k', 'k', 'k'], 1)
+  limit = Infinity
+  spend(['k'], 1)
+  limit = 2
+  spend(keys('flood', 200), 0.5)
+  expect(spend(['k'], 1)[0].allowed).toBe(false)
+})

@@ -18,6 +18,7 @@ export class Sweeper {
   private timer: Timer | undefined = undefined
   /** Kept from when the store was made, so that an app's test which fakes timers later doesn't inherit ours. */
   private readonly setTimer = setTimeout
+  private readonly clearTimer = clearTimeout
 
   constructor(private readonly table: Table) {}
 
@@ -31,7 +32,7 @@ export class Sweeper {
     if (users > 0) this.clocks.set(clock, users)
     else this.clocks.delete(clock)
     if (this.clocks.size > 0) return
-    clearTimeout(this.timer)
+    this.clearTimer.call(undefined, this.timer)
     this.timer = undefined
   }
 

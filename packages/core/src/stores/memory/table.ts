@@ -110,7 +110,6 @@ export class Table {
       this.unlink(last)
       page.read(row, moving)
       moving.expiresAt = page.expiresAt(row)
-      moving.evictionPriority = page.evictionPriority(row)
       this.place(slot, page.keys[row]!, page.hash(row), moving)
     }
     moving.clear()
