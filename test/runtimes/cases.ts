@@ -45,6 +45,14 @@ export function responseCases(urlOf) {
     expect((await send(urlOf('upload'))).headers['ratelimit-remaining']).toBe('69')
   })
 
+  // On Workers a timer ends with the request that set it, and one held request sets the timer of the next.
+  test('held requests are all let in, each in its turn', async () => {
+    const started = Date.now()
+    const responses = await Promise.all(Array.from({ length: 9 }, () => send(urlOf('held'))))
+    expect(responses.map(({ status }) => status)).toEqual(Array(9).fill(200))
+    expect(Date.now() - started).toBeGreaterThan(700)
+  })
+
   test('a stream holds its slot until its client leaves', async () => {
     const request = open(urlOf('slot'), { headers: { kind: 'stream' } })
     const [response] = await once(request, 'response')

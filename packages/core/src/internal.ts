@@ -17,6 +17,7 @@ export { watchBody } from './runtime/body-end.js'
 export { andThen, ignore, isPromise, type MaybePromise } from './runtime/promises.js'
 export { backgroundTimer, type Timer } from './runtime/timers.js'
 export type { Warnings } from './runtime/warnings.js'
+export { ON_WORKERS } from './runtime/workers.js'
 export { type LimiterParts, partsOf, type Waiting } from './waiting/acquire.js'
 export {
   type AcquireOptions,
@@ -26,4 +27,5 @@ export {
   WAITING_OPTIONS,
 } from './waiting/options.js'
 export { Scheduler } from './waiting/scheduler.js'
+export { withWaitTimers } from './waiting/wait-timers.js'
 export { Waiter } from './waiting/waiter.js'

@@ -6,6 +6,7 @@ import {
   Scheduler,
   UNIT,
   Waiter,
+  withWaitTimers,
 } from '@weirkit/core/internal'
 import { Check, refuses } from '@weirkit/core/internal/stores'
 import type { RequestContext } from './context.js'
@@ -140,9 +141,10 @@ class HeldRequest<Request> extends Waiter<Subject<Request>> {
 
   ending(): MaybePromise<Ending> {
     if (this.outcome !== undefined) return this.outcome()
-    return new Promise<void>((resolve) => {
+    const wait = new Promise<void>((resolve) => {
       this.onEnd = resolve
-    }).then(() => this.outcome!())
+    })
+    return withWaitTimers(wait).then(() => this.outcome!())
   }
 
   private conclude(outcome: () => MaybePromise<Ending>): void {

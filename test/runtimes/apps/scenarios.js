@@ -25,6 +25,10 @@ export const scenarios = {
     options: { ...hourly, cost: { bytes: 1000 } },
     handler: async (request) => new Response(String((await request.arrayBuffer()).byteLength)),
   },
+  held: {
+    options: { algorithm: 'token-bucket', limit: 5, window: '1s', burst: 5, key: 'ip', maxWait: '1h' },
+    handler: ok,
+  },
   slot: {
     options: { algorithm: 'concurrency', limit: 1, key: 'ip' },
     async handler(request) {

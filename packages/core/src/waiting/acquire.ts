@@ -9,6 +9,7 @@ import { ignore } from '../runtime/promises.js'
 import type { StoreConnection } from '../stores/store.js'
 import { type AcquireOptions, parseMaxWait, parseMaxWaiting, parsePriority, parseSignal } from './options.js'
 import { Scheduler } from './scheduler.js'
+import { withWaitTimers } from './wait-timers.js'
 import { type GiveUpCause, Waiter } from './waiter.js'
 
 /** The methods with which a caller waits for capacity. */
@@ -115,7 +116,7 @@ export function waitingMethods<S>(
   let scheduler: Scheduler<S> | undefined
 
   function acquire(subject: S, options?: AcquireOptions): Promise<Decision> {
-    return new Promise((resolve, reject) => {
+    const wait = new Promise<Decision>((resolve, reject) => {
       const { cost, maxWait, priority, signal } = readCallOptions(options)
       const maxWaitMs = maxWait === undefined ? defaultMaxWaitMs : parseMaxWait(maxWait)
       const call = new Acquisition(policy, subject, maxWaitMs, parsePriority(priority), parseSignal(signal))
@@ -127,6 +128,7 @@ export function waitingMethods<S>(
       scheduler ??= new Scheduler(core, maxWaiting)
       scheduler.enter(call, cost)
     })
+    return withWaitTimers(wait)
   }
 
   async function perform<T>(decision: Decision, work: (decision: Decision) => T | Promise<T>): Promise<T> {

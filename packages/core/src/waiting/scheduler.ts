@@ -13,6 +13,7 @@ import type { Line, Member, Refusal } from './line.js'
 import { isAwaited, isReservedAgainst, Lines } from './lines.js'
 import { answerOf, leadOf, questionOf, roomAfter } from './pacing.js'
 import { reserve } from './reservations.js'
+import { clearWaitTimer, setWaitTimer } from './wait-timers.js'
 import type { GiveUpCause, Waiter } from './waiter.js'
 
 /** How many calls beyond `maxWaiting` may wait for a remote store to answer the calls before them. */
@@ -185,7 +186,7 @@ export class Scheduler<S> implements RefundListener {
       this.giveUp(waiter, 'full', line)
       return
     }
-    clearTimeout(waiter.timer)
+    clearWaitTimer(waiter.timer)
     this.lines.release(waiter)
     this.lines.park(waiter, line)
     this.watchDeadline(waiter)
@@ -221,7 +222,7 @@ export class Scheduler<S> implements RefundListener {
       return
     }
     this.lines.unpark(waiter)
-    clearTimeout(waiter.timer)
+    clearWaitTimer(waiter.timer)
     waiter.state = 'asking'
     const asked = questionOf(waiter)
     try {
@@ -331,7 +332,7 @@ export class Scheduler<S> implements RefundListener {
   private sleep(waiter: Waiter<S>, longest: ReadonlyMap<Line, Refusal>, sleepMs: number): void {
     waiter.state = 'sleeping'
     this.watchDeadline(waiter)
-    waiter.timer = setTimeout(() => this.wake(waiter), sleepMs)
+    waiter.timer = setWaitTimer(() => this.wake(waiter), sleepMs)
     for (const [displaced, line] of reserve(this.lines, waiter, longest)) {
       if (displaced.state === 'sleeping') this.park(displaced as Waiter<S>, line)
     }
@@ -349,7 +350,7 @@ export class Scheduler<S> implements RefundListener {
       if (timeLeftMs > MAX_TIMER_MS) this.watchDeadline(waiter)
       else this.expire(waiter)
     }
-    waiter.deadlineTimer = setTimeout(onTime, Math.min(Math.max(timeLeftMs, 0), MAX_TIMER_MS))
+    waiter.deadlineTimer = setWaitTimer(onTime, Math.min(Math.max(timeLeftMs, 0), MAX_TIMER_MS))
   }
 
   private expire(waiter: Waiter<S>): void {
@@ -389,7 +390,7 @@ export class Scheduler<S> implements RefundListener {
       }
     }
     if (delayMs === 0) start()
-    else waiter.timer = setTimeout(() => this.serve(start), delayMs)
+    else waiter.timer = setWaitTimer(() => this.serve(start), delayMs)
   }
 
   private finish(waiter: Waiter<S>, decision: LimiterDecision): void {
@@ -459,8 +460,8 @@ export class Scheduler<S> implements RefundListener {
 
   /** Takes a call out of every line, and stops its timers. */
   private stepOut(waiter: Waiter<S>): void {
-    if (waiter.timer !== undefined) clearTimeout(waiter.timer)
-    if (waiter.deadlineTimer !== undefined) clearTimeout(waiter.deadlineTimer)
+    if (waiter.timer !== undefined) clearWaitTimer(waiter.timer)
+    if (waiter.deadlineTimer !== undefined) clearWaitTimer(waiter.deadlineTimer)
     this.lines.unpark(waiter)
     this.lines.release(waiter)
     if (!waiter.counted) return

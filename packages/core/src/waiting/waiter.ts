@@ -1,9 +1,9 @@
 import type { LimiterDecision } from '../decision.js'
 import type { Check } from '../engine/check.js'
 import type { Policy } from '../rules/policy.js'
-import type { Timer } from '../runtime/timers.js'
 import type { StoreConnection } from '../stores/store.js'
 import { Member } from './line.js'
+import type { WaitTimer } from './wait-timers.js'
 
 /** Why a call ends with a refusal. */
 export type GiveUpCause = 'refused' | 'too-long' | 'timeout' | 'full' | 'closed'
@@ -16,8 +16,8 @@ export abstract class Waiter<S> extends Member {
   /** The charge that it has while it is `delayed`. */
   admission: LimiterDecision | undefined = undefined
   /** Ends its sleep or its delay. */
-  timer: Timer | undefined = undefined
-  deadlineTimer: Timer | undefined = undefined
+  timer: WaitTimer | undefined = undefined
+  deadlineTimer: WaitTimer | undefined = undefined
   /** `undefined` if it may wait for ever. */
   readonly deadlineAt: number | undefined
 

@@ -1,7 +1,8 @@
+import { ON_WORKERS } from '@weirkit/core/internal'
 import { invalidOption, optionalFunction } from '@weirkit/core/internal/options'
 import { normaliseAddress } from '../keys/address.js'
 import type { Exchange } from './exchange.js'
-import { ON_WORKERS, peerAddress } from './host.js'
+import { peerAddress } from './host.js'
 
 /** Finds the address that a `Request` lacks: by `address`, else by `trustProxy`, else from the runtime. */
 export class ClientAddress<Input> {

@@ -1,4 +1,5 @@
 // What each runtime tells a handler beside the request. It comes in the handler's later arguments.
+import { ON_WORKERS } from '@weirkit/core/internal'
 import type { RawRequest, RawResponse } from '../node/raw.js'
 
 interface NodeBindings {
@@ -14,11 +15,8 @@ interface Bindings extends NodeBindings {
   readonly remoteAddr?: { readonly hostname?: string }
 }
 
-/** Cloudflare Workers, where the second argument holds the app's own bindings, under any names. */
-export const ON_WORKERS: boolean =
-  (globalThis as { navigator?: { userAgent?: string } }).navigator?.userAgent === 'Cloudflare-Workers'
-
 function bindingsIn(env: unknown): Bindings | undefined {
+  // On Workers the second argument holds the app's own bindings, under any names.
   if (ON_WORKERS || typeof env !== 'object' || env === null) return undefined
   // Hono's convention for an app that has bindings of its own is to pass the runtime's as `server`.
   const { server } = env as { server?: Bindings }

@@ -1,4 +1,4 @@
-import type { LimiterDecision, MaybePromise } from '@weirkit/core/internal'
+import { type LimiterDecision, type MaybePromise, ON_WORKERS } from '@weirkit/core/internal'
 import { plainObject } from '@weirkit/core/internal/options'
 import { BuildSite } from '../build-site.js'
 import type { RequestContext } from '../context.js'
@@ -12,7 +12,6 @@ import { BodyMeter, type BodySize, sizeOfKept } from './body-meter.js'
 import { ClientAddress } from './client-address.js'
 import { type Exchange, exchangeOf } from './exchange.js'
 import { bodyLengthOf, readerOf, type WebFramework } from './framework.js'
-import { ON_WORKERS } from './host.js'
 
 /** There is nobody to answer: the client has left. */
 const GONE = { kind: 'gone' } as const
@@ -189,11 +188,7 @@ function leaseOf<Input>({ rules, holdsSlots }: RoutePolicy<Input>): number {
 }
 
 function watchClient<Input>(context: RequestContext<Input>, exchange: Exchange<Input>): void {
-  context.onClientLeft = (listener) => {
-    const { end } = exchange
-    end.leaseMs = Math.min(end.leaseMs, leaseOf(context.policy))
-    end.listen(listener)
-  }
+  context.onClientLeft = (listener) => exchange.end.listen(listener)
 }
 
 async function hold<Input>({ end }: Exchange<Input>, delayMs: number): Promise<typeof GONE | undefined> {

@@ -1,0 +1,45 @@
+// The timers of waiting calls. One call often sets or clears the timer of another. On Workers a timer ends
+// with the request that set it, so there they are entries in a list, which every waiting request looks at.
+import type { Timer } from '../runtime/timers.js'
+import { ON_WORKERS } from '../runtime/workers.js'
+
+interface Entry {
+  readonly dueAt: number
+  readonly callback: () => void
+}
+
+export type WaitTimer = Timer | Entry
+
+const LOOK_EVERY_MS = 10
+const entries = new Set<Entry>()
+let firstDueAt = Infinity
+
+export function setWaitTimer(callback: () => void, delayMs: number): WaitTimer {
+  if (!ON_WORKERS) return setTimeout(callback, delayMs)
+  const entry = { dueAt: Date.now() + delayMs, callback }
+  entries.add(entry)
+  firstDueAt = Math.min(firstDueAt, entry.dueAt)
+  return entry
+}
+
+export function clearWaitTimer(timer: WaitTimer | undefined): void {
+  if (ON_WORKERS) entries.delete(timer as Entry)
+  else clearTimeout(timer as Timer | undefined)
+}
+
+/** Keeps the timers running until a call's wait is over. Call it in that call's own request. */
+export function withWaitTimers<T>(wait: Promise<T>): Promise<T> {
+  if (!ON_WORKERS) return wait
+  const interval = setInterval(fireDue, LOOK_EVERY_MS)
+  return wait.finally(() => clearInterval(interval))
+}
+
+function fireDue(): void {
+  const now = Date.now()
+  if (now < firstDueAt) return
+  firstDueAt = Infinity
+  for (const entry of [...entries]) {
+    if (entry.dueAt > now) firstDueAt = Math.min(firstDueAt, entry.dueAt)
+    else if (entries.delete(entry)) entry.callback()
+  }
+}
