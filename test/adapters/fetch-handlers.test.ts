@@ -69,6 +69,16 @@ describe('wrap', () => {
     ])
   })
 
+  test("a route may hold requests, at the table's cost until their client leaves", async () => {
+    const limiter = limits({ algorithm: 'sliding-log', limit: 2, routes: { '/': 2 } })
+    const [handler, leaving] = [limiter.wrap(ok, { maxWait: '2m' }), new AbortController()]
+    expect(left(await handler(at()))).toBe(0)
+    const held = handler(at('/', { signal: leaving.signal }))
+    await new Promise(setImmediate)
+    leaving.abort()
+    expect((await held).status).toBe(499)
+  })
+
   test.for([
     [[ok, { limit: 5 }], /needs a `name`/],
     [[ok, { rules: [{ name: 'a', limit: 5 }] }], /needs a `name`/],

@@ -1,4 +1,4 @@
-import { isRecord, optionError } from '@weirkit/core/internal/options'
+import { isRecord, optionError, type RawOptions } from '@weirkit/core/internal/options'
 import type { RoutePolicies, RoutePolicy } from '@weirkit/http'
 import type { PolicyOverride } from '@weirkit/http/web'
 
@@ -8,23 +8,24 @@ export function routeOverride(
   route: unknown,
 ): PolicyOverride<Request> | undefined {
   if (route === undefined) return undefined
-  if (isRecord(route) && (route.limit !== undefined || route.rules !== undefined)) {
-    if (route.name === undefined) {
-      throw optionError(
-        "A limit given to `wrap` needs a `name` to keep its count under, like { name: 'login', limit: 5 }.",
-      )
-    }
-    const own = routes.declare(route, '', 'route')
-    if (route.replace) return () => own
-    // What the table limits stays limited. An entry that only exempts or sets a cost gives way.
-    return (policy) =>
-      policy.rules.every((rule) => own.rules.includes(rule)) ? own : routes.tighten(own, policy)
+  const hasLimit = isRecord(route) && (route.limit !== undefined || route.rules !== undefined)
+  if (hasLimit && route.name === undefined) {
+    throw optionError(
+      "A limit given to `wrap` needs a `name` to keep its count under, like { name: 'login', limit: 5 }.",
+    )
   }
-  // This checks the route. If it names only a cost, the limits that the table gives its path still apply.
-  const declared = routes.declare(route, '', 'route')
-  if (route === false) return () => declared
-  const cost = isRecord(route) ? route.cost : route
-  return cost === undefined ? undefined : routes.costOverride(cost)
+  const own = routes.declare(route, '', 'route')
+  const { cost, maxWait, replace } = isRecord(route) ? route : ({ cost: route } as RawOptions)
+  if (route === false || replace) return () => own
+  // The table's entry for the path keeps its limits, and whatever else the route doesn't name.
+  return (listed) => {
+    if (listed === routes.appWide || listed.exempt) return own
+    return routes.withCost(
+      hasLimit ? routes.tighten(own, listed) : listed,
+      (cost === undefined ? listed : own).cost,
+      (maxWait === undefined ? listed : own).maxWaitMs,
+    )
+  }
 }
 
 /** Lets a policy by only if it needs nothing done when the response ends. */

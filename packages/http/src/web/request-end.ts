@@ -1,4 +1,4 @@
-import { backgroundTimer, ignore, type Timer } from '@weirkit/core/internal'
+import { ignore, watchBody } from '@weirkit/core/internal'
 import type { RawResponse } from '../node/raw.js'
 import { onResponseEnd } from '../node/response-end.js'
 import { nodeBindings } from './host.js'
@@ -9,12 +9,11 @@ type Listener = (response: Response | undefined) => void
 /** Finds out when a request is over, which the Web's types have no event for. */
 export class RequestEnd {
   over = false
-  /** How long to wait for someone to start reading the response. */
+  /** How long to wait for someone to start reading the response. `Infinity` if nothing waits for its end. */
   leaseMs: number = Infinity
   private readonly listeners: Listener[] = []
   private readonly onNode: boolean
   private response: Response | undefined = undefined
-  private unread: Timer | undefined = undefined
 
   constructor(
     private readonly request: Request,
@@ -44,7 +43,7 @@ export class RequestEnd {
     this.response = response
     if (this.onNode) return response
     const { body } = response
-    if (body === null || body.locked || response.status < 200) {
+    if (this.leaseMs === Infinity || body === null || body.locked || response.status < 200) {
       this.end(true)
       return response
     }
@@ -54,29 +53,10 @@ export class RequestEnd {
       this.end(true)
       return new Response(null, response)
     }
-    this.unread = backgroundTimer(() => this.end(true), this.leaseMs)
-    return new Response(this.watch(body.getReader()), response)
-  }
-
-  private watch(reader: ReadableStreamDefaultReader): ReadableStream {
-    const pull = async (controller: ReadableStreamDefaultController) => {
-      clearTimeout(this.unread)
-      try {
-        const { done, value } = await reader.read()
-        if (!done) return controller.enqueue(value)
-        this.end(true)
-        controller.close()
-      } catch (error) {
-        this.end(false)
-        controller.error(error)
-      }
-    }
-    const cancel = (reason: unknown) => {
-      this.end(false)
-      return reader.cancel(reason)
-    }
-    // With no buffer, `pull` is called only when somebody really reads.
-    return new ReadableStream({ pull, cancel }, { highWaterMark: 0 })
+    return new Response(
+      watchBody(body, this.leaseMs, (delivered) => this.end(delivered)),
+      response,
+    )
   }
 
   private endOnNode({ statusCode }: RawResponse, aborted: boolean): void {
@@ -92,7 +72,6 @@ export class RequestEnd {
     if (this.over) return
     this.over = true
     if (!delivered) this.response = undefined
-    clearTimeout(this.unread)
     if (!this.onNode) this.request.signal.removeEventListener('abort', this.abort)
     for (const listener of this.listeners) listener(this.response)
   }
