@@ -10,7 +10,7 @@ const uses = {
   nest: () => RateLimitModule.forRoot(),
   fastify: () => fastify().register(rateLimit).ready(),
   // A client on a stream of its own connects to nothing.
-  redis: () => redisStore({ client: redis.createClient({ stream: new PassThrough() }) }),
+  redis: () => redisStore({ client: new redis.RedisClient({}, new PassThrough()) }),
 }
 
 const codes = {}
