@@ -162,7 +162,11 @@ describe('beside Nest 11, node-redis 5 and ioredis 5', { timeout: SLOW }, () => 
 })
 
 describe('beside the versions that the other tests use', () => {
-  const peers = Object.keys(readJson(ROOT, 'package.json').peerDependencies)
+  // A peer that has to be compiled is not among the tests' own dependencies.
+  const { devDependencies } = readJson(ROOT, 'test/package.json')
+  const peers = Object.keys(readJson(ROOT, 'package.json').peerDependencies).filter(
+    (name) => name in devDependencies,
+  )
   appWith(
     Object.fromEntries(
       peers.map((name) => [name, readJson(ROOT, 'test/node_modules', name, 'package.json').version]),
