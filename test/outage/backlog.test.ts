@@ -1,5 +1,6 @@
 // A working store that is given more than it can answer within the timeout.
-import { expect, test } from 'vitest'
+import { createLimiter } from '@weirkit/core'
+import { expect, onTestFinished, test } from 'vitest'
 import { passed } from '../stores/rig.ts'
 import { rig, useFakeTime, wait } from './rig.ts'
 
@@ -37,9 +38,13 @@ test('a backlog is answered within the timeout once the store stops, as one fail
 })
 
 test("beyond 100,000 waiting calls, the rest are refused even under whenDown: 'allow'", async () => {
-  const { limiter, calls, transport, warnings } = rig({ whenDown: 'allow' })
+  const { limiter, calls, store, transport, warnings } = rig({ whenDown: 'allow' })
+  const unlimited = createLimiter({ store, name: 'unlimited', limit: () => Infinity, onWarning() {} })
+  onTestFinished(() => unlimited.close())
+  await unlimited.ban('banned', '1h')
   Object.assign(transport, { latencyMs: 1, maxCommands: 5000 })
   const pending = atOnce(limiter, 100_002)
+  expect(await unlimited.consume('banned'), 'a flood lifts no ban').toMatchObject({ reason: 'unavailable' })
   await wait(100)
   const decisions = await pending
   expect(decisions.filter((each) => each.degraded)).toMatchObject(

@@ -93,14 +93,24 @@ test('three failures in a row stop the waiting, and a probe ends the outage, eac
   expect(warnings).toEqual(['WEIRKIT_STORE_DOWN', 'WEIRKIT_STORE_RECOVERED'])
 })
 
-test('probes that get no answer do not pile up, and a thaw is noticed at once', async () => {
+test('probes that get no answer slow to one a minute, and a thaw is noticed at once', async () => {
   const { calls, transport, breakDown } = rig()
   await breakDown()
   transport.mode = 'frozen'
   await wait(3_600_000)
-  expect(transport.held.length).toBeLessThan(15)
+  expect(transport.held.length).toBeLessThan(70)
   transport.thaw()
   await wait(5)
+  expect((await calls(1))[0].degraded).toBe(false)
+})
+
+test('a long outage in which every probe was lost ends within a minute of the store being back', async () => {
+  const { calls, transport, breakDown } = rig()
+  await breakDown()
+  transport.mode = 'frozen'
+  await wait(2_100_000)
+  transport.mode = 'up'
+  await wait(61_000)
   expect((await calls(1))[0].degraded).toBe(false)
 })
 

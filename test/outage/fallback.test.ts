@@ -67,6 +67,17 @@ test.each(RATE_ALGORITHMS)('%s: a steady client under its limit notices nothing'
   }
 })
 
+test('a call that cost nothing is settled in full, against the share of every outage', async () => {
+  const { calls, transport, breakDown } = rig({ limit: 100, window: '1d' }, { replicas: 4 })
+  await breakDown()
+  await (await calls(1, 'k', 0))[0].settle(20)
+  transport.mode = 'up'
+  await wait(200)
+  expect((await calls(1))[0].degraded).toBe(false)
+  transport.mode = 'broken'
+  expect(passed(await calls(30))).toBe(5)
+})
+
 test('a bucket refills at its share of the rate', async () => {
   const { calls, breakDown } = rig({ algorithm: 'token-bucket', limit: 60 }, { replicas: 4 })
   await calls(60)

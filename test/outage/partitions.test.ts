@@ -1,6 +1,6 @@
 import { Warnings } from '@weirkit/core/internal/stores'
 import { expect, onTestFinished, test } from 'vitest'
-import { START } from '../stores/rig.ts'
+import { passed, START } from '../stores/rig.ts'
 import { rig, useFakeTime, wait } from './rig.ts'
 
 useFakeTime()
@@ -90,4 +90,19 @@ test('a trouble that goes on is announced again each minute', async () => {
     await wait(30_000)
   }
   expect(warnings).toEqual(Array(3).fill('WEIRKIT_STORE_DEGRADED'))
+})
+
+test("whenDown 'deny': an infinite limit in a partition that is down leaves the other rule charged", async () => {
+  const rules = [TWO_RULES[0], { ...TWO_RULES[1], limit: () => Infinity }]
+  const { calls, modes } = partitioned({ rules, whenDown: 'deny' })
+  modes[1] = 'broken'
+  expect(passed(await calls(20, { user: '0', org: '1' }))).toBe(10)
+})
+
+test("whenDown 'allow': a call too costly for a partition that is down does not pass the other for free", async () => {
+  const { calls, transport, modes } = partitioned({ rules: TWO_RULES, whenDown: 'allow' })
+  modes[1] = 'broken'
+  const [decision] = await calls(1, { user: '0', org: '1' }, 2)
+  expect(decision).toMatchObject({ reason: 'too-costly', rule: 'org', retryAfterMs: Infinity })
+  expect(transport.left('0', 10)).toBe(10)
 })

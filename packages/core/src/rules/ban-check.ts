@@ -8,11 +8,11 @@ export function banCheck(rule: CompiledRule, key: string): Check {
   return new Check(rule, key, 0, MAX_LIMIT * UNIT, 0)
 }
 
-/** Drops the ban checks that found no ban, including those that an outage refused under `whenDown: 'deny'`. */
+/** Drops the ban checks that passed. One that found a ban, or that an overloaded store refused, stays. */
 export function shownChecks(checks: readonly Check[]): Check[] {
   return checks.flatMap((check) => {
     if (!isBanCheck(check)) return check
-    return check.reason === 'banned'
+    return check.reason !== undefined
       ? copyAnswer(check, new Check(check.rule, check.key, Infinity, Infinity, 0))
       : []
   })

@@ -1,5 +1,5 @@
 import { LimiterDecision } from '../decision.js'
-import { type Check, isBanCheck, refuses as ruleRefuses } from '../engine/check.js'
+import { type Check, isBanCheck, refuses } from '../engine/check.js'
 import type { LimiterCore, RefundListener } from '../limiter-core.js'
 import { CallbackCache } from '../rules/callback-cache.js'
 import type { CompiledRule } from '../rules/compiled-rule.js'
@@ -18,11 +18,6 @@ import type { GiveUpCause, Waiter } from './waiter.js'
 
 /** How many calls beyond `maxWaiting` may wait for a remote store to answer the calls before them. */
 const MAX_UNANSWERED = 100_000
-
-/** An outage is no reason to refuse a call that only had to be checked for a ban. */
-function refuses(check: Check): boolean {
-  return ruleRefuses(check) && (check.reason === 'banned' || !isBanCheck(check))
-}
 
 /**
  * Serves the waiting calls of one limiter in turn. Only a call at the front of its lines asks the store.

@@ -70,6 +70,7 @@ export class Announcer {
       undefined,
       () =>
         `Slots that this process holds under rule ${show(rule.spec.name)} no longer count in the ${this.store}, so more than the limit may be running. Either their key was reset, locked out or lost by the store, or this process was blocked or cut off for a whole \`lease\`, which a longer one would outlast.`,
+      rule.spec.name,
     )
   }
 
@@ -83,9 +84,12 @@ export class Announcer {
     return `${messageOf(error)} ${this.transport.advise(error)}`.trimEnd()
   }
 
-  /** Gives a warning, unless the same was given for the same kind of cause a short while ago. */
-  private warn(code: Code, cause: unknown, message: () => string): void {
-    const kind = cause === undefined ? code : `${code} ${Object(cause).code} ${this.transport.advise(cause)}`
+  /** Gives a warning, unless the same was given for the same kind of cause and the same rule a short while ago. */
+  private warn(code: Code, cause: unknown, message: () => string, ruleName = ''): void {
+    const kind =
+      cause === undefined
+        ? `${code} ${ruleName}`
+        : `${code} ${Object(cause).code} ${this.transport.advise(cause)}`
     const now = performance.now()
     if (now - (this.warnedAt.get(kind) ?? -Infinity) < REPEAT_EVERY_MS) return
     this.warnedAt.set(kind, now)

@@ -3,6 +3,8 @@ import { backgroundTimer, type Timer } from '../../runtime/timers.js'
 const FAILURES_IN_A_ROW = 3
 const PROBE_EVERY_MS = 200
 const FIRST_BACKOFF_MS = 1000
+/** A probe may be lost for good, and then only the next can end the outage. */
+const LONGEST_BACKOFF_MS = 60_000
 
 /** The circuit breaker of one partition: it decides when that is down, and probes it until it is back. */
 export class Breaker {
@@ -63,7 +65,7 @@ export class Breaker {
       if (!this.down) return
       // An unanswered probe can't be taken back. Doubling the wait keeps them from piling up in the client.
       const unanswered = Object(error).code === 'WEIRKIT_STORE_TIMEOUT'
-      if (unanswered) this.probeIn(this.backoffMs, this.backoffMs * 2)
+      if (unanswered) this.probeIn(this.backoffMs, Math.min(this.backoffMs * 2, LONGEST_BACKOFF_MS))
       else this.probeIn(PROBE_EVERY_MS)
     } finally {
       this.probing = false

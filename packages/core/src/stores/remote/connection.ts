@@ -38,7 +38,7 @@ export class RemoteConnection implements StoreConnection {
         new PendingDecision(sender, checks, peek, context.clock(), resolve, reject).start()
       } else {
         // A client can cause this at will, so deciding locally would hand it a second budget.
-        shared.fallback.answerAll(context, checks, false)
+        shared.fallback.answerAll(context, checks, () => false)
         sender.announcer.overloaded(MAX_PENDING_DECISIONS)
         resolve()
       }
@@ -47,12 +47,14 @@ export class RemoteConnection implements StoreConnection {
 
   async adjust(adjustments: readonly Adjustment[]): Promise<void> {
     const { shared, context, sender } = this
-    for (const { check, delta } of adjustments) shared.fallback.adjust(context, check, delta)
     const confirmations = adjustments.map(({ check, delta }) => {
       const stored = check.degraded ? sender.lateCharges.get(check) : check
       return stored && sender.adjust(stored, delta, 'normal')
     })
-    await Promise.all(confirmations).catch((error) => sender.announcer.settleLost(error))
+    const confirmed = Promise.all(confirmations).catch((error) => sender.announcer.settleLost(error))
+    // This comes second because it throws if the user's clock does, and a call can't be settled again.
+    for (const { check, delta } of adjustments) shared.fallback.adjust(context, check, delta)
+    await confirmed
   }
 
   async reset(rule: CompiledRule, key: string): Promise<void> {

@@ -1,5 +1,5 @@
 import { SLOT_RETRY_MS } from '../../engine/algorithms/concurrency.js'
-import { type Check, copyAnswer } from '../../engine/check.js'
+import { type Check, copyAnswer, isBanCheck } from '../../engine/check.js'
 import { CompiledRule } from '../../rules/compiled-rule.js'
 import type { RuleSpec } from '../../rules/spec.js'
 import { ignore } from '../../runtime/promises.js'
@@ -90,7 +90,8 @@ export class Fallback {
   /** Answers the checks as the limiter's `whenDown` says. */
   decide(context: StoreContext, checks: readonly Check[], peek: boolean): void {
     if (context.whenDown !== 'local') {
-      this.answerAll(context, checks, context.whenDown === 'allow')
+      // A rule without a limit has nothing to deny.
+      this.answerAll(context, checks, (check) => context.whenDown === 'allow' || isBanCheck(check))
       return
     }
     this.useClockOf(context)
@@ -110,19 +111,22 @@ export class Fallback {
       const tally = pairs[2 * index + 1]!
       combine(mirror, tally, check)
       check.available -= mirror.capacity - shareOf(check.capacity, replicas)
-      const charged = [mirror, tally].filter((each) => each.generation !== 0)
-      if (charged.length === 0) return
-      if (check.reason === undefined) this.receipts.set(check, charged)
-      // A shadow rule that one count refused must not stay charged in the other.
-      else memory.adjust(charged.map((each) => ({ check: each, delta: -each.cost })))
+      // A call that cost nothing needs its receipts too, as it may be settled for more.
+      if (check.reason === undefined) this.receipts.set(check, [mirror, tally])
+      else {
+        // A shadow rule that one count refused must not stay charged in the other.
+        const charged = [mirror, tally].filter((each) => each.generation !== 0)
+        memory.adjust(charged.map((each) => ({ check: each, delta: -each.cost })))
+      }
     })
   }
 
   /** Passes or refuses the checks without counting. */
-  answerAll(context: StoreContext, checks: readonly Check[], allow: boolean): void {
+  answerAll(context: StoreContext, checks: readonly Check[], passes: (check: Check) => boolean): void {
     this.useClockOf(context)
     const now = this.now()
     for (const check of checks) {
+      const allow = passes(check)
       check.degraded = true
       check.reason = allow ? undefined : 'unavailable'
       check.available = allow ? check.capacity : 0

@@ -11,7 +11,7 @@ const LONGEST_TICK_MS = 1000
 /** The limiter that holds a lease. */
 export interface LeaseOwner {
   readonly announcer: Announcer
-  origin(): Origin
+  originOfChange(check: Check): Origin
   /** Resolves with the time at which the command left. */
   run(command: LeaseCommand, key: string, priority: Priority): Promise<number>
   isDown(key: string): boolean
@@ -91,7 +91,7 @@ export class LeaseRenewer {
         amount,
         earlierAmounts,
         lost: false,
-        ...owner.origin(),
+        ...owner.originOfChange(check),
       }
       const sentAt = await owner.run(command, check.key, priority)
       // A command that a change has overtaken may have undone that change, so the change is repeated.

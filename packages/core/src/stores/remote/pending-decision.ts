@@ -177,6 +177,8 @@ export class PendingDecision {
       const refused = stored.some((part) => part.checks.some(refuses))
       const unanswered = parts.length === 1 ? checks : failed.flatMap((part) => part.callersChecks)
       shared.fallback.decide(context, unanswered, this.peek || refused)
+      // The store charges no part of a call that is too costly, so `whenDown: 'allow'` must not pass it.
+      if (stored.length > 0) unanswered.forEach(refuseIfTooCostly)
     }
     this.admitted = !checks.some(refuses)
     if (!this.admitted) {
@@ -220,4 +222,10 @@ export class PendingDecision {
 /** Of a check in an admitted call. A shadow rule that would have refused is not charged. */
 function tookSomething(check: Check): boolean {
   return check.reason === undefined && check.cost > 0
+}
+
+function refuseIfTooCostly(check: Check): void {
+  if (check.cost <= check.capacity) return
+  check.reason = 'too-costly'
+  check.retryAfterMs = Infinity
 }

@@ -25,6 +25,15 @@ export class Sender implements LeaseOwner {
     return { context: this.context, time: this.context.clock() }
   }
 
+  /** For a change to what `check` was charged. It is sent even if the user's clock throws, or a slot would leak. */
+  originOfChange(check: Check): Origin {
+    try {
+      return this.origin()
+    } catch {
+      return { context: this.context, time: check.decidedAt }
+    }
+  }
+
   isDown(key: string): boolean {
     return this.shared.outageFor(key) !== undefined
   }
@@ -40,7 +49,7 @@ export class Sender implements LeaseOwner {
     const change =
       check.rule.holdsSlots && transport.leasesSlots
         ? leases.change(check.leaseId, delta, priority)
-        : this.run({ kind: 'adjust', check, delta, ...this.origin() }, check.key, priority)
+        : this.run({ kind: 'adjust', check, delta, ...this.originOfChange(check) }, check.key, priority)
     const confirmed = this.invalidateRefusals(check.rule, check.key, change)
     confirmed.catch(ignore)
     this.throwIfDown(check.key)
