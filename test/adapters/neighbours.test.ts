@@ -163,11 +163,20 @@ describe('Express', () => {
     expect(await isMetered()).toBe('false')
   })
 
-  test('an `address` function that is async is warned of', async () => {
-    const onWarning = vi.fn()
-    await supertest(express().use(rateLimit({ address: async () => '192.0.2.1', onWarning }), ok)).get('/')
-    expect(onWarning.mock.calls).toMatchObject([[{ code: 'WEIRKIT_INVALID_ADDRESS' }]])
+  test('`rateLimit` itself as middleware says to call it', async () => {
+    await supertest(express().use(rateLimit))
+      .get('/')
+      .expect(500, /app.use\(rateLimit\(\)\)/)
   })
+
+  test.each([async () => '192.0.2.1', () => undefined])(
+    'the `address` function %s is warned of',
+    async (address) => {
+      const onWarning = vi.fn()
+      await supertest(express().use(rateLimit({ address, onWarning }), ok)).get('/')
+      expect(onWarning.mock.calls).toMatchObject([[{ code: 'WEIRKIT_ADDRESS_FALLBACK' }]])
+    },
+  )
 })
 
 test('in Hono, a refusal replaces an earlier Cache-Control', async () => {
@@ -234,6 +243,10 @@ describe('Fastify', () => {
     app.post('/login', { preValidation: async (_request, reply) => reply.code(401).send() }, async () => 'ok')
     const client = await clientOf(app)
     expect(await statuses(2, () => client.post('/login?_method=PUT'))).toEqual([401, 429])
+  })
+
+  test('calling the plugin says to register it', async () => {
+    await expect(fastifyLimit({ limit: 1 })).rejects.toThrow('app.register(rateLimit, options)')
   })
 
   test('options that are a promise are a mistake', async () => {

@@ -39,6 +39,14 @@ describe.concurrent('--config', () => {
     expect(await replay([mixed, ...oneClient])).toMatchObject({ refused: 10 })
   })
 
+  it.each(['shadow', 'off'])('suggests a limit as if enforced under mode %s, and says so', async (mode) => {
+    expect(await replay([log, ...config({ limit: 2, mode }), '--suggest', 100])).toMatchObject({
+      refused: 0,
+      suggestion: { limit: 15 },
+      warnings: [{ code: 'WEIRKIT_NOT_ENFORCED' }],
+    })
+  })
+
   it('reports what a shadow rule would refuse, and lets flags change a named rule', async () => {
     const rules = config({
       rules: [

@@ -1,5 +1,5 @@
 import type { Decision } from '@weirkit/core'
-import { asError, type Controls, type Cost, type HttpOptions } from '@weirkit/http'
+import { asError, type Controls, type Cost, type HttpOptions, requireBuildCall } from '@weirkit/http'
 import { type Action, type CostOverride, NodeLimiter } from '@weirkit/http/node'
 import type { NextFunction, Request, RequestHandler, Response } from 'express'
 import { expressFramework } from './framework.js'
@@ -59,6 +59,8 @@ function follow(
  * app.get('/report', limiter.cost(20), handler)
  */
 export function rateLimit(options: RateLimitOptions = {}): RateLimitMiddleware {
+  // biome-ignore lint/complexity/noArguments: A rest parameter would show in the public type.
+  requireBuildCall(arguments)
   const limiter = new NodeLimiter<Request, Response, Handler>(options, expressFramework)
 
   async function followLater(action: Action<Handler> | Promise<Action<Handler>>, ...handler: Handler) {

@@ -1,5 +1,5 @@
 import type { Decision } from '@weirkit/core'
-import { plainObject } from '@weirkit/core/internal/options'
+import { optionError, plainObject } from '@weirkit/core/internal/options'
 import {
   asError,
   type Controls,
@@ -75,6 +75,9 @@ function frameworkUnder(prefix: string): typeof fastifyFramework {
 }
 
 async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<void> {
+  if (typeof app?.addHook !== 'function') {
+    throw optionError('In Fastify, `rateLimit` is a plugin: write `app.register(rateLimit, options)`.')
+  }
   // These three are options of `register` itself.
   const { prefix: _, logLevel: __, logSerializers: ___, ...own } = plainObject(options, 'options')
   const limiter = new NodeLimiter<FastifyRequest, FastifyReply, Handler>(own, frameworkUnder(app.prefix))

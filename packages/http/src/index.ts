@@ -3,7 +3,7 @@
 export type { RequestContext } from './context.js'
 export { normaliseAddress } from './keys/address.js'
 export { type KeySource, NO_ADDRESS } from './keys/client-keys.js'
-export { HTTP_ADVICE, HTTP_OPTIONS } from './known-options.js'
+export { HTTP_ADVICE, HTTP_OPTIONS, requireBuildCall } from './known-options.js'
 export { HttpLimiter, type Result } from './limiter.js'
 export type { Controls, Cost, Hook, HttpOptions, Route, Who } from './options.js'
 export { declaredLength, pathsBelow, type RequestReader } from './request.js'

@@ -1,5 +1,5 @@
 import { LIMITER_OPTIONS, RULE_OPTIONS, WAITING_OPTIONS } from '@weirkit/core/internal'
-import { type Advice, RULE_ADVICE } from '@weirkit/core/internal/options'
+import { type Advice, optionError, RULE_ADVICE } from '@weirkit/core/internal/options'
 
 export const HTTP_RULE_OPTIONS: readonly string[] = [...RULE_OPTIONS, 'count']
 
@@ -11,6 +11,12 @@ export const HTTP_OPTIONS: readonly string[] = [
   ...WAITING_OPTIONS,
   ...['routes', 'skip', 'address', 'exempt', 'deny', 'ipv6Subnet', 'headers', 'retryJitter', 'respond'],
 ]
+
+/** Throws if `rateLimit` itself was given a request and a `next`, as happens after `app.use(rateLimit)`. */
+export function requireBuildCall(given: ArrayLike<unknown>): void {
+  if (given.length < 2 || typeof given[given.length - 1] !== 'function') return
+  throw optionError('`rateLimit` builds the middleware, so call it: write `app.use(rateLimit())`.')
+}
 
 const RESPOND = "`respond`, as a function of the decision and then the handler's arguments"
 const STORE = '`store: redisStore({ client })`, or nothing to count in memory'
@@ -30,6 +36,7 @@ export const HTTP_ADVICE: Advice = {
   errorResponseBuilder: RESPOND,
   throw: "`respond: 'error'`",
   requestWasSuccessful: '`count`, as a function that says whether the request is charged',
+  trustProxy: "`address`, or use your framework's own proxy setting",
   validate: '`onWarning`',
   global: '`limit: Infinity` to limit only the routes that have a limit of their own',
   cache: '`store: memoryStore({ maxKeys })`',

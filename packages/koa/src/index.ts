@@ -1,6 +1,13 @@
 import { inspect, types } from 'node:util'
 import type { Decision } from '@weirkit/core'
-import { asError, type Controls, type Cost, HEADER_NAMES, type HttpOptions } from '@weirkit/http'
+import {
+  asError,
+  type Controls,
+  type Cost,
+  HEADER_NAMES,
+  type HttpOptions,
+  requireBuildCall,
+} from '@weirkit/http'
 import { type Action, type CostOverride, type Framework, NodeLimiter } from '@weirkit/http/node'
 import type { Context, Middleware, Next, Response } from 'koa'
 
@@ -124,6 +131,8 @@ function follow(
  * router.get('/report', limiter.cost(20), handler)
  */
 export function rateLimit(options: RateLimitOptions = {}): RateLimitMiddleware {
+  // biome-ignore lint/complexity/noArguments: A rest parameter would show in the public type.
+  requireBuildCall(arguments)
   const limiter = new NodeLimiter<Context, Response, Handler>(options, koa)
 
   async function followLater(pending: Promise<Action<Handler>>, ctx: Context, next: Next) {

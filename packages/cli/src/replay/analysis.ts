@@ -10,7 +10,7 @@ import type { Comparison, Report, Result, RuleSummary, Suggestion, Warning } fro
 import { smallestLimit, tolerated } from './suggest.js'
 import type { Totals } from './tally.js'
 import { Timeline } from './timeline.js'
-import { missingDataWarnings, storeFullWarning } from './warnings.js'
+import { missingDataWarnings, modeWarnings, storeFullWarning } from './warnings.js'
 
 const MAX_LOG_LIMIT = 100_000
 
@@ -85,6 +85,7 @@ export class Analysis {
       warnings: [
         ...(this.storeFilled ? [storeFullWarning(options.maxKeys)] : []),
         ...missingDataWarnings(logs, options.policy, counts),
+        ...modeWarnings(options.policy),
         ...warnings,
       ],
     }
@@ -132,11 +133,16 @@ export class Analysis {
     return clients
   }
 
+  /** A variant asks what a policy would refuse, so it is enforced whatever the config's `mode` is. */
   private async replayVariant(policy: RawOptions, activity: string): Promise<Result> {
     const counts = new Counts()
     return this.resultOf(
       counts,
-      await this.runReplay(new Replay(policy, this.options.maxKeys), counts, activity),
+      await this.runReplay(
+        new Replay({ ...policy, mode: 'enforce' }, this.options.maxKeys),
+        counts,
+        activity,
+      ),
     )
   }
 
@@ -169,7 +175,9 @@ export class Analysis {
     given: Result,
   ): Promise<Suggestion> {
     const { policy, mainRule } = this.options
-    const results = new Map(rule.limit === null || rule.shadow ? [] : [[rule.limit, given]])
+    const results = new Map(
+      rule.limit === null || rule.shadow || policy.mode === 'off' ? [] : [[rule.limit, given]],
+    )
     const most = rule.algorithm === 'sliding-log' ? MAX_LOG_LIMIT : MAX_LIMIT
     const limit = await smallestLimit(rule.limit ?? 100, most, async (limit) => {
       const trial = withRule(policy, mainRule, { limit, shadow: false })

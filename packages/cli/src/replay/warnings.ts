@@ -55,3 +55,9 @@ export function storeFullWarning(maxKeys: number): Warning {
     message: `The store reached its ${whole(maxKeys)} keys and had to forget some early, so refusals may be undercounted. Raise --max-keys for exact figures.`,
   }
 }
+
+export function modeWarnings({ mode = 'enforce' }: RawOptions): Warning[] {
+  if (mode === 'enforce') return []
+  const message = `The config has \`mode: '${mode}'\`, so it refuses nothing, and \`deny\` is not applied. Remove \`mode\` to see what it would refuse. --compare and --suggest always enforce.`
+  return [{ code: 'WEIRKIT_NOT_ENFORCED', message }]
+}

@@ -88,13 +88,13 @@ export class ClientKeys<Request> {
   addressIn(request: Request): string | undefined {
     const found = this.findAddress?.(request)
     if (groupsOf(found as string) !== undefined) return found as string
-    if (found) {
-      if (isPromise(found)) found.then(ignore, ignore)
+    if (this.findAddress !== undefined && !this.warnings.gave('WEIRKIT_ADDRESS_FALLBACK')) {
       this.warnings.once(
-        'WEIRKIT_INVALID_ADDRESS',
-        `The \`address\` function returned ${show(found)}, which is not one address, so the framework's was used. It must return a string, and can't be async.`,
+        'WEIRKIT_ADDRESS_FALLBACK',
+        `The \`address\` function returned ${show(found)}, which is not one address, so the framework's was used. That is right for a request that didn't come through your CDN. Otherwise check the header's name, which Node has in lower case, and that the function isn't async.`,
       )
     }
+    if (isPromise(found)) found.then(ignore, ignore)
     return this.reader.address(request)
   }
 
