@@ -1,5 +1,5 @@
 // Run inside an app whose packages are too old for weirkit: prints the code of the error that each gives.
-import { PassThrough } from 'node:stream'
+import { Socket } from 'node:net'
 import fastify from 'fastify'
 import redis from 'redis'
 import { rateLimit } from 'weirkit/fastify'
@@ -9,8 +9,8 @@ import { redisStore } from 'weirkit/redis'
 const uses = {
   nest: () => RateLimitModule.forRoot(),
   fastify: () => fastify().register(rateLimit).ready(),
-  // A client on a stream of its own connects to nothing.
-  redis: () => redisStore({ client: new redis.RedisClient({}, new PassThrough()) }),
+  // A client on a socket of its own connects to nothing.
+  redis: () => redisStore({ client: new redis.RedisClient({}, new Socket()) }),
 }
 
 const codes = {}
