@@ -259,3 +259,11 @@ test.each([
 ])('mistake %# gets advice that works there', (make, message) => {
   expect(make).toThrow(message)
 })
+
+test('a warning whose `onWarning` rejects goes to the process', async () => {
+  const emitWarning = vi.spyOn(process, 'emitWarning').mockImplementation(() => {})
+  createLimiter({ window: '1h', ban: ['1m'], onWarning: () => Promise.reject(new Error('down')) })
+  await new Promise(setImmediate)
+  expect(emitWarning.mock.calls).toEqual([[codeOf('SHORT_BAN')]])
+  emitWarning.mockRestore()
+})

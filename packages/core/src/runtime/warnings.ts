@@ -1,4 +1,5 @@
 import { type Code, type CodedError, codedError } from '../errors.js'
+import { isPromise } from './promises.js'
 import { nodeProcess } from './node-process.js'
 
 function warnByDefault(warning: CodedError): void {
@@ -16,7 +17,8 @@ export class Warnings {
     const warning = codedError(code, message, cause)
     warning.name = 'WeirkitWarning'
     try {
-      this.listener(warning)
+      const result: unknown = this.listener(warning)
+      if (isPromise(result)) result.then(undefined, () => warnByDefault(warning))
     } catch {
       // Warnings come from timers and from the middle of a decision, where a throw would do damage.
       warnByDefault(warning)
