@@ -47,7 +47,7 @@ function withEndlessLeases(connection) {
 export function withClock(pool, clock) {
   const timed = (sql) =>
     // A sweep sees the time 0. The model steps back in time, and would miss what was swept meanwhile.
-    sql.replace("date_part('epoch', clock_timestamp()) * 1000", sql.includes('SKIP LOCKED') ? 0 : clock())
+    sql.replaceAll("date_part('epoch', clock_timestamp()) * 1000", sql.includes('SKIP LOCKED') ? 0 : clock())
   return {
     totalCount: 0,
     on() {},

@@ -40,14 +40,14 @@ export class Session {
 
   /** Resolves with a result for each statement. */
   async query(sql: string): Promise<Result[]> {
-    if (this.failure !== undefined) throw this.failure
+    this.throwIfEnded()
     return [await this.client.query(sql)].flat() as Result[]
   }
 
-  async commit(sql: string): Promise<void> {
-    if (this.failure !== undefined) throw this.failure
+  async commit(sql: string): Promise<Result[]> {
+    this.throwIfEnded()
     this.commitSent = true
-    await this.query(sql)
+    return this.query(sql)
   }
 
   /** Gives the connection back. Destroying it rolls its transaction back, and fails a query that waits. */
@@ -58,6 +58,11 @@ export class Session {
     this.signal.removeEventListener('abort', this.onAbort)
     this.client.release(destroy)
     this.client.off('error', this.onError)
+  }
+
+  private throwIfEnded(): void {
+    this.signal.throwIfAborted()
+    if (this.failure !== undefined) throw this.failure
   }
 
   private readonly onError = (error: Error): void => {

@@ -3,7 +3,7 @@ import { codedError, messageOf, show } from '@weirkit/core/internal/options'
 import type { StoreDriver } from '@weirkit/store'
 import { Sweeper } from '@weirkit/store/internal'
 import { Connection, type Pool, type Session } from './connection.js'
-import { type LockedRow, Statements } from './sql.js'
+import { type Conditions, type Row, Statements } from './sql.js'
 
 type Update = Parameters<StoreDriver['transact']>[1]
 
@@ -18,15 +18,20 @@ const ROLLED_BACK = ['25P03', '40P01', '55P03']
 /** Both of the store's connections may have died in the pool, and the third is a new one. */
 const ATTEMPTS = 3
 
+/** After a swap has lost to another process, lone keys are locked for this long. A lock can't be starved. */
+const CONTENDED_MS = 1000
+
 const guardedPools = new WeakSet<Pool>()
 
-/** Locks a batch's rows in one round trip, and writes and commits them in a second. */
+/** Reads a batch's rows in one round trip, and writes and commits them in a second. */
 export class PostgresDriver implements StoreDriver {
   readonly kind = 'postgres'
   private readonly sql: Statements
   private readonly connection: Connection
   private readonly sweeper: Sweeper
-  private tableChecked = false
+  /** Whether the server runs on Linux, once a first transaction has got that far. */
+  private onLinux: boolean | undefined = undefined
+  private contendedUntil = 0
 
   constructor(
     pool: Pool,
@@ -64,24 +69,37 @@ export class PostgresDriver implements StoreDriver {
   }
 
   private async run(session: Session, keys: readonly string[], update: Update): Promise<void> {
-    // One sweep up front cleans up for processes too short-lived for the sweeper, and shows that it may delete.
-    if (!this.tableChecked) await this.sweep(session)
-    this.tableChecked = true
+    if (this.onLinux === undefined) {
+      // One sweep up front cleans up for processes too short-lived for the sweeper, and shows that it may delete.
+      await this.sweep(session)
+      this.onLinux = (await session.query(this.sql.findLinux))[0]!.rowCount === 1
+    }
+    if (keys.length > 1 || !(await this.trySwap(session, keys[0]!, update))) {
+      await this.runLocked(session, keys, update, this.onLinux)
+    }
+  }
 
-    const rows = (await session.query(this.sql.lock(keys))).at(-1)!.rows as LockedRow[]
-    const stored = new Map(rows.map((row) => [row.key, row.value]))
-    const values = keys.map((key) => {
-      const hex = stored.get(key)
-      return typeof hex === 'string' ? Buffer.from(hex, 'hex') : undefined
-    })
-    // The last row's time was read with every lock held.
-    const writes = update(values, Number(rows.at(-1)!.now))
-    await session.commit(
-      this.sql.commit(
-        writes,
-        keys.filter((_, i) => values[i] === undefined),
-      ),
-    )
+  /** A lone key that nobody else is changing needs no lock, which saves Postgres a write. Returns whether it worked. */
+  private async trySwap(session: Session, key: string, update: Update): Promise<boolean> {
+    if (performance.now() < this.contendedUntil) return false
+    const read = (await session.query(this.sql.read(key)))[0]!.rows[0] as Row & Conditions
+    const [write] = update([bytesOf(read.value)], Number(read.now))
+    if (write === undefined) return true
+    if (write.value === undefined) return false
+    const results = await session.commit(this.sql.swap(write, read))
+    if (results.at(-2)!.rowCount === 1) return true
+    session.commitSent = false
+    this.contendedUntil = performance.now() + CONTENDED_MS
+    return false
+  }
+
+  private async runLocked(session: Session, keys: readonly string[], update: Update, onLinux: boolean) {
+    const results = await session.query(this.sql.lock(keys, onLinux))
+    const stored = new Map((results.at(-2)!.rows as Row[]).map((row) => [row.key, row.value]))
+    const conditions = results.at(-1)!.rows[0] as Conditions
+    const values = keys.map((key) => bytesOf(stored.get(key)))
+    const missingKeys = keys.filter((_, i) => values[i] === undefined)
+    await session.commit(this.sql.commit(update(values, Number(conditions.now)), missingKeys, conditions))
   }
 
   private async sweep(session: Session): Promise<number> {
@@ -106,6 +124,10 @@ export class PostgresDriver implements StoreDriver {
     const message = `The table ${show(this.table)} does not exist, and ${why}. Create it with: ${this.sql.create}`
     return codedError('WEIRKIT_TABLE_MISSING', message, cause)
   }
+}
+
+function bytesOf(hex: string | null | undefined): Uint8Array | undefined {
+  return typeof hex === 'string' ? Buffer.from(hex, 'hex') : undefined
 }
 
 /** Whether a failed transaction surely wrote nothing, and another connection might do better. */

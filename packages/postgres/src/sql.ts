@@ -2,35 +2,49 @@
 //
 // Postgres takes several statements in one round trip only if they have no parameters, so values are
 // written as quoted literals. That also leaves nothing prepared in a session, which PgBouncer would lose.
+// Results are read as text, so that the app's own type parsers leave them alone.
 import type { Write } from '@weirkit/store'
 import { ROWS_PER_SWEEP } from '@weirkit/store/internal'
+import { array, hex, identifier, literal } from './quoting.js'
 
 const NOW_MS = "floor(date_part('epoch', clock_timestamp()) * 1000)::bigint"
 
-/** A row of the reply to `lock`. Both are text, so that the app's own type parsers leave them alone. */
-export interface LockedRow {
+const CONDITIONS = `${NOW_MS}::text AS now, current_setting('synchronous_commit') AS durability`
+
+/** What a read reports beside the values: the database's time, and the session's `synchronous_commit`. */
+export interface Conditions {
+  readonly now: string
+  readonly durability: string
+}
+
+export interface Row {
   readonly key: string
   /** In hex, or null if the key is missing. */
   readonly value: string | null
-  readonly now: string
 }
+
+export type Put = Extract<Write, { value: Uint8Array }>
 
 export class Statements {
   readonly create: string
   readonly sweep: string
+  readonly findLinux = "SELECT WHERE version() ILIKE '%linux%'"
   private readonly table: string
   private readonly begin: string
+  /**
+   * Postgres ends the session of a process that stalls for this long while it holds locks. It is half the
+   * timeout, so that those who wait for the locks still get their answers from the database.
+   */
+  private readonly stallMs: number
 
-  constructor(table: string, timeoutMs: number) {
+  constructor(
+    table: string,
+    private readonly timeoutMs: number,
+  ) {
     this.table = table.split('.').map(identifier).join('.')
+    this.stallMs = Math.ceil(timeoutMs / 2)
+    this.begin = `BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL statement_timeout = ${timeoutMs};`
     this.create = `CREATE TABLE ${this.table} (key text COLLATE "C" PRIMARY KEY, value bytea, expires_at bigint); CREATE INDEX ON ${this.table} (expires_at);`
-
-    // Postgres ends the session of a process that stalls while it holds locks. It does so after half the
-    // timeout, so that those who wait for the locks still get their answers from the database.
-    this.begin = `BEGIN ISOLATION LEVEL READ COMMITTED;
-      SET LOCAL statement_timeout = ${timeoutMs};
-      SET LOCAL idle_in_transaction_session_timeout = ${Math.ceil(timeoutMs / 2)};`
-
     // It skips locked rows, so it never waits for a decision and can't deadlock with one.
     this.sweep = `${this.begin}
       DELETE FROM ${this.table} WHERE key = ANY (ARRAY(
@@ -42,56 +56,64 @@ export class Statements {
   /**
    * Begins a transaction, then locks and reads the keys. A missing row can't be locked, so it is inserted
    * without a value. Every process locks in sorted order, which rules out a deadlock.
+   *
+   * A session is not idle while it sends a large reply to a process that has stopped reading. Only TCP can
+   * end that one, by a setting that Postgres has on Linux and complains of elsewhere.
    */
-  lock(keys: readonly string[]): string {
+  lock(keys: readonly string[], onLinux: boolean): string {
     return `${this.begin}
+      SET LOCAL idle_in_transaction_session_timeout = ${this.stallMs};
+      ${onLinux ? `SET LOCAL tcp_user_timeout = ${this.stallMs};` : ''}
       INSERT INTO ${this.table} AS stored (key) SELECT unnest(${array(keys, 'text')})
-      ON CONFLICT (key) DO UPDATE SET value = stored.value
-      RETURNING key, encode(value, 'hex') AS value, ${NOW_MS}::text AS now`
+      ON CONFLICT (key) DO UPDATE SET value = stored.value RETURNING key, encode(value, 'hex') AS value;
+      SELECT ${CONDITIONS}`
   }
 
   /** Applies the writes, removes the rows that `lock` inserted and nothing filled, and ends the transaction. */
-  commit(writes: readonly Write[], missingKeys: readonly string[]): string {
+  commit(writes: readonly Write[], missingKeys: readonly string[], conditions: Conditions): string {
     if (writes.length === 0) return 'ROLLBACK'
-    const kept = writes.filter((write) => write.value !== undefined)
+    const puts = writes.filter((write) => write.value !== undefined)
     const deleted = new Set([...missingKeys, ...writes.map((write) => write.key)])
-    for (const { key } of kept) deleted.delete(key)
+    for (const { key } of puts) deleted.delete(key)
 
-    let sql = ''
-    if (kept.length > 0) {
-      const keys = array(
-        kept.map(({ key }) => key),
-        'text',
-      )
-      const values = array(
-        kept.map(({ value }) => `\\x${Buffer.from(value).toString('hex')}`),
-        'bytea',
-      )
-      const expiries = array(
-        kept.map(({ expiresAt }) => expiresAt),
-        'bigint',
-      )
+    let sql = durably(conditions)
+    if (puts.length > 0) {
+      const keys = puts.map((put) => put.key)
+      const values = puts.map((put) => hex(put.value))
+      const expiries = puts.map((put) => put.expiresAt)
       // Every row exists, but an upsert always finds it by the index, whatever the planner believes.
-      sql += `INSERT INTO ${this.table} (key, value, expires_at) SELECT unnest(${keys}), unnest(${values}), unnest(${expiries})
+      sql += `INSERT INTO ${this.table} (key, value, expires_at)
+        SELECT unnest(${array(keys, 'text')}), decode(unnest(${array(values, 'text')}), 'hex'), unnest(${array(expiries, 'bigint')})
         ON CONFLICT (key) DO UPDATE SET value = excluded.value, expires_at = excluded.expires_at;`
     }
     if (deleted.size > 0) sql += `DELETE FROM ${this.table} WHERE key = ANY (${array([...deleted], 'text')});`
     return `${sql} COMMIT`
   }
+
+  /** Reads one key without a lock. There is one row, even if the key is missing. */
+  read(key: string): string {
+    return `SELECT (SELECT encode(value, 'hex') FROM ${this.table} WHERE key = ${literal(key)}) AS value, ${CONDITIONS}`
+  }
+
+  /** Writes one key if it is still as `read` found it, and the timeout has not passed. It changes one row or none. */
+  swap({ key, value, expiresAt }: Put, read: Row & Conditions): string {
+    const [newValue, expiry] = [bytes(hex(value)), expiresAt ?? 'NULL']
+    const inTime = `${NOW_MS} <= ${Number(read.now) + this.timeoutMs}`
+    const change =
+      read.value === null
+        ? `INSERT INTO ${this.table} (key, value, expires_at) SELECT ${literal(key)}, ${newValue}, ${expiry}
+           WHERE ${inTime} ON CONFLICT (key) DO NOTHING`
+        : `UPDATE ${this.table} SET value = ${newValue}, expires_at = ${expiry}
+           WHERE key = ${literal(key)} AND value = ${bytes(read.value)} AND ${inTime}`
+    return `${this.begin} ${durably(read)} ${change}; COMMIT`
+  }
 }
 
-function identifier(name: string): string {
-  return `"${name.replaceAll('"', '""')}"`
+function bytes(hexDigits: string): string {
+  return `${literal(`\\x${hexDigits}`)}::bytea`
 }
 
-/** An `E` string means the same whatever `standard_conforming_strings` says. */
-function literal(text: string): string {
-  return `E'${text.replace(/['\\]/g, '$&$&')}'`
-}
-
-/** One literal for the whole list, so that `pg_stat_statements` sees one statement whatever its length. */
-function array(items: readonly (string | number | undefined)[], type: string): string {
-  const element = (item: string | number | undefined) =>
-    typeof item === 'string' ? `"${item.replace(/["\\]/g, '\\$&')}"` : (item ?? 'NULL')
-  return `${literal(`{${items.map(element).join()}}`)}::${type}[]`
+/** With `synchronous_commit` off, a crash would lose confirmed charges. Any other setting is the app's to choose. */
+function durably({ durability }: Conditions): string {
+  return durability === 'off' ? 'SET LOCAL synchronous_commit = local;' : ''
 }

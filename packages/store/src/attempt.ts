@@ -27,6 +27,7 @@ class UnreadableKey {
  */
 export class Attempt {
   private readonly states = new Map<string, StoredState>()
+  private readonly systemNow = systemClock()
   private readonly changed = new Set<string>()
   private readonly deliveries: ((batch: Batch) => void)[] = []
 
@@ -139,7 +140,7 @@ export class Attempt {
   private timeOf(command: Command): number {
     if (this.databaseNow !== undefined) return this.databaseNow
     // A call that has queued belongs to the present: the window that it came in may have been swept by now.
-    return command.kind === 'probe' || command.context.clock === systemClock ? systemClock() : command.time
+    return command.kind === 'probe' || command.context.clock === systemClock ? this.systemNow : command.time
   }
 }
 

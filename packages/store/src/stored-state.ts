@@ -53,7 +53,7 @@ export class StoredState extends State {
 
   /** When the database may drop the key, or 0 for now. To the engine, slots never expire. */
   get keepUntil(): number {
-    if (this.leases.length === 0) return this.expiresAt
+    if (this.expiresAt !== Infinity) return this.expiresAt
     return this.leases.reduce((latest, lease) => Math.max(latest, lease.endsAt), engine.banForgottenAt(this))
   }
 }

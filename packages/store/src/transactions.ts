@@ -1,7 +1,11 @@
 import type { Command } from '@weirkit/core/internal/stores'
+import type { ValueSizes } from './value-sizes.js'
 
 /** The most transactions that one store runs at once. Only a driver with small ones needs a second. */
 const MAX_TRANSACTIONS = 16
+
+/** A batch takes no further large value once it has this much of them. */
+const MAX_BYTES = 1 << 20
 
 /** Commands that are committed together, in order, each with its keys. */
 export interface Transaction {
@@ -17,19 +21,26 @@ export function packTransactions(
   commands: readonly Command[],
   keysOf: (command: Command) => readonly string[],
   maxKeys: number,
+  sizes: ValueSizes,
 ): { transactions: Transaction[]; rest: readonly Command[] } {
   const transactions: Transaction[] = []
   const owners = new Map<string, Transaction>()
+  let bytes = 0
 
   function placeFor(keys: readonly string[]): Transaction | undefined {
     let owner: Transaction | undefined
     let newKeys = 0
+    let newBytes = 0
     for (const key of keys) {
       const other = owners.get(key)
-      if (other === undefined) newKeys++
-      else if (owner !== undefined && other !== owner) return undefined
+      if (other === undefined) {
+        newKeys++
+        newBytes += sizes.bytesOf(key)
+      } else if (owner !== undefined && other !== owner) return undefined
       else owner = other
     }
+    if (newBytes > 0 && bytes >= MAX_BYTES) return undefined
+    bytes += newBytes
     const candidate = owner ?? transactions.at(-1)
     if (candidate !== undefined && candidate.keys.length + newKeys <= maxKeys) return candidate
     if (owner !== undefined || transactions.length === MAX_TRANSACTIONS) return undefined

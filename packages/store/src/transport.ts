@@ -13,6 +13,7 @@ import { checkDriver, checkRead } from './contract.js'
 import { brokenDriver, DEFAULT_KEYS_PER_TRANSACTION, type StoreDriver } from './driver.js'
 import { keysOf } from './keys.js'
 import { packTransactions, type Transaction } from './transactions.js'
+import { ValueSizes } from './value-sizes.js'
 
 /** A log is read and written whole by each transaction, so it has to stay short. */
 const MAX_LOG_LIMIT = 1000
@@ -26,6 +27,7 @@ export class DriverTransport implements Transport {
   /** A driver need not have a clock, and the limiter's need not be real time. */
   readonly cachesRefusals = false
   private readonly maxKeysPerTransaction: number
+  private readonly sizes = new ValueSizes()
   private storeId = 0
 
   constructor(
@@ -68,7 +70,12 @@ export class DriverTransport implements Transport {
     const controller = new AbortController()
     batch.onAbandoned = () => controller.abort()
     const keys = (command: Command) => keysOf(command, this.hashKeys)
-    const { transactions, rest } = packTransactions(batch.commands, keys, this.maxKeysPerTransaction)
+    const { transactions, rest } = packTransactions(
+      batch.commands,
+      keys,
+      this.maxKeysPerTransaction,
+      this.sizes,
+    )
     const results = await Promise.allSettled(transactions.map((each) => this.commit(each, controller.signal)))
 
     const failures = results.filter((result) => result.status === 'rejected')
@@ -94,10 +101,11 @@ export class DriverTransport implements Transport {
     keys.sort()
     const update = (values: readonly (Uint8Array | undefined)[], now?: number) => {
       last = undefined
-      // The callers have had their answers. Throwing stops even a driver that ignores the signal.
-      signal.throwIfAborted()
       checkRead(this.kind, keys, values, now)
       const read = new Map(keys.map((key, i) => [key, values[i]]))
+      for (const [key, value] of read) this.sizes.note(key, value)
+      // The callers have had their answers. Throwing stops even a driver that ignores the signal.
+      signal.throwIfAborted()
       const attempt = new Attempt(read, now === undefined ? undefined : Math.floor(now), this.storeId)
       for (const [command, itsKeys] of commands) attempt.run(command, itsKeys)
       last = attempt
