@@ -39,7 +39,7 @@ function driversWith(flaw, rows = new Map(), more = {}) {
       }
       for (const write of flaw === 'drops writes past 100' ? writes.slice(0, 100) : writes) {
         apply(write)
-        if (flaw === 'writes one key at a time') await roundTrip()
+        if (flaw === 'writes one key at a time') for (let i = 0; i < 3; i++) await roundTrip()
       }
       return
     }

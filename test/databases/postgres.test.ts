@@ -144,7 +144,7 @@ describePostgres(NEWEST, 'postgresStore', (server) => {
     ])
   })
 
-  test("the example's processes share one quota, which outlives them", async () => {
+  test.runIf(FULL)("the example's processes share one quota, which outlives them", async () => {
     const { user, host, port } = server.connection
     vi.stubEnv('DATABASE_URL', `postgres://${user}@${host}:${port}/postgres`)
     onTestFinished(() => void vi.unstubAllEnvs())

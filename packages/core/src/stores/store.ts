@@ -4,7 +4,7 @@ import type { RuleSpec } from '../rules/spec.js'
 import type { Clock } from '../runtime/clock.js'
 import type { Warnings } from '../runtime/warnings.js'
 
-/** Where counts are kept. Make one with `memoryStore`, `redisStore`, `threadStore` or `clusterStore`. */
+/** Where counts are kept. Make one with `memoryStore`, `redisStore`, `postgresStore` or the like. */
 export interface Store {
   readonly kind: string
 }

@@ -3,7 +3,6 @@ import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import pg from 'pg'
 import { expect, onTestFinished, test } from 'vitest'
-import { FULL } from '../matrix.ts'
 import { times } from '../redis/rig.ts'
 import { until } from '../redis/servers.ts'
 import { startMember, YEARLY } from './fleet.ts'
@@ -101,7 +100,7 @@ describePostgres(NEWEST, 'postgresStore under load', (server) => {
 
   test('its connections are terminated', () =>
     survives(async ({ answered }) => {
-      for (let i = 0; i < (FULL ? 30 : 5); i++) {
+      for (let i = 0; i < 30; i++) {
         await terminateConnections()
         await answered()
       }
@@ -119,8 +118,6 @@ describePostgres(NEWEST, 'postgresStore under load', (server) => {
       },
       { options: '-c synchronous_commit=off' },
     ))
-
-  if (!FULL) return
 
   test('Postgres is frozen', () =>
     survives(async ({ pool, down }) => {
@@ -191,7 +188,7 @@ describePostgres(NEWEST, 'a process that stops in mid-transaction', (server) => 
   })
 
   // Only Linux has the setting that this takes.
-  test.runIf(FULL && process.platform === 'linux')('does so too with a large reply unread', async () => {
+  test.runIf(process.platform === 'linux')('does so too with a large reply unread', async () => {
     // No reply of the store's own is this large, but socket buffers can be far smaller than on loopback.
     const prepare = (table) =>
       query(server, `UPDATE ${table} SET value = repeat('x', 8000000)::bytea WHERE key LIKE '%ann'`)
