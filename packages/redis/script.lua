@@ -80,7 +80,7 @@ local function runCommands(keys, records, request, commands, reply, now, call)
         options = options or operation
         -- Testing a flag for each key is quicker than comparing numbers.
         decides, isReset = verb <= 4, verb == 8
-        isPeek, isPart, isRefusedPart = verb == 4, verb == 2, verb == 3
+        isPeek, isPart, isRefusedPart = verb == 4 or verb == 10, verb == 2, verb == 3
         isSlidingWindow = kind == 0
         isFixedWindow = kind == 1
         isTokenBucket = kind == 2
@@ -420,9 +420,10 @@ local function runCommands(keys, records, request, commands, reply, now, call)
                 break
               end
             end
-          else
-            -- Ban the key.
+          elseif verb == 7 then
             bannedUntil = math.max(bannedUntil, at + options.durationMs)
+          elseif verb == 9 then
+            bannedUntil, strikes = 0, 0
           end
           if isSlidingWindow then
             spent = used
@@ -433,6 +434,20 @@ local function runCommands(keys, records, request, commands, reply, now, call)
           if spent == 0 then used, carry, generation = 0, 0, 0 end
           n = n + 1
           reply[n] = outcome
+          if verb == 10 then
+            local resetAt
+            if isSlidingWindow or isFixedWindow or isCalendar then
+              resetAt = periodEnd
+            elseif isTokenBucket or isLeakyBucket then
+              resetAt = used == 0 and at or at + math.min((divide(used - 0, spanMs, rate - 1 - carry, rate)), 4e15)
+            elseif isSlidingLog then
+              resetAt = used == 0 and at or entries.timeToFree(key, at, 1)
+            elseif isConcurrency then
+              resetAt = now
+            end
+            reply[n + 1], reply[n + 2], reply[n + 3] = spent, resetAt, at < bannedUntil and bannedUntil or 0
+            n = n + 3
+          end
         end
 
         if not (isDryRun or isPeek) then

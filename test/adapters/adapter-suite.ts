@@ -6,6 +6,7 @@ import { holdingCases } from './cases/holding.ts'
 import { keyCases } from './cases/keys.ts'
 import { mistakeCases } from './cases/mistakes.ts'
 import { modeCases } from './cases/modes.ts'
+import { operatingCases } from './cases/operating.ts'
 import { outcomeCases } from './cases/outcomes.ts'
 import { responseCases } from './cases/responses.ts'
 import { routeCases } from './cases/routes.ts'
@@ -33,6 +34,7 @@ export function adapterSuite(title, driver) {
     describe('bodies', () => bodyCases(suite))
     describe('outcomes', () => outcomeCases(suite))
     describe('holding', () => holdingCases(suite))
+    describe('operating', () => operatingCases(suite))
     describe('faults', () => faultCases(suite))
   })
 }

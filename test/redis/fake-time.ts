@@ -28,6 +28,8 @@ let sha = '0'.repeat(40)
 /** A client that passes the time to the script. `onReply` is called before the store sees a reply. */
 export function withClock(client, clock, onReply = () => {}, changes = CHANGES) {
   function run(method, script, ...rest) {
+    // The script for overrides reads no clock.
+    if (method === 'eval' && script.includes('HGET')) return client.eval(script, ...rest)
     const text = method === 'eval' ? onTestClock(script, changes) : sha
     if (method === 'eval') sha = createHash('sha1').update(text).digest('hex')
     const time = String(clock())

@@ -3,6 +3,8 @@ import { banCases } from './cases/bans.ts'
 import { calendarCases } from './cases/calendar.ts'
 import { countingCases } from './cases/counting.ts'
 import { keyCases } from './cases/keys.ts'
+import { operatingCases } from './cases/operating.ts'
+import { overrideCases } from './cases/overrides.ts'
 import { ruleCases } from './cases/rules.ts'
 import { settlingCases } from './cases/settling.ts'
 import { slotCases } from './cases/slots.ts'
@@ -14,7 +16,7 @@ import { RATE_ALGORITHMS, rig } from './rig.ts'
  *
  * `open()` gives `{ store, clock, setTime }`, now or as a promise: an empty store, the clock to give
  * its limiters, and a function that sets the time which the store decides by. `without` lists the
- * algorithms that the store refuses.
+ * algorithms that the store refuses, and `'overrides'` if it refuses those.
  */
 export function storeSuite(title, open, { without = [] } = {}) {
   const suite = {
@@ -29,6 +31,8 @@ export function storeSuite(title, open, { without = [] } = {}) {
     describe('slots', () => slotCases(suite))
     describe('calendar', () => calendarCases(suite))
     describe('waiting', () => waitingCases(suite))
+    describe('usage and unban', () => operatingCases(suite))
+    if (!without.includes('overrides')) describe('overrides', () => overrideCases(suite))
     describe('keys', () => keyCases(suite))
   })
 }

@@ -1,11 +1,20 @@
 import { type Decision, LimiterDecision } from './decision.js'
 import { type Adjustment, type Check, isBanCheck } from './engine/check.js'
 import { codedError, messageOf, show } from './errors.js'
-import { invalidOption, oneOf, optionalFunction, optionalName, type RawOptions } from './options/checks.js'
+import {
+  invalidOption,
+  oneOf,
+  optionalBoolean,
+  optionalFunction,
+  optionalName,
+  type RawOptions,
+} from './options/checks.js'
 import { DAY_MS, parseDuration } from './options/duration.js'
+import { OverrideLookup } from './overrides/lookup.js'
 import { shownChecks } from './rules/ban-check.js'
 import { CallbackCache } from './rules/callback-cache.js'
 import { CompiledRule } from './rules/compiled-rule.js'
+import type { Target } from './rules/directory.js'
 import { ruleId } from './rules/ids.js'
 import type { ParsedRule } from './rules/parse.js'
 import { Policy } from './rules/policy.js'
@@ -21,6 +30,7 @@ import type { ConnectableStore, StoreConnection } from './stores/store.js'
 export const LIMITER_OPTIONS: readonly string[] = [
   'rules',
   'mode',
+  'overrides',
   'store',
   'clock',
   'whenDown',
@@ -31,12 +41,6 @@ export const LIMITER_OPTIONS: readonly string[] = [
 export type Mode = 'enforce' | 'shadow' | 'off'
 
 export type Verb = 'consume' | 'consumeSync' | 'peek'
-
-/** One client's key, under some of a limiter's rules. */
-export interface Target {
-  readonly rules: readonly CompiledRule[]
-  readonly key: string
-}
 
 /** What a limiter tells the calls that wait in it. */
 export interface RefundListener {
@@ -72,7 +76,13 @@ export class LimiterCore<S> {
   readonly mode: Mode
   readonly warnings: Warnings
   readonly store: StoreConnection
+  readonly storeKind: string
+  readonly hashesKeys: boolean
   readonly clock: Clock
+  readonly createdAt: number = Date.now()
+  readonly hasOverrides: boolean
+  /** `undefined` without `overrides: true`, and in a limiter that is off. */
+  readonly overrides: OverrideLookup<S> | undefined
   /** Set once a call may wait. */
   scheduler: RefundListener | undefined = undefined
   closed = false
@@ -108,10 +118,25 @@ export class LimiterCore<S> {
         'This store already has a limiter without a name, and two would share one budget. Give this one a `name`; to share on purpose, give both the same.',
       )
     }
+    this.hasOverrides = optionalBoolean(options.overrides, 'overrides') ?? false
     this.store = store.connect({ clock: this.clock, whenDown, warnings: this.warnings })
+    this.storeKind = store.kind
+    this.hashesKeys = this.store.hashesKeys ?? false
+    this.overrides = this.hasOverrides ? this.openOverrides() : undefined
     if (name === undefined) {
       hasUnnamed.add(store)
       this.unnamedIn = store
+    }
+  }
+
+  private openOverrides(): OverrideLookup<S> | undefined {
+    try {
+      const source = this.store.overrides(this.name)
+      if (this.mode === 'off') return undefined
+      return new OverrideLookup(source, this.clock, this.warnings, this.mode === 'enforce')
+    } catch (error) {
+      this.store.close()
+      throw error
     }
   }
 
@@ -144,7 +169,13 @@ export class LimiterCore<S> {
         `Rules ${show(first?.name)} and ${show(second.name)} are both leaky buckets, and two queues don't keep each other's pace: calls that one delays may then start too close together for the other. Make them token buckets, and let calls wait with \`acquire\` or \`maxWait\`.`,
       )
     }
-    return new Policy(this, rules, cost, this.mode !== 'off' && this.store.chargeIfRoom !== undefined)
+    return new Policy(
+      this,
+      rules,
+      cost,
+      this.mode !== 'off' && this.store.chargeIfRoom !== undefined,
+      this.overrides !== undefined,
+    )
   }
 
   /**
@@ -181,6 +212,7 @@ export class LimiterCore<S> {
     if (
       key === undefined ||
       amount === 0 ||
+      this.overrides?.touches(rules[0]!, key, subject) ||
       (rules.length > 1 && keyOf(rules[1]!, subject, cache) !== undefined)
     )
       return undefined
@@ -201,11 +233,19 @@ export class LimiterCore<S> {
   ): MaybePromise<LimiterDecision> {
     if (this.mode === 'off') return this.unlimited()
     if (verb === 'consumeSync' && this.store.remote) throw notSync('a remote store')
-    const checks = resolveChecks(policy, subject, cost, cache)
-    const pending = cache?.takePending() ?? (replaced && LimiterDecision.settleTo(replaced, REFUND_ALL))
+    let checks = resolveChecks(policy, subject, cost, cache)
+    const pending =
+      cache?.takePending() ??
+      this.overrides?.source.ready() ??
+      (replaced && LimiterDecision.settleTo(replaced, REFUND_ALL))
     if (pending !== undefined) return this.decideAfter(pending, policy, subject, cost, verb, replaced, cache)
+    if (this.overrides !== undefined) {
+      const overridden = this.overrides.apply(checks, subject)
+      if (typeof overridden === 'number') return this.block(subject, overridden, verb)
+      checks = overridden
+    }
 
-    const onlyReads = verb === 'peek' || (policy.hasCallbacks && checks.every(isBanCheck))
+    const onlyReads = verb === 'peek' || (policy.mayLift && checks.every(isBanCheck))
     const answered = checks.length === 0 ? undefined : this.store.decide(checks, onlyReads)
     if (answered !== undefined) return this.concludeAfter(answered, checks, policy, subject, verb)
     return this.conclude(checks, policy, subject, verb)
@@ -243,6 +283,11 @@ export class LimiterCore<S> {
     if (this.mode !== 'off') await Promise.all(rules.map((rule) => this.store.ban(rule, key, durationMs)))
   }
 
+  async unban({ rules, key }: Target): Promise<void> {
+    if (this.mode !== 'off') await Promise.all(rules.map((rule) => this.store.unban(rule, key)))
+    for (const rule of rules) this.scheduler?.refunded(rule, key)
+  }
+
   async close(): Promise<void> {
     if (this.unnamedIn) hasUnnamed.delete(this.unnamedIn)
     this.unnamedIn = undefined
@@ -270,7 +315,7 @@ export class LimiterCore<S> {
 
   /** @param checks answered by the store */
   decisionOf(checks: readonly Check[], policy: Policy<S>, verb: Verb = 'consume'): LimiterDecision {
-    const shown = policy.hasCallbacks && checks.some(isBanCheck) ? shownChecks(checks) : checks
+    const shown = policy.mayLift && checks.some(isBanCheck) ? shownChecks(checks) : checks
     const decision = LimiterDecision.ofChecks(shown, verb === 'peek' ? undefined : policy, this.clock)
     if (shown !== checks) decision.degraded = checks.some((check) => check.degraded)
     return decision

@@ -1,14 +1,17 @@
 import type { Decision } from './decision.js'
 import type { CodedError } from './errors.js'
 import { LIMITER_OPTIONS, LimiterCore, type Mode } from './limiter-core.js'
+import { type Health, Operations, refuseClientInPeek } from './operations.js'
 import { RULE_ADVICE } from './options/advice.js'
 import { optionalFunction, readOptions } from './options/checks.js'
 import type { Duration } from './options/duration.js'
-import { type AnyId, type Id, storedKey } from './rules/ids.js'
+import type { Overrides } from './overrides/override.js'
+import type { AnyId, Id } from './rules/ids.js'
+import { keyDirectory } from './rules/key-directory.js'
 import { declaredRules, parseCost, parseRule, RULE_OPTIONS } from './rules/parse.js'
-import { requireOneKey, rulesNamed } from './rules/policy.js'
 import type { Dynamic, KeyFunction, NoQuota, Rule } from './rules/rule.js'
 import type { Store, WhenDown } from './stores/store.js'
+import type { Usage } from './usage.js'
 import { type Waiting, waitingMethods } from './waiting/acquire.js'
 import { WAITING_OPTIONS } from './waiting/options.js'
 
@@ -16,6 +19,8 @@ import { WAITING_OPTIONS } from './waiting/options.js'
 export interface SharedOptions<S> {
   /** `'shadow'` counts and reports, but refuses nothing. `'off'` does nothing at all. Default `'enforce'`. */
   mode?: Mode | undefined
+  /** Lets `overrides` change limits and block clients at run time. Default `false`. */
+  overrides?: boolean | undefined
   /** Default: a `memoryStore()` of its own. */
   store?: Store | undefined
   /** Epoch ms. Default `Date.now`. Redis keeps its own time. */
@@ -64,6 +69,13 @@ export interface Limiter<S = string> {
 export interface CreatedLimiter<S = string> extends Limiter<S>, Waiting<S> {
   reset(key: AnyId, rule?: string): Promise<void>
   ban(key: AnyId, duration: Duration, rule?: string): Promise<void>
+  /** Ends a key's bans and lockouts, under one rule or all. It keeps the count. */
+  unban(key: AnyId, rule?: string): Promise<void>
+  /** Where a key stands under one rule or all. It charges nothing, and rejects if the store is down. */
+  usage(key: AnyId, rule?: string): Promise<Usage[]>
+  /** Whether the store answers, as far as this process's calls have shown. */
+  health(): Health
+  readonly overrides: Overrides
 }
 
 /**
@@ -87,16 +99,11 @@ export function createLimiter<S = string>(options: LimiterOptions<S> = {}): Crea
       .map((rule) => core.compile({ ...rule, key: rule.key ?? defaultKey }))
     const policy = core.policy(rules, parseCost<S>(given.cost, 'cost') ?? 1)
 
-    /** The rules under which `reset` and `ban` act, and the stored key. */
-    function target(id: AnyId, name: string | undefined) {
-      if (name === undefined) requireOneKey(rules)
-      return {
-        rules: name === undefined ? rules : rulesNamed(rules, name),
-        key: storedKey(id, name ?? core.name),
-      }
-    }
+    const directory = keyDirectory(rules, core.name)
+    const operations = new Operations(core, directory)
+    const subjectIsKey = rules.every((rule) => rule.key === undefined)
 
-    return {
+    return operations.attachTo<CreatedLimiter<S>>({
       ...waitingMethods(core, policy, given),
       async consume(subject, cost) {
         const decision = core.decide(policy, subject, cost, 'consume')
@@ -105,10 +112,23 @@ export function createLimiter<S = string>(options: LimiterOptions<S> = {}): Crea
         return await decision
       },
       consumeSync: (subject, cost) => core.decide(policy, subject, cost, 'consumeSync') as Decision,
-      peek: async (subject, cost) => core.decide(policy, subject, cost, 'peek'),
-      reset: async (id, rule) => core.reset(target(id, rule)),
-      ban: async (id, duration, rule) => core.ban(target(id, rule), duration),
+      async peek(subject, cost) {
+        if (subjectIsKey) refuseClientInPeek(subject, 'usage(key)')
+        return core.decide(policy, subject, cost, 'peek')
+      },
+      reset: async (id, rule) => core.reset(directory.targetOf({ id }, rule)),
+      ban: async (id, duration, rule) => core.ban(directory.targetOf({ id }, rule), duration),
+      unban: (id, rule) => operations.unban({ id }, rule),
+      async usage(id, rule) {
+        const target = directory.targetOf({ id }, rule)
+        // Where the key is the subject, a `limit` function can be asked about it.
+        return target.rules.every(({ key }) => key === undefined)
+          ? operations.usageReader.ofSubject(target.rules as typeof rules, id as S)
+          : operations.usageReader.ofTarget(target, undefined)
+      },
+      health: () => operations.health(),
+      overrides: operations.overrides as Overrides,
       close: () => core.close(),
-    }
+    })
   })
 }

@@ -7,15 +7,18 @@ import {
   LimiterDecision,
   type MaybePromise,
   parseMaxWaiting,
+  refuseClientInPeek,
   type Warnings,
 } from '@weirkit/core/internal'
 import { optionalFunction, parseDuration, type RawOptions, readOptions } from '@weirkit/core/internal/options'
 import { RequestContext } from './context.js'
 import { HeldRequests } from './held-requests.js'
 import { type Access, parseAccessLists } from './keys/access-lists.js'
+import { AddressRanges } from './keys/address-ranges.js'
 import { ClientKeys } from './keys/client-keys.js'
 import type { RangeMap } from './keys/ranges.js'
 import { HTTP_ADVICE, HTTP_OPTIONS } from './known-options.js'
+import { HttpOperations } from './operating.js'
 import type { Controls } from './options.js'
 import { QueuedRequests } from './queued-requests.js'
 import type { RequestReader, Subject } from './request.js'
@@ -62,6 +65,7 @@ export class HttpLimiter<Request> {
   readonly routes: RoutePolicies<Request>
   readonly warnings: Warnings
   private readonly rules: RouteRules<Request>
+  private readonly operations: HttpOperations<Request>
   private readonly accessLists: RangeMap<Access> | undefined
   private readonly queued = new QueuedRequests()
   private readonly headerFormat: HeaderFormat
@@ -109,6 +113,8 @@ export class HttpLimiter<Request> {
       this.rules.close()
       throw error
     }
+    const addresses = new AddressRanges(this.keys, this.accessLists)
+    this.operations = new HttpOperations(core, this.rules, this.routes.appWide, this.keys, addresses)
   }
 
   /**
@@ -158,6 +164,27 @@ export class HttpLimiter<Request> {
   /** Decides a request under its context's policy. Deciding it again replaces the first charge. */
   decide(context: RequestContext<Request>): MaybePromise<Result> {
     if (context.denied) return this.block(context, Infinity)
+    if (this.core.overrides === undefined) return this.decideUnblocked(context)
+    return andThen(this.addressBlockMs(context), this.decideUnlessBlocked, context)
+  }
+
+  /** How long an override blocks a request's address, or 0. */
+  private addressBlockMs(context: RequestContext<Request>): MaybePromise<number> {
+    const { overrides } = this.core
+    return overrides === undefined ? 0 : andThen(overrides.source.ready(), this.lookUpAddress, context)
+  }
+
+  private readonly lookUpAddress = (_: unknown, context: RequestContext<Request>): number => {
+    const overrides = this.core.overrides!
+    if (!overrides.hasRanges()) return 0
+    this.keys.checkProxy(context)
+    return overrides.addressBlockMs(context)
+  }
+
+  private readonly decideUnlessBlocked = (blockMs: number, context: RequestContext<Request>) =>
+    blockMs > 0 ? this.block(context, blockMs) : this.decideUnblocked(context)
+
+  private decideUnblocked(context: RequestContext<Request>): MaybePromise<Result> {
     if (context.policy.exempt || context.skipped) return this.letBy(context)
     if (this.skip === undefined || context.decision !== undefined) return this.charge(context)
     return andThen(this.skip(context.request), this.chargeUnlessSkipped, context)
@@ -177,9 +204,12 @@ export class HttpLimiter<Request> {
   controls(contextOf: (request: Request) => RequestContext<Request>): Controls<Request> {
     const { routes, rules, core } = this
     return {
+      ...this.operations.controls(contextOf),
       peek: async (request, cost) => {
+        refuseClientInPeek(request, 'usage({ id })` or `usage({ ip })')
         const context = contextOf(request)
-        if (context.denied) return core.block(context, Infinity, 'peek')
+        const blockMs = context.denied ? Infinity : await this.addressBlockMs(context)
+        if (blockMs > 0) return core.block(context, blockMs, 'peek')
         const policy = context.skipped || (await this.skip?.(request)) ? routes.exempt : context.policy
         return core.decide(policy.core, context, cost, 'peek')
       },
@@ -209,6 +239,8 @@ export class HttpLimiter<Request> {
   }
 
   private block(context: RequestContext<Request>, waitMs: number): Result {
+    // A request that is decided again may have been admitted before its block was set.
+    context.decision?.settle(0).catch(ignore)
     context.decision = this.core.block(context, waitMs, 'consume')
     return resultOf(context.decision, NO_HEADERS, blockOf(context.decision))
   }
@@ -242,6 +274,7 @@ export class HttpLimiter<Request> {
   private readonly conclude = (decision: LimiterDecision, context: RequestContext<Request>): Result => {
     const { policy, earlier, decision: replaced } = context
     context.decision = decision
+    if (decision.blocked) return resultOf(decision, NO_HEADERS, blockOf(decision))
     if (!decision.allowed) return this.refuse(decision, LimiterDecision.limitingCheckOf(decision)!, context)
     if (decision.delayMs > 0 && this.routes.overridesCosts) {
       if (replaced?.allowed) decision.delayMs = this.queued.delayOf(replaced, decision)

@@ -1,5 +1,5 @@
-import type { Decision, Duration, Dynamic } from '@weirkit/core'
-import type { AnyId, NoQuota, Quota, SharedOptions } from '@weirkit/core/internal'
+import type { Decision, Duration, Dynamic, Usage } from '@weirkit/core'
+import type { AnyId, Health, NoQuota, Overrides, Quota, SharedOptions } from '@weirkit/core/internal'
 
 /** A cost by body size: one unit for each started `bytes`, and at least 1. */
 export interface BodyCost {
@@ -104,6 +104,13 @@ export interface Controls<Request> {
   reset(who: Who, rule?: string): Promise<void>
   /** Refuses a client for a while, under one rule or all. */
   ban(who: Who, duration: Duration, rule?: string): Promise<void>
+  /** Ends a client's bans and lockouts, under one rule or all. It keeps the count. */
+  unban(who: Who, rule?: string): Promise<void>
+  /** Where a client, or the sender of a request, stands. It charges nothing, and rejects if the store is down. */
+  usage(who: Who | { request: Request }, rule?: string): Promise<Usage[]>
+  /** Whether the store answers, as far as this process's calls have shown. */
+  health(): Health
+  readonly overrides: Overrides<string>
   /** Stops background work. Optional: no timer keeps a process alive. */
   close(): Promise<void>
 }

@@ -1,5 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common'
-import type { Decision, Duration } from '@weirkit/core'
+import type { Decision, Duration, Usage } from '@weirkit/core'
+import { type Health, type Overrides, operationsOf } from '@weirkit/core/internal'
 import type { Controls, Who } from '@weirkit/http'
 import { RateLimitService } from './service.js'
 
@@ -11,7 +12,14 @@ import { RateLimitService } from './service.js'
  */
 @Injectable()
 export class RateLimiter implements Controls<object> {
-  constructor(@Inject(RateLimitService) private readonly service: RateLimitService) {}
+  constructor(@Inject(RateLimitService) private readonly service: RateLimitService) {
+    operationsOf(service.controls)?.attachTo(this)
+  }
+
+  /** Changes limits and blocks clients at run time. It needs `overrides: true`. */
+  get overrides(): Overrides<string> {
+    return this.service.controls.overrides
+  }
 
   /** Would this request pass? Changes nothing. */
   peek(request: object, cost?: number): Promise<Decision> {
@@ -26,6 +34,21 @@ export class RateLimiter implements Controls<object> {
   /** Refuses a client for a while, under one rule or all. */
   ban(who: Who, duration: Duration, rule?: string): Promise<void> {
     return this.service.controls.ban(who, duration, rule)
+  }
+
+  /** Ends a client's bans and lockouts, under one rule or all. It keeps the count. */
+  unban(who: Who, rule?: string): Promise<void> {
+    return this.service.controls.unban(who, rule)
+  }
+
+  /** Where a client, or the sender of a request, stands. It charges nothing, and rejects if the store is down. */
+  usage(who: Who | { request: object }, rule?: string): Promise<Usage[]> {
+    return this.service.controls.usage(who, rule)
+  }
+
+  /** Whether the store answers, as far as this process's calls have shown. */
+  health(): Health {
+    return this.service.controls.health()
   }
 
   /** Stops background work. Closing the app does this too. */

@@ -32,10 +32,10 @@ export function commandError(problem: string, keys: readonly string[]): Error {
 }
 
 /** If `problem` is that the user's ACL lacks a command, an error that names the command. */
-export function forbiddenError(problem: string): Error | undefined {
+export function forbiddenError(problem: string, script: string = SCRIPT): Error | undefined {
   if (!FORBIDDEN.test(problem)) return undefined
   // Redis 6 doesn't name the command, but gives the line of the script that called it.
-  const line = SCRIPT.split('\n')[Number(/user_script: ?(\d+)/.exec(problem)?.[1]) - 1]
+  const line = script.split('\n')[Number(/user_script: ?(\d+)/.exec(problem)?.[1]) - 1]
   const name = (/'(\w+)' command/.exec(problem) ?? /call\('(\w+)'/.exec(line ?? ''))?.[1]
   const what = name === undefined ? 'run the script on its keys' : `run ${name.toUpperCase()}`
   return codedError('WEIRKIT_STORE_FORBIDDEN', `The Redis user may not ${what} (${problem}).`)

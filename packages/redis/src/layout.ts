@@ -1,6 +1,6 @@
 // The names of keys. They are stored data, described in docs/redis-keys.md: later releases must find them.
 import { createHash, randomBytes } from 'node:crypto'
-import { escapeName, type RuleSpec } from '@weirkit/core/internal/stores'
+import { digestIn, escapeName, type RuleSpec } from '@weirkit/core/internal/stores'
 import { StoredRule } from './rule.js'
 
 /**
@@ -20,7 +20,7 @@ export class Layout {
 
   constructor(
     private readonly prefix: string,
-    private readonly hashKeys: boolean,
+    readonly hashKeys: boolean,
   ) {
     this.inOneSlot = /\{.+\}/s.test(prefix)
   }
@@ -36,8 +36,13 @@ export class Layout {
 
   /** A client's key as it ends the name of a Redis key. Clients would mangle a lone surrogate. */
   suffixOf(key: string): string {
-    if (this.hashKeys) return createHash('sha256').update(key, 'utf16le').digest('base64url')
+    if (this.hashKeys) return digestIn(key) ?? createHash('sha256').update(key, 'utf16le').digest('base64url')
     return key.search(UNPRINTABLE) < 0 ? key : key.replace(UNPRINTABLE, escapeName)
+  }
+
+  /** The hash that holds a limiter's overrides. It is in shard 0. */
+  overridesKey(limiterName: string): string {
+    return `${this.prefix}v1:{${TAGS[0]}}:!overrides:${escapeName(limiterName)}`
   }
 
   /** The key that keeps the reply to a request. */

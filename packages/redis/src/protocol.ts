@@ -11,6 +11,7 @@
 //   spent × SHORT_GENERATIONS + generation    a check that passed
 //   ANSWER − reason, available, generation, ms its key is ahead, delay in ms
 //   DONE, or LEASE_LOST
+//   DONE, spent, resetAt, bannedUntil         under INSPECT
 //   FAILED, why                               in place of the whole command
 //   AGAIN, a time or 0                        likewise; a calendar needs the period around that time
 // A check that doesn't reset when the last one did is preceded by RESETS_IN − the ms until its reset.
@@ -26,6 +27,8 @@ export const ADJUST = 5
 export const LEASE = 6
 export const BAN = 7
 export const RESET = 8
+export const UNBAN = 9
+export const INSPECT = 10
 
 export const HEADER_LENGTH = 3
 

@@ -33,7 +33,10 @@ export class Reply {
   /** Reads the outcome of a command that was carried out, and writes it into the command. */
   answer(command: Command): void {
     if (command.kind === 'lease') command.lost = this.next() === LEASE_LOST
-    else if (command.kind !== 'decide') this.next()
+    else if (command.kind === 'inspect') {
+      this.next()
+      command.standing = { spent: this.next(), resetAt: this.next(), bannedUntil: this.next() }
+    } else if (command.kind !== 'decide') this.next()
     else if (command.mode !== 'part') for (const check of command.checks) this.answerCheck(check)
     else {
       command.resetsBeforeCharge = command.checks.map((check) => {

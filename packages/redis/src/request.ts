@@ -7,14 +7,17 @@ import {
   CONSUME,
   CONSUME_PART,
   HEADER_LENGTH,
+  INSPECT,
   LEASE,
   type OperationOptions,
   PEEK,
   REFUSE_PART,
   RESET,
+  UNBAN,
 } from './protocol.js'
 
 const DECIDING_VERBS = { consume: CONSUME, part: CONSUME_PART, 'refused-part': REFUSE_PART, peek: PEEK }
+const KEY_VERBS = { reset: RESET, unban: UNBAN, inspect: INSPECT }
 
 const NO_AMOUNTS: Amounts = { limit: 0, capacity: 0, cost: 0 }
 
@@ -69,8 +72,8 @@ export class Request {
       this.addKey(LEASE, check.rule.spec, check.key, check, { holder, amount, earlierAmounts })
     } else if (command.kind === 'ban') {
       this.addKey(BAN, command.rule.spec, command.key, NO_AMOUNTS, { durationMs: command.durationMs })
-    } else if (command.kind === 'reset') {
-      this.addKey(RESET, command.rule.spec, command.key, NO_AMOUNTS, undefined)
+    } else if (command.kind === 'reset' || command.kind === 'unban' || command.kind === 'inspect') {
+      this.addKey(KEY_VERBS[command.kind], command.rule.spec, command.key, NO_AMOUNTS, undefined)
     }
   }
 

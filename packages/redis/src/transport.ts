@@ -3,6 +3,7 @@ import type { Batch, Command, RuleSpec, Transport } from '@weirkit/core/internal
 import type { Connection } from './client.js'
 import { adviceFor } from './failures.js'
 import { type Layout, shardOf } from './layout.js'
+import { runOverrides } from './overrides.js'
 import { MAX_KEYS } from './protocol.js'
 import { ScriptRunner } from './script-runner.js'
 
@@ -18,6 +19,7 @@ export class RedisTransport implements Transport {
   readonly maxKeys: number = MAX_KEYS
   readonly leasesSlots = true
   readonly cachesRefusals = true
+  readonly hashesKeys: boolean
   private sharded: boolean
   private readonly runners: ScriptRunner[] = []
 
@@ -25,6 +27,7 @@ export class RedisTransport implements Transport {
     private readonly connection: Connection,
     private readonly layout: Layout,
   ) {
+    this.hashesKeys = layout.hashKeys
     this.sharded = connection.isCluster && !layout.inOneSlot
   }
 
@@ -48,6 +51,7 @@ export class RedisTransport implements Transport {
     const { partition, commands } = batch
     if (connection.state() === 'closed')
       throw codedError('WEIRKIT_STORE_NOT_READY', 'The client is not open.')
+    if (commands[0]?.kind === 'overrides') return runOverrides(connection, layout, batch, commands[0])
     runners[partition] ??= new ScriptRunner(connection, layout, partition)
     try {
       await runners[partition].run(batch)
@@ -67,6 +71,6 @@ export class RedisTransport implements Transport {
 
 function keysOf(command: Command): string[] {
   if (command.kind === 'decide') return command.checks.map((check) => check.key)
-  if (command.kind === 'probe') return []
+  if (command.kind === 'probe' || command.kind === 'overrides') return []
   return ['check' in command ? command.check.key : command.key]
 }

@@ -1,6 +1,7 @@
 import { codedError } from '@weirkit/core/internal/options'
 import {
   type AlgorithmName,
+  applyWrite,
   type Batch,
   blankCopy,
   type Check,
@@ -8,6 +9,7 @@ import {
   copyAnswer,
   type DecideCommand,
   engine,
+  type OverridesCommand,
   systemClock,
 } from '@weirkit/core/internal/stores'
 import type { Write } from './driver.js'
@@ -29,6 +31,7 @@ export class Attempt {
   private readonly states = new Map<string, StoredState>()
   private readonly systemNow = systemClock()
   private readonly changed = new Set<string>()
+  private readonly overrideWrites: Write[] = []
   private readonly deliveries: ((batch: Batch) => void)[] = []
 
   /** @param databaseNow the database's time, if the driver gave it */
@@ -40,7 +43,8 @@ export class Attempt {
 
   run(command: Command, keys: readonly string[]): void {
     try {
-      this.apply(command, keys)
+      if (command.kind === 'overrides') this.applyOverrides(command, keys)
+      else this.apply(command, keys)
     } catch (error) {
       if (!(error instanceof UnreadableKey)) throw error
       const message = `Key ${JSON.stringify(error.key)}: its value is not a state in format ${FORMAT}.`
@@ -50,7 +54,7 @@ export class Attempt {
 
   /** What the commands have changed, in the order of the keys. */
   writes(): Write[] {
-    const writes: Write[] = []
+    const writes = [...this.overrideWrites]
     for (const [key, before] of this.values) {
       if (!this.changed.has(key)) continue
       const state = this.states.get(key)!
@@ -66,7 +70,28 @@ export class Attempt {
     for (const delivery of this.deliveries) delivery(batch)
   }
 
-  private apply(command: Command, keys: readonly string[]): void {
+  /** Overrides are UTF-8 text that never expires. Their command is alone in its transaction. */
+  private applyOverrides(command: OverridesCommand, keys: readonly string[]): void {
+    const [index, text] = keys
+      .map((key) => this.values.get(key))
+      .map((value) => value && new TextDecoder().decode(value))
+    const held = { index, text }
+    const reply = applyWrite(command.request, held)
+    if (reply !== held) {
+      const texts = [reply.index, reply.text]
+      const writes = keys.map((key, i) => ({
+        key,
+        value: new TextEncoder().encode(texts[i]),
+        expiresAt: undefined,
+      }))
+      this.overrideWrites.push(...writes.sort((a, b) => (a.key < b.key ? -1 : 1)))
+    }
+    this.deliveries.push(() => {
+      command.reply = reply
+    })
+  }
+
+  private apply(command: Exclude<Command, OverridesCommand>, keys: readonly string[]): void {
     const key = keys[0]!
     const now = this.timeOf(command)
     switch (command.kind) {
@@ -86,6 +111,16 @@ export class Attempt {
       case 'ban':
         engine.ban(command.rule, command.durationMs, this.load(key, command.rule.spec.kind, now), now)
         break
+      case 'unban':
+        engine.unban(command.rule, this.load(key, command.rule.spec.kind, now), now)
+        break
+      case 'inspect': {
+        const standing = engine.inspect(command.rule, this.load(key, command.rule.spec.kind, now).copy(), now)
+        this.deliveries.push(() => {
+          command.standing = standing
+        })
+        return
+      }
       case 'reset':
         this.states.set(key, new StoredState())
         break
@@ -137,7 +172,7 @@ export class Attempt {
     if (state.expiresAt === 0) state.clear()
   }
 
-  private timeOf(command: Command): number {
+  private timeOf(command: Exclude<Command, OverridesCommand>): number {
     if (this.databaseNow !== undefined) return this.databaseNow
     // A call that has queued belongs to the present: the window that it came in may have been swept by now.
     return command.kind === 'probe' || command.context.clock === systemClock ? this.systemNow : command.time

@@ -1,5 +1,12 @@
 // The keys that a driver is given. They are stored data, described in docs/database-format.md.
-import { type Command, digestOf, escapeName, type RuleSpec } from '@weirkit/core/internal/stores'
+import {
+  type Command,
+  digestOf,
+  escapeName,
+  hashOf,
+  type PageRequest,
+  type RuleSpec,
+} from '@weirkit/core/internal/stores'
 import { MAX_KEY_LENGTH } from './driver.js'
 
 /** What a health probe writes. No rule's id starts with `!`. */
@@ -18,13 +25,28 @@ export function keysOf(command: Command, hashKeys: boolean): string[] {
       return [keyOf(command.check.rule.spec, command.check.key, hashKeys)]
     case 'reset':
     case 'ban':
+    case 'unban':
+    case 'inspect':
       return [keyOf(command.rule.spec, command.key, hashKeys)]
+    case 'overrides':
+      return overrideKeys(command.request)
     case 'probe':
       return [PROBE_KEY]
   }
 }
 
 function keyOf(spec: RuleSpec, clientKey: string, hashKeys: boolean): string {
-  const key = `v1:${spec.id}:${hashKeys ? digestOf(clientKey) : clientKey.replace(UNPRINTABLE, escapeName)}`
+  return fitted(
+    `v1:${spec.id}:${hashKeys ? `~${hashOf(clientKey)}` : clientKey.replace(UNPRINTABLE, escapeName)}`,
+  )
+}
+
+/** The key of a limiter's index of overrides, and then that of the page, if one is asked for. */
+function overrideKeys({ name, page }: PageRequest): string[] {
+  const parts = page === undefined ? ['index'] : ['index', page]
+  return parts.map((part) => fitted(`v1:!overrides:${escapeName(name)}:${part}`))
+}
+
+function fitted(key: string): string {
   return key.length <= MAX_KEY_LENGTH ? key : `v1:${digestOf(key)}`
 }

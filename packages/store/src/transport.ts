@@ -32,7 +32,7 @@ export class DriverTransport implements Transport {
 
   constructor(
     private readonly driver: StoreDriver,
-    private readonly hashKeys: boolean,
+    readonly hashesKeys: boolean,
   ) {
     this.maxKeysPerTransaction = checkDriver(driver)
     this.maxKeys = Math.max(this.maxKeysPerTransaction, DEFAULT_KEYS_PER_TRANSACTION)
@@ -57,6 +57,14 @@ export class DriverTransport implements Transport {
     )
   }
 
+  openOverrides(): void {
+    if (this.maxKeysPerTransaction > 1) return
+    throw codedError(
+      'WEIRKIT_UNSUPPORTED_OVERRIDES',
+      `An override changes two keys together, and the ${this.kind} store can change only one in a transaction. Remove \`overrides: true\`, or use another store.`,
+    )
+  }
+
   partitionOf(): number {
     return 0
   }
@@ -69,7 +77,7 @@ export class DriverTransport implements Transport {
   async send(batch: Batch): Promise<void> {
     const controller = new AbortController()
     batch.onAbandoned = () => controller.abort()
-    const keys = (command: Command) => keysOf(command, this.hashKeys)
+    const keys = (command: Command) => keysOf(command, this.hashesKeys)
     const { transactions, rest } = packTransactions(
       batch.commands,
       keys,

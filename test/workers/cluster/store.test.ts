@@ -44,6 +44,8 @@ function storeInWorker(serialization) {
           ),
         reset: (rule, key) => call('reset', rule.index, key),
         ban: (rule, key, durationMs) => call('ban', rule.index, key, durationMs),
+        unban: (rule, key) => call('unban', rule.index, key),
+        inspect: (rule, key) => call('inspect', rule.index, key),
         close: () => call('close'),
       }
     },
@@ -52,6 +54,8 @@ function storeInWorker(serialization) {
 
 const open = (serialization) => onFakeClock(() => storeInWorker(serialization))
 
-storeSuite('clusterStore over JSON', open('json'))
-storeSuite('clusterStore over advanced serialization', open('advanced'))
+// A copy of the overrides can't be passed through like a call, so overrides.test.ts has those.
+const without = ['overrides']
+storeSuite('clusterStore over JSON', open('json'), { without })
+storeSuite('clusterStore over advanced serialization', open('advanced'), { without })
 modelSuite('clusterStore', open('json'), { runs: 25 })

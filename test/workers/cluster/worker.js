@@ -29,6 +29,8 @@ const CONNECTION_CALLS = {
     connection.real.adjust(plain.map(({ check, delta }) => ({ check: checkFrom(connection, check), delta }))),
   reset: (connection, rule, key) => connection.real.reset(connection.rules[rule], key),
   ban: (connection, rule, key, durationMs) => connection.real.ban(connection.rules[rule], key, durationMs),
+  unban: (connection, rule, key) => connection.real.unban(connection.rules[rule], key),
+  inspect: (connection, rule, key) => connection.real.inspect(connection.rules[rule], key),
   close: (connection) => connection.real.close(),
 }
 
@@ -56,6 +58,7 @@ const ORDERS = {
   peek: async (key) => summary(await limiter.peek(key, 0)),
   release: (index) => decisions[index].release(),
   reset: (key) => codeOf(limiter.reset(key)),
+  overrides: (method, value) => limiter.overrides[method](value),
   warnings: () => warnings,
   serve: () => codeOf((async () => serveClusterStore())()),
   say: (messages) => void messages.map((message) => process.send(message)),

@@ -20,6 +20,7 @@ export const RATE_ALGORITHMS = [
 /** Options about responses, or that reach outside the process. A replay neither calls nor opens them. */
 const IGNORED_OPTIONS = [
   'store',
+  'overrides',
   'clock',
   'whenDown',
   'onDecision',

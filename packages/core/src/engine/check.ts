@@ -53,6 +53,15 @@ export interface Receipt {
   readonly generation: number
 }
 
+/** What a store reports of one key under one rule: see `StoreConnection.inspect`. */
+export interface Standing {
+  /** The amount that counts against the limit. */
+  readonly spent: number
+  readonly resetAt: number
+  /** 0 unless the key is banned now. */
+  readonly bannedUntil: number
+}
+
 /** Whether a check only looks for a ban: see `rules/ban-check.ts`. No other has a capacity without a limit. */
 export function isBanCheck(check: Check): boolean {
   return check.limit === 0 && check.capacity > 0

@@ -5,7 +5,7 @@ import type { CompiledRule } from '../rules/compiled-rule.js'
 import { randomBelow } from '../runtime/random.js'
 import type { Algorithm } from './algorithms/algorithm.js'
 import { MAX_AMOUNT, UNIT } from './amounts.js'
-import { type Check, isBanCheck, type Receipt, refuses } from './check.js'
+import { type Check, isBanCheck, type Receipt, refuses, type Standing } from './check.js'
 import { BANNED, EXHAUSTED, REFUSED } from './eviction.js'
 import type { State } from './state.js'
 
@@ -88,6 +88,22 @@ export function ban(rule: CompiledRule, durationMs: number, state: State, now: n
   state.bannedUntil = Math.max(state.bannedUntil, state.at + durationMs)
   markExpiry(rule, state)
   state.evictionPriority = BANNED
+}
+
+/** Ends a key's ban or lockout, and forgets its place on the ladder. It leaves the count as it is. */
+export function unban(rule: CompiledRule, state: State, now: number): void {
+  const spent = catchUp(rule, state, now)
+  state.bannedUntil = 0
+  state.strikes = 0
+  markExpiry(rule, state)
+  state.evictionPriority = rule.holdsSlots ? EXHAUSTED : priorityOf(spent, 0, state.limit)
+}
+
+/** Says where a key stands. Afterwards, the state must not be saved. */
+export function inspect(rule: CompiledRule, state: State, now: number): Standing {
+  const spent = catchUp(rule, state, now)
+  const bannedUntil = state.at < state.bannedUntil ? state.bannedUntil : 0
+  return { spent, resetAt: rule.algorithm.resetAt(state), bannedUntil }
 }
 
 /** Brings a state up to `now`, its ban too, and returns what is spent. */

@@ -3,10 +3,27 @@ export { calendarPeriods } from '../engine/algorithms/calendar.js'
 export { SLOT_RETRY_MS } from '../engine/algorithms/concurrency.js'
 export { MAX_ENTRIES_READ } from '../engine/algorithms/sliding-log.js'
 export { MAX_AMOUNT, UNIT } from '../engine/amounts.js'
-export { type Adjustment, blankCopy, Check, copyAnswer, type Reason, refuses } from '../engine/check.js'
+export {
+  type Adjustment,
+  blankCopy,
+  Check,
+  copyAnswer,
+  type Reason,
+  refuses,
+  type Standing,
+} from '../engine/check.js'
 export { BANNED, EXHAUSTED, EXPIRED, evictionRank, warnStoreFull } from '../engine/eviction.js'
 export { State } from '../engine/state.js'
+export {
+  applyWrite,
+  EMPTY_INDEX,
+  INDEX_PREFIX,
+  type PageReply,
+  type PageRequest,
+  STAMP_LENGTH,
+} from '../overrides/format.js'
 export { CompiledRule } from '../rules/compiled-rule.js'
+export { digestIn, hashOf } from '../rules/digests.js'
 export { digestOf, escapeName } from '../rules/ids.js'
 export type { AlgorithmName, RuleSpec } from '../rules/spec.js'
 export { systemClock } from '../runtime/clock.js'
@@ -15,15 +32,32 @@ export { Warnings } from '../runtime/warnings.js'
 export { hashKey, randomSeed, SEED_LENGTH } from '../stores/memory/hash.js'
 export type { MemoryConnection, MemoryStore } from '../stores/memory/store.js'
 export { remoteStore } from '../stores/remote/remote-store.js'
-export type { Batch, Command, DecideCommand, LeaseCommand, Transport } from '../stores/remote/transport.js'
+export type {
+  Batch,
+  Command,
+  DecideCommand,
+  LeaseCommand,
+  OverridesCommand,
+  Transport,
+} from '../stores/remote/transport.js'
 export type { ConnectableStore, Store, StoreConnection, StoreContext } from '../stores/store.js'
 
-import { adjust, ban, banForgottenAt, decide, LADDER_MEMORY_MS } from '../engine/transitions.js'
+import {
+  adjust,
+  ban,
+  banForgottenAt,
+  decide,
+  inspect,
+  LADDER_MEMORY_MS,
+  unban,
+} from '../engine/transitions.js'
 
 export const engine: {
   decide: typeof decide
   adjust: typeof adjust
   ban: typeof ban
+  unban: typeof unban
+  inspect: typeof inspect
   banForgottenAt: typeof banForgottenAt
   LADDER_MEMORY_MS: number
-} = { decide, adjust, ban, banForgottenAt, LADDER_MEMORY_MS }
+} = { decide, adjust, ban, unban, inspect, banForgottenAt, LADDER_MEMORY_MS }

@@ -1,4 +1,4 @@
-// A rule whose `limit` function gives `Infinity` charges nothing, but a ban under it must still hold.
+// A rule whose limit is lifted, by its function or an override, charges nothing, but a ban under it must still hold.
 import { MAX_LIMIT, UNIT } from '../engine/amounts.js'
 import { Check, copyAnswer, isBanCheck } from '../engine/check.js'
 import type { CompiledRule } from './compiled-rule.js'
@@ -6,6 +6,15 @@ import type { CompiledRule } from './compiled-rule.js'
 /** A check that only a ban can refuse. Its limit of 0 leaves a bucket's rate as it was. */
 export function banCheck(rule: CompiledRule, key: string): Check {
   return new Check(rule, key, 0, MAX_LIMIT * UNIT, 0)
+}
+
+/**
+ * What is left of a rule whose limit is `Infinity`. Where the code says so for everyone, nothing is.
+ *
+ * @param overridden whether an override has lifted it
+ */
+export function liftedCheck(rule: CompiledRule, key: string, overridden: boolean): Check | undefined {
+  return rule.shadow || (rule.limit === Infinity && !overridden) ? undefined : banCheck(rule, key)
 }
 
 /** Drops the ban checks that passed. One that found a ban, or that an overloaded store refused, stays. */

@@ -24,7 +24,7 @@ const MAX_RULES = 16
 const MAX_LOG_LIMIT = 100_000
 const MAX_LOCKOUTS = 32
 
-const BUCKETS: readonly AlgorithmName[] = ['token-bucket', 'leaky-bucket']
+export const BUCKETS: readonly AlgorithmName[] = ['token-bucket', 'leaky-bucket']
 
 /** The options that only some algorithms take. */
 const APPLIES_TO: Record<string, readonly AlgorithmName[]> = {

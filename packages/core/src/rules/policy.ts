@@ -7,6 +7,8 @@ import type { Dynamic } from './rule.js'
 export class Policy<S = never> {
   /** Whether deciding may call a function of the user's. */
   readonly hasCallbacks: boolean
+  /** Whether a call may find a limit lifted, and so have ban checks. */
+  readonly mayLift: boolean
   /** Whether its calls may take `StoreConnection.chargeIfRoom`: it has one plain rule, and at most a variant of that. */
   readonly plain: boolean
 
@@ -16,6 +18,7 @@ export class Policy<S = never> {
     readonly rules: readonly CompiledRule<S>[],
     readonly cost: Dynamic<S, number>,
     hasShortCut: boolean,
+    readonly overridable: boolean,
   ) {
     const inputs = rules.flatMap((rule) => [
       !rule.keyIsBuiltIn && rule.key,
@@ -24,6 +27,7 @@ export class Policy<S = never> {
       rule.cost,
     ])
     this.hasCallbacks = [cost, ...inputs].some((input) => typeof input === 'function')
+    this.mayLift = this.hasCallbacks || overridable
     const [first, ...others] = rules
     this.plain = hasShortCut && first?.plain === true && others.every((rule) => rule.variantOf === first)
   }

@@ -1,7 +1,7 @@
 import { amountOf, checkCost, UNIT } from '../engine/amounts.js'
 import { Check } from '../engine/check.js'
 import { codedError, show } from '../errors.js'
-import { banCheck } from './ban-check.js'
+import { liftedCheck } from './ban-check.js'
 import { type CallbackCache, PENDING } from './callback-cache.js'
 import type { CompiledRule } from './compiled-rule.js'
 import { storedKey } from './ids.js'
@@ -14,6 +14,8 @@ type Cache<S> = CallbackCache<S> | undefined
  * Turns a call into checks, one for each rule that applies. If `cache` has results pending afterwards,
  * they are incomplete: wait for those, and call this again.
  *
+ * In a limiter with overrides, a check may have the limit `Infinity`, and `OverrideLookup.apply` must follow.
+ *
  * @param cache needed if the policy has callbacks
  */
 export function resolveChecks<S>(policy: Policy<S>, subject: S, cost: unknown, cache: Cache<S>): Check[] {
@@ -24,7 +26,7 @@ export function resolveChecks<S>(policy: Policy<S>, subject: S, cost: unknown, c
   for (let i = 0; i < rules.length; i++) {
     const rule = rules[i]!
     const key = keyOf(rule, subject, cache)
-    const check = key === undefined ? undefined : checkOf(rule, key, amount, cache)
+    const check = key === undefined ? undefined : checkOf(rule, key, amount, cache, policy)
     if (check === undefined) continue
     if (checks === undefined) checks = [check]
     else checks.push(check)
@@ -50,12 +52,13 @@ function checkOf<S>(
   key: string,
   callAmount: number,
   cache: Cache<S>,
+  policy: Policy<S>,
 ): Check | undefined {
   // A call takes one slot whatever it costs, unless the rule has a cost of its own.
   const amount = rule.holdsSlots && callAmount > 0 ? UNIT : callAmount
   const { fixed } = rule
   return fixed === undefined
-    ? dynamicCheckOf(rule, key, amount, cache)
+    ? dynamicCheckOf(rule, key, amount, cache, policy.overridable)
     : new Check(rule, key, fixed.limit, fixed.capacity, amount)
 }
 
@@ -64,12 +67,13 @@ function dynamicCheckOf<S>(
   key: string,
   usualAmount: number,
   cache: Cache<S>,
+  overridable: boolean,
 ): Check | undefined {
   const limit = limitOf(rule, 'limit', cache)
   if (limit === undefined) return undefined
-  if (limit === Infinity)
-    return typeof rule.limit === 'number' || rule.shadow ? undefined : banCheck(rule, key)
-  const capacity = rule.burst === undefined || limit === 0 ? limit : limitOf(rule, 'burst', cache)
+  if (limit === Infinity && !overridable) return liftedCheck(rule, key, false)
+  const capacity =
+    rule.burst === undefined || limit === 0 || limit === Infinity ? limit : limitOf(rule, 'burst', cache)
   const amount = rule.cost === undefined ? usualAmount : amountFor(rule.cost, cache)
   return capacity === undefined ? undefined : new Check(rule, key, limit, capacity, amount)
 }
@@ -80,7 +84,11 @@ function amountFor<S>(cost: number | ((subject: S) => unknown), cache: Cache<S>)
   return result === PENDING ? 0 : amountOf(checkCost(result))
 }
 
-function limitOf<S>(rule: CompiledRule<S>, option: 'limit' | 'burst', cache: Cache<S>): number | undefined {
+export function limitOf<S>(
+  rule: CompiledRule<S>,
+  option: 'limit' | 'burst',
+  cache: Cache<S>,
+): number | undefined {
   const input = option === 'limit' ? rule.limit : rule.burst!
   const units = typeof input === 'number' ? input : cache!.call(input)
   if (units === PENDING) return undefined

@@ -1,4 +1,5 @@
-import type { Adjustment, Check, Receipt } from '../engine/check.js'
+import type { Adjustment, Check, Receipt, Standing } from '../engine/check.js'
+import type { OverrideSource } from '../overrides/copy.js'
 import type { CompiledRule } from '../rules/compiled-rule.js'
 import type { RuleSpec } from '../rules/spec.js'
 import type { Clock } from '../runtime/clock.js'
@@ -33,6 +34,8 @@ export interface ConnectableStore extends Store {
  */
 export interface StoreConnection {
   readonly remote: boolean
+  /** Whether it keeps a digest in place of each key. It then also takes keys that `digestIn` knows. */
+  readonly hashesKeys?: boolean
   /**
    * Readies the store for a rule, or throws if it can't hold it. Returns `CompiledRule.index`. No I/O.
    * @param limit the rule's limit in units, unless it is a function
@@ -49,5 +52,12 @@ export interface StoreConnection {
   adjust(adjustments: readonly Adjustment[]): void | Promise<void>
   reset(rule: CompiledRule, key: string): void | Promise<void>
   ban(rule: CompiledRule, key: string, durationMs: number): void | Promise<void>
+  unban(rule: CompiledRule, key: string): void | Promise<void>
+  /** Reads a key, and changes nothing. It rejects in an outage. */
+  inspect(rule: CompiledRule, key: string): Standing | Promise<Standing>
+  /** The overrides under a limiter's name, or throws if the store can't keep them. No I/O. */
+  overrides(name: string): OverrideSource
+  /** Whether it answers, and the epoch ms at which that last changed. A local store always does. */
+  health?(): { up: boolean; since: number }
   close(): void | Promise<void>
 }

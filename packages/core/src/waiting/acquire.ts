@@ -95,7 +95,8 @@ function waitExceeded(decision: Decision, cause: Exclude<GiveUpCause, 'closed'>)
     timeout: `The call has waited for ${rule} for all of \`maxWait\`.`,
     full: `The call can't wait for ${rule}, because \`maxWaiting\` calls already wait. Start fewer at a time, or raise it.`,
   }
-  return Object.assign(codedError('WEIRKIT_WAIT_EXCEEDED', messages[cause]), { decision })
+  const message = decision.blocked ? 'The client is blocked, and a block is not waited out.' : messages[cause]
+  return Object.assign(codedError('WEIRKIT_WAIT_EXCEEDED', message), { decision })
 }
 
 function readCallOptions(options: unknown): RawOptions {

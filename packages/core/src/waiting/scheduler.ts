@@ -11,6 +11,7 @@ import { AbortListeners } from './abort-listeners.js'
 import { earliestStart, hopelessLine, RECHECK_MS, refusalIn } from './forecast.js'
 import type { Line, Member, Refusal } from './line.js'
 import { isAwaited, isReservedAgainst, Lines } from './lines.js'
+import { OverrideWatcher } from './override-watcher.js'
 import { answerOf, leadOf, questionOf, roomAfter } from './pacing.js'
 import { reserve } from './reservations.js'
 import { clearWaitTimer, setWaitTimer } from './wait-timers.js'
@@ -29,6 +30,7 @@ export class Scheduler<S> implements RefundListener {
   private readonly waiters = new Set<Waiter<S>>()
   private readonly asks = new Set<Promise<void>>()
   private readonly aborts = new AbortListeners<Waiter<S>>((waiters, reason) => this.cancel(waiters, reason))
+  private readonly watcher: OverrideWatcher<S> | undefined
   private waiting = 0
   private calls = 0
   private serving = false
@@ -38,6 +40,8 @@ export class Scheduler<S> implements RefundListener {
     private readonly maxWaiting: number,
   ) {
     core.scheduler = this
+    this.watcher =
+      core.overrides && new OverrideWatcher(core.overrides, this.waiters, () => this.restartOutdated())
   }
 
   /** Takes a call, and sooner or later ends it through one of its own methods. */
@@ -46,6 +50,7 @@ export class Scheduler<S> implements RefundListener {
     this.start(waiter, cost, waiter.policy.hasCallbacks ? new CallbackCache(waiter.subject) : undefined)
     if (waiter.state !== 'ended') {
       this.waiters.add(waiter)
+      this.watcher?.start()
       // The user's own functions may have done either, before anything listened.
       if (waiter.signal?.aborted) this.cancel([waiter], waiter.signal.reason)
       else if (this.core.closed) this.giveUp(waiter, 'closed')
@@ -110,16 +115,56 @@ export class Scheduler<S> implements RefundListener {
   private start(waiter: Waiter<S>, cost: unknown, cache: CallbackCache<S> | undefined): void {
     try {
       const checks = resolveChecks(waiter.policy, waiter.subject, cost, cache)
-      const pending = cache?.takePending()
+      const pending = cache?.takePending() ?? this.core.overrides?.source.ready()
       if (pending !== undefined) {
         this.startAfter(pending, waiter, cost, cache)
         return
       }
-      waiter.checks = checks.map((check) => waiter.adapt?.(check, this.core.store) ?? check)
+      if (!this.setChecks(waiter, checks)) return
     } catch (error) {
       this.fail(waiter, error)
       return
     }
+    this.place(waiter)
+  }
+
+  /**
+   * Gives a call its checks, under the overrides. If its client is blocked, it ends the call and returns false.
+   *
+   * @param coded with the code's limits. A call that starts again has those of its first start.
+   */
+  private setChecks(waiter: Waiter<S>, coded?: Check[]): boolean {
+    const checks = this.watcher?.apply(waiter, coded) ?? coded!
+    if (typeof checks !== 'number') {
+      waiter.checks = checks.map((check) => waiter.adapt?.(check, this.core.store) ?? check)
+      return true
+    }
+    const decision = LimiterDecision.ofBlock(checks, this.core.clock())
+    this.end(waiter)
+    if (this.report(waiter, decision)) waiter.giveUp(decision, 'refused')
+    return false
+  }
+
+  /** Starts again, in their old order, the calls whose limits have changed. All leave their lines first. */
+  private restartOutdated(): void {
+    const outdated = [...this.waiters].filter((waiter) => this.watcher!.isOutdated(waiter))
+    this.serve(() => {
+      for (const waiter of outdated) {
+        this.stepOut(waiter)
+        this.lines.leave(waiter.group!)
+        Object.assign(waiter, { state: 'starting', group: undefined, deadlineTimer: undefined })
+      }
+      for (const waiter of outdated.sort((a, b) => b.priority - a.priority || a.order - b.order)) {
+        try {
+          if (waiter.state === 'starting' && this.setChecks(waiter)) this.place(waiter)
+        } catch (error) {
+          this.fail(waiter, error)
+        }
+      }
+    })
+  }
+
+  private place(waiter: Waiter<S>): void {
     if (this.lines.empty && !this.core.store.remote) {
       this.ask(waiter)
       return
@@ -214,6 +259,10 @@ export class Scheduler<S> implements RefundListener {
     // An abort listener that came before ours may have set this call in motion.
     if (waiter.signal?.aborted) {
       this.abandon(waiter, waiter.signal.reason)
+      return
+    }
+    if (this.watcher?.isOutdated(waiter)) {
+      this.restartOutdated()
       return
     }
     this.lines.unpark(waiter)

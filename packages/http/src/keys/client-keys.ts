@@ -1,9 +1,11 @@
 import {
   type AnyId,
   andThen,
+  type Client,
   ignore,
   isId,
   isPromise,
+  keyOfDigest,
   storedKey,
   type Warnings,
 } from '@weirkit/core/internal'
@@ -104,7 +106,8 @@ export class ClientKeys<Request> {
    * @param origins see `KeySource.origin`, for the rules that are meant
    */
   ofClient(who: unknown, origins: readonly unknown[]): { key: string; isAddress: boolean } {
-    const { id, ip } = isRecord(who) ? who : { id: undefined, ip: undefined }
+    const { id, ip, hashed }: RawOptions = isRecord(who) ? who : {}
+    if (hashed === true && ip === undefined) return { key: keyOfDigest(id), isAddress: false }
     if (isId(id) && id !== '' && ip === undefined) {
       const spelt = origins.some(carriesCredentials) ? normaliseCredentials(String(id)) : id
       return { key: storedKey(ID + spelt, ''), isAddress: false }
@@ -115,6 +118,14 @@ export class ClientKeys<Request> {
       'WEIRKIT_INVALID_KEY',
       `Name a client as { id: 'user-42' } or { ip: '203.0.113.7' }; got ${show(who)}.`,
     )
+  }
+
+  /** The client that has a stored key. An IPv6 subnet is named by its first address. */
+  clientOf(key: string): Client | undefined {
+    if (key.startsWith(ID)) return { id: key.slice(ID.length) }
+    if (key === NO_ADDRESS) return undefined
+    // A limiter from `createLimiter` may share this one's name, and its keys have no prefix.
+    return key.startsWith(ADDRESS) ? { ip: key.slice(ADDRESS.length).split('/')[0]! } : { id: key }
   }
 
   addressOf(subject: Subject<Request>): string {

@@ -61,7 +61,11 @@ export class RangeMap<T> {
   /** The value of the narrowest range around an address, in any of its spellings. */
   get(address: string | undefined): T | undefined {
     const groups = groupsOf(address)
-    if (groups === undefined) return undefined
+    return groups && this.around(groups)
+  }
+
+  /** The same for an address that is already parsed. */
+  around(groups: readonly number[]): T | undefined {
     let found: T | undefined
     let node: Node<T> | undefined = groups.length === 2 ? this.ipv4 : this.ipv6
     for (let i = 0; node !== undefined; i++) {

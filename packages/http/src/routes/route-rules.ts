@@ -20,7 +20,7 @@ export interface Inherited<Request> {
 
 /** Compiles the rules of one limiter, the app's and every route's, and finds a client among them. */
 export class RouteRules<Request> {
-  private readonly all: RouteRule<Request>[] = []
+  readonly all: RouteRule<Request>[] = []
   private stopMetering: (() => void) | undefined = undefined
 
   constructor(
@@ -84,12 +84,11 @@ export class RouteRules<Request> {
     return rule
   }
 
-  /** The key of a client, and the rules under which `reset` and `ban` act on it. */
+  /** The key of a client, and the rules under which the controls act on it. */
   targetOf(who: unknown, name: string | undefined): Target {
     if (name !== undefined) rulesNamed(this.all.flatMap(withCeiling), name)
     const isNamed = (rule: { name: string } | undefined) => name === undefined || rule?.name === name
-    const origins = this.all.filter((rule) => isNamed(rule.compiled)).map((rule) => rule.origin)
-    const { key, isAddress } = this.keys.ofClient(who, origins)
+    const { key, isAddress } = this.keyOf(who, name)
     if (isAddress) {
       return {
         key,
@@ -105,6 +104,15 @@ export class RouteRules<Request> {
     if (name === undefined)
       requireOneKey(byId.map(({ compiled, origin }) => ({ name: compiled.name, key: origin })))
     return { key, rules: byId.map((rule) => rule.compiled) }
+  }
+
+  /** The key of a client under the rules of a name, or under all. */
+  keyOf(who: unknown, name: string | undefined): { key: string; isAddress: boolean } {
+    const named = this.all.filter((rule) => name === undefined || rule.compiled.name === name)
+    return this.keys.ofClient(
+      who,
+      named.map((rule) => rule.origin),
+    )
   }
 
   close(): void {

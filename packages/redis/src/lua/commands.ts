@@ -1,10 +1,21 @@
-import { ADJUST, CONSUME_PART, DONE, LEASE, PEEK, REFUSE_PART, RESET } from '../protocol.js'
+import {
+  ADJUST,
+  BAN,
+  CONSUME_PART,
+  DONE,
+  INSPECT,
+  LEASE,
+  PEEK,
+  REFUSE_PART,
+  RESET,
+  UNBAN,
+} from '../protocol.js'
 import { changeLease } from './algorithms/concurrency.js'
 import { defineEntries } from './entries.js'
 import { exact } from './exact.js'
 import { algorithmFlags, flagOf, setAlgorithmFlags } from './kinds.js'
 import { load, requireMemory, save } from './record.js'
-import { adjust, answer, assess, ban, catchUp, markExpiry, measure } from './transitions.js'
+import { adjust, answer, assess, ban, catchUp, inspect, markExpiry, measure, unban } from './transitions.js'
 
 const replyWith = (outcome: string | number) => `n = n + 1
 reply[n] = ${outcome}`
@@ -19,7 +30,7 @@ if operation ~= lastOperation then
   options = options or operation
   -- Testing a flag for each key is quicker than comparing numbers.
   decides, isReset = verb <= ${PEEK}, verb == ${RESET}
-  isPeek, isPart, isRefusedPart = verb == ${PEEK}, verb == ${CONSUME_PART}, verb == ${REFUSE_PART}
+  isPeek, isPart, isRefusedPart = verb == ${PEEK} or verb == ${INSPECT}, verb == ${CONSUME_PART}, verb == ${REFUSE_PART}
   ${setAlgorithmFlags}
   isSortedSet = ${flagOf('sliding-log')} or ${flagOf('concurrency')}
   if isSortedSet and not entries then
@@ -46,12 +57,16 @@ else${load}
     if verb == ${ADJUST} then
       ${adjust}
     elseif verb == ${LEASE} then${changeLease}
-    else
-      -- Ban the key.
+    elseif verb == ${BAN} then
       ${ban}
+    elseif verb == ${UNBAN} then
+      ${unban}
     end
     ${measure}
     ${replyWith('outcome')}
+    if verb == ${INSPECT} then
+      ${inspect}
+    end
   end
 
   if not (isDryRun or isPeek) then

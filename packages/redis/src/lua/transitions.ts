@@ -126,6 +126,14 @@ end`
 
 export const ban: string = 'bannedUntil = math.max(bannedUntil, at + options.durationMs)'
 
+export const unban: string = 'bannedUntil, strikes = 0, 0'
+
+/** Adds where the key stands to the reply. */
+export const inspect: string = `local resetAt
+${algorithm('resetAt')}
+reply[n + 1], reply[n + 2], reply[n + 3] = spent, resetAt, at < bannedUntil and bannedUntil or 0
+n = n + 3`
+
 export const markExpiry: string = `-- Find when the state will say nothing any more, or 0 if it says nothing now.
 local emptyAt = 0
 if generation ~= 0 then

@@ -3,7 +3,15 @@ import { randomUUID } from 'node:crypto'
 import { codedError } from '@weirkit/core/internal/options'
 import type { RuleSpec } from '@weirkit/core/internal/stores'
 import { uptimeMs } from '../uptime.js'
-import { type Item, isReply, type Reply, type Request, TOO_LATE, VERSION } from './protocol.js'
+import {
+  type Item,
+  isReply,
+  type Operation,
+  type Reply,
+  type Request,
+  TOO_LATE,
+  VERSION,
+} from './protocol.js'
 
 interface Unanswered {
   /** How many rules the primary knows once it has read this request. */
@@ -42,7 +50,7 @@ export class Link {
   }
 
   /** Resolves with the primary's reply, whose only possible `error` is `TOO_LATE`. */
-  request(calls: readonly Item[], timeoutMs: number): Promise<Reply> {
+  request(calls: readonly Item[], timeoutMs: number, operations?: readonly Operation[]): Promise<Reply> {
     const { rules, rulesConfirmed } = this
     const { worker } = cluster
     if (worker === undefined) return Promise.reject(unreachable('This process is not a cluster worker.'))
@@ -56,6 +64,7 @@ export class Link {
       rules: rules.slice(rulesConfirmed),
       firstRule: rulesConfirmed,
       calls,
+      operations,
     }
     return new Promise((resolve, reject) => {
       this.unanswered.set(number, { rulesSent: rules.length, resolve, reject })

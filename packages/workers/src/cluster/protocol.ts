@@ -2,9 +2,12 @@
 // no undefined. Calls and answers are flat lists, mostly of small numbers, which serialize fastest.
 
 import { isRecord } from '@weirkit/core/internal/options'
-import type { Check, Reason, RuleSpec } from '@weirkit/core/internal/stores'
+import type { Check, PageReply, PageRequest, Reason, RuleSpec, Standing } from '@weirkit/core/internal/stores'
 
-/** Changes with anything in this file: a restarted worker may run a newer weirkit than its primary. */
+/**
+ * A restarted worker may run a newer weirkit than its primary. So this changes with anything in this file
+ * that an older primary would misread.
+ */
 export const VERSION = 1
 
 // Each call is one of these, its time, and then:
@@ -26,6 +29,16 @@ export const TOO_LATE = 'The primary got to the call too late.'
 
 export type Item = number | string
 
+/**
+ * What an operator asks for. It travels beside the calls, where a primary too old to know of it does
+ * nothing, and goes on deciding.
+ */
+export type Operation =
+  | { readonly kind: 'unban' | 'inspect'; readonly time: number; readonly rule: number; readonly key: string }
+  | { readonly kind: 'overrides'; readonly request: PageRequest }
+
+export type OperationResult = Standing | PageReply
+
 interface Envelope {
   readonly version: number
   /** Tells apart two copies of weirkit in one worker. */
@@ -41,6 +54,7 @@ export interface Request extends Envelope {
   readonly rules: readonly RuleSpec[]
   readonly firstRule: number
   readonly calls: readonly Item[]
+  readonly operations?: readonly Operation[] | undefined
 }
 
 export interface Reply extends Envelope {
@@ -50,6 +64,8 @@ export interface Reply extends Envelope {
   /** The answers' times count from this one. */
   readonly baseTime?: number
   readonly answers?: readonly number[]
+  /** One for each operation. */
+  readonly results?: readonly OperationResult[] | undefined
   /** The store's `maxKeys`, if it has had to forget a throttled key. */
   readonly fullAt?: number
 }

@@ -2,6 +2,7 @@ import cluster, { type Worker } from 'node:cluster'
 import { memoryStore } from '@weirkit/core'
 import { codedError, messageOf } from '@weirkit/core/internal/options'
 import { ignore, type MemoryStore } from '@weirkit/core/internal/stores'
+import { OverridePages } from './override-pages.js'
 import { isRequest, type Reply, type Request, VERSION } from './protocol.js'
 import { type Outcome, Session } from './session.js'
 
@@ -38,12 +39,13 @@ export function serveClusterStore(options: ServeClusterStoreOptions = {}): void 
   }
   Object.defineProperty(cluster, SERVING, { value: true })
 
+  const overrides = new OverridePages()
   /** For each worker, by link. */
   const sessions = new WeakMap<Worker, Map<string, Session>>()
 
   function sessionOf(worker: Worker, link: string): Session {
     const ofWorker = sessions.get(worker) ?? new Map<string, Session>()
-    if (!ofWorker.has(link)) sessions.set(worker, ofWorker.set(link, new Session(store)))
+    if (!ofWorker.has(link)) sessions.set(worker, ofWorker.set(link, new Session(store, overrides)))
     return ofWorker.get(link)!
   }
 

@@ -10,10 +10,13 @@ import {
 } from '@weirkit/core/internal/stores'
 import { uptimeMs } from '../uptime.js'
 import { HeldSlots } from './held-slots.js'
+import type { OverridePages } from './override-pages.js'
 import {
   ADJUST,
   BAN,
   CONSUME,
+  type Operation,
+  type OperationResult,
   PEEK,
   RESET,
   Reader,
@@ -24,7 +27,7 @@ import {
   writeAnswer,
 } from './protocol.js'
 
-export type Outcome = Pick<Reply, 'error' | 'baseTime' | 'answers' | 'fullAt'>
+export type Outcome = Pick<Reply, 'error' | 'baseTime' | 'answers' | 'results' | 'fullAt'>
 
 /** The primary's end of one worker's link: it carries the worker's calls out on the memory store. */
 export class Session {
@@ -37,11 +40,14 @@ export class Session {
   private readonly held = new HeldSlots()
   private full = false
 
-  constructor(private readonly store: MemoryStore) {
+  constructor(
+    private readonly store: MemoryStore,
+    private readonly overrides: OverridePages,
+  ) {
     this.onSystemClock = this.connect(systemClock)
   }
 
-  serve({ rules, firstRule, calls, expiresAt }: Request): Outcome {
+  serve({ rules, firstRule, calls, operations, expiresAt }: Request): Outcome {
     rules.forEach((spec, index) => {
       this.rules[firstRule + index] ??= new CompiledRule(spec, this.onSystemClock.open(spec))
     })
@@ -52,7 +58,8 @@ export class Session {
     const reader = new Reader(calls)
     while (!reader.done) this.carryOut(reader, late, baseTime, answers)
     if (late) return { error: TOO_LATE }
-    return this.full ? { baseTime, answers, fullAt: this.store.maxKeys } : { baseTime, answers }
+    const outcome = { baseTime, answers, results: operations?.map((operation) => this.operate(operation)) }
+    return this.full ? { ...outcome, fullAt: this.store.maxKeys } : outcome
   }
 
   /** The worker is gone, or can no longer be heard. */
@@ -103,6 +110,20 @@ export class Session {
       if (verb === RESET) connection.reset(rule, key)
       else connection.ban(rule, key, durationMs)
     }
+  }
+
+  private operate(operation: Operation): OperationResult {
+    if (operation.kind === 'overrides') return this.overrides.serve(operation.request)
+    const { kind, time, rule, key } = operation
+    const { ownClockTime } = this
+    const connection = this.connectionAt(time)
+    if (kind === 'unban') {
+      connection.unban(this.rules[rule]!, key)
+      return {}
+    }
+    const standing = connection.inspect(this.rules[rule]!, key)
+    if (ownClockTime !== 0) this.ownClockTime = ownClockTime
+    return standing
   }
 
   private readCheck(reader: Reader): Check {

@@ -1,7 +1,10 @@
+import { codedError } from '@weirkit/core/internal/options'
 import {
   type Batch,
   type Command,
+  type PageReply,
   type RuleSpec,
+  type Standing,
   systemClock,
   type Transport,
   warnStoreFull,
@@ -12,6 +15,8 @@ import {
   BAN,
   CONSUME,
   type Item,
+  type Operation,
+  type OperationResult,
   PEEK,
   RESET,
   Reader,
@@ -50,8 +55,15 @@ export class ClusterTransport implements Transport {
 
   async send(batch: Batch): Promise<void> {
     const calls: Item[] = []
-    for (const command of batch.commands) this.write(command, calls)
-    const { error, answers = [], baseTime = 0, fullAt } = await this.link.request(calls, batch.timeoutMs)
+    const operations: Operation[] = []
+    for (const command of batch.commands) this.write(command, calls, operations)
+    const reply = await this.link.request(
+      calls,
+      batch.timeoutMs,
+      operations.length > 0 ? operations : undefined,
+    )
+    const { error, answers = [], results, baseTime = 0, fullAt } = reply
+    if (operations.length > 0 && error !== TOO_LATE) readResults(batch, results)
     const reader = new Reader(answers)
     for (const command of batch.commands) {
       // The primary carries out an adjustment however late it is.
@@ -69,9 +81,13 @@ export class ClusterTransport implements Transport {
     return this.link.advise(error)
   }
 
-  private write(command: Command, calls: Item[]): void {
+  private write(command: Command, calls: Item[], operations: Operation[]): void {
     // Any reply at all answers a probe.
     if (command.kind === 'probe') return
+    if (command.kind === 'overrides') {
+      operations.push({ kind: command.kind, request: command.request })
+      return
+    }
     // The system's clock is left for the primary to read as it decides, so that calls from different
     // workers are decided in the order of their times. Only a limiter's own clock has to travel.
     const time = command.context.clock === systemClock ? SYSTEM_TIME : command.time
@@ -87,10 +103,26 @@ export class ClusterTransport implements Transport {
       calls.push(RESET, time, this.numberOf(command.rule.spec), command.key)
     else if (command.kind === 'ban') {
       calls.push(BAN, time, this.numberOf(command.rule.spec), command.key, command.durationMs)
+    } else if (command.kind === 'unban' || command.kind === 'inspect') {
+      operations.push({ kind: command.kind, time, rule: this.numberOf(command.rule.spec), key: command.key })
     }
   }
 
   private numberOf(spec: RuleSpec): number {
     return this.ruleNumbers.get(spec)!
+  }
+}
+
+function readResults(batch: Batch, results: readonly OperationResult[] | undefined): void {
+  const commands = batch.commands.filter(
+    ({ kind }) => kind === 'unban' || kind === 'inspect' || kind === 'overrides',
+  )
+  for (const [index, command] of commands.entries()) {
+    if (results === undefined) {
+      const message =
+        'The primary runs an older weirkit, without usage, unban and overrides. Restart the primary.'
+      batch.reject(command, codedError('WEIRKIT_UNSUPPORTED_VERSION', message))
+    } else if (command.kind === 'inspect') command.standing = results[index] as Standing
+    else if (command.kind === 'overrides') command.reply = results[index] as PageReply
   }
 }

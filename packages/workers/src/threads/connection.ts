@@ -6,6 +6,7 @@ import {
   EXHAUSTED,
   engine,
   type RuleSpec,
+  type Standing,
   type State,
   type StoreConnection,
   type StoreContext,
@@ -88,6 +89,32 @@ export class ThreadConnection implements StoreConnection {
 
   ban(rule: CompiledRule, key: string, durationMs: number): void {
     this.edit(rule, key, (state, now) => engine.ban(rule, durationMs, state, now))
+  }
+
+  unban(rule: CompiledRule, key: string): void {
+    this.edit(rule, key, (state, now) => engine.unban(rule, state, now))
+  }
+
+  inspect(rule: CompiledRule, key: string): Standing {
+    this.leaseKeeper?.scanIfDue()
+    for (;;) {
+      this.transaction.begin()
+      const state = this.transaction.load(rule.index, key, NO_HOLDER)
+      const now = this.clock()
+      try {
+        const standing = engine.inspect(rule, state, now)
+        if (this.transaction.isCurrent()) return standing
+      } catch (error) {
+        this.rethrowUnlessTorn(error)
+      }
+    }
+  }
+
+  overrides(): never {
+    throw codedError(
+      'WEIRKIT_UNSUPPORTED_OVERRIDES',
+      'A threadStore has a fixed room for each key, and none for overrides. Remove `overrides: true`, or use sqliteStore(), clusterStore() or redisStore().',
+    )
   }
 
   close(): void {

@@ -1,8 +1,9 @@
-import type { Adjustment, Check, Receipt } from '../../engine/check.js'
+import type { Adjustment, Check, Receipt, Standing } from '../../engine/check.js'
 import { EXHAUSTED, warnStoreFull } from '../../engine/eviction.js'
 import { State } from '../../engine/state.js'
-import { adjust, ban, chargeIfRoom, decide } from '../../engine/transitions.js'
+import { adjust, ban, chargeIfRoom, decide, inspect, unban } from '../../engine/transitions.js'
 import { readOptions, wholeNumber } from '../../options/checks.js'
+import { localSource, OverrideCopy, type OverrideSource } from '../../overrides/copy.js'
 import type { CompiledRule } from '../../rules/compiled-rule.js'
 import type { RuleSpec } from '../../rules/spec.js'
 import type { ConnectableStore, Store, StoreConnection, StoreContext } from '../store.js'
@@ -36,6 +37,8 @@ export class MemoryStore implements ConnectableStore {
   readonly evictor: Evictor = new Evictor(this.table)
   readonly sweeper: Sweeper = new Sweeper(this.table)
   readonly ruleIndexes: Map<string, number> = new Map()
+  /** By limiter name. */
+  readonly overrides: Map<string, OverrideCopy> = new Map()
 
   constructor(readonly maxKeys: number) {}
 
@@ -43,9 +46,10 @@ export class MemoryStore implements ConnectableStore {
     return this.table.size
   }
 
-  /** Forgets every count and ban. */
+  /** Forgets every count, ban and override. */
   clear(): void {
     this.table.clear()
+    for (const copy of this.overrides.values()) copy.clear()
   }
 
   connect(context: StoreContext): MemoryConnection {
@@ -112,6 +116,23 @@ export class MemoryConnection implements StoreConnection {
 
   ban(rule: CompiledRule, key: string, durationMs: number): void {
     this.edit(rule, key, (state, now) => ban(rule, durationMs, state, now))
+  }
+
+  unban(rule: CompiledRule, key: string): void {
+    this.edit(rule, key, (state, now) => unban(rule, state, now))
+  }
+
+  inspect(rule: CompiledRule, key: string): Standing {
+    const now = this.clock()
+    const entry = this.entries[0]!
+    this.table.load(rule.index, key, entry)
+    return inspect(rule, entry, now)
+  }
+
+  overrides(name: string): OverrideSource {
+    const { overrides } = this.store
+    if (!overrides.has(name)) overrides.set(name, new OverrideCopy())
+    return localSource(overrides.get(name)!)
   }
 
   close(): void {

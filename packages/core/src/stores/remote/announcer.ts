@@ -1,4 +1,4 @@
-import { type Code, messageOf, show } from '../../errors.js'
+import { type Code, codedError, messageOf, show } from '../../errors.js'
 import type { CompiledRule } from '../../rules/compiled-rule.js'
 import type { StoreContext } from '../store.js'
 import type { Transport } from './transport.js'
@@ -77,6 +77,12 @@ export class Announcer {
   settleLost(cause: unknown): void {
     const message = `The ${this.store} did not confirm a settle or release, so the first charge may stand.`
     this.context.warnings.once('WEIRKIT_SETTLE_LOST', `${message} ${this.explain(cause)}`, cause)
+  }
+
+  /** The error for a call that has no meaning without the store. `what` is what the store did not do. */
+  unavailable(what: string, cause: unknown): Error {
+    const message = `The ${this.store} did not ${what}. Try again when it is back. ${this.explain(cause)}`
+    return codedError('WEIRKIT_STORE_UNAVAILABLE', message, cause)
   }
 
   /** An error's message, and the transport's advice for it. */

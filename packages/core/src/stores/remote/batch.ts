@@ -48,10 +48,11 @@ export class JobBatch implements Batch {
   add(job: Job, { maxCommands, maxKeys }: Transport): boolean {
     const { command } = job
     this.keyCount += command.kind === 'decide' ? command.checks.length : 1
-    if (this.keyCount > maxKeys && this.jobs.length > 0) this.closed = true
+    const travelsAlone = command.kind === 'overrides'
+    if ((this.keyCount > maxKeys || travelsAlone) && this.jobs.length > 0) this.closed = true
     if (this.closed) return false
     this.jobs.push(job)
-    this.closed = this.commands.push(command) >= maxCommands
+    this.closed = this.commands.push(command) >= maxCommands || travelsAlone
     return true
   }
 

@@ -1,9 +1,10 @@
-import type { Adjustment, Check } from '../../engine/check.js'
-import { codedError } from '../../errors.js'
+import type { Adjustment, Check, Standing } from '../../engine/check.js'
+import type { OverrideSource } from '../../overrides/copy.js'
 import type { CompiledRule } from '../../rules/compiled-rule.js'
 import type { RuleSpec } from '../../rules/spec.js'
 import type { StoreConnection, StoreContext } from '../store.js'
 import { PendingDecision } from './pending-decision.js'
+import { remoteSource } from './remote-overrides.js'
 import { Sender } from './sender.js'
 import type { SharedState } from './shared-state.js'
 import type { Command } from './transport.js'
@@ -14,12 +15,14 @@ const MAX_PENDING_DECISIONS = 100_000
 /** One limiter's connection to a remote store. */
 export class RemoteConnection implements StoreConnection {
   readonly remote = true
+  readonly hashesKeys: boolean
   private readonly sender: Sender
 
   constructor(
     private readonly shared: SharedState,
     private readonly context: StoreContext,
   ) {
+    this.hashesKeys = shared.transport.hashesKeys ?? false
     this.sender = new Sender(shared, context)
     shared.addLimiter(this.sender.announcer)
   }
@@ -67,6 +70,22 @@ export class RemoteConnection implements StoreConnection {
     this.shared.fallback.ban(this.context, rule, key, durationMs)
   }
 
+  async unban(rule: CompiledRule, key: string): Promise<void> {
+    await this.changeKey({ kind: 'unban', rule, key, ...this.sender.origin() })
+    this.shared.fallback.unban(this.context, rule, key)
+  }
+
+  inspect(rule: CompiledRule, key: string): Promise<Standing> {
+    return this.sender.inspect(rule, key).catch((error) => {
+      throw this.sender.announcer.unavailable('report the usage', error)
+    })
+  }
+
+  overrides(name: string): OverrideSource {
+    this.shared.transport.openOverrides?.()
+    return remoteSource(this.sender, name)
+  }
+
   /** Whether every partition of the store is up, and the epoch ms at which that last changed. */
   health(): { up: boolean; since: number } {
     return { up: this.shared.up, since: this.shared.healthChangedAt }
@@ -76,16 +95,12 @@ export class RemoteConnection implements StoreConnection {
     this.shared.removeLimiter(this.sender.announcer)
   }
 
-  /** A reset or a ban has no meaning without the store, so its failure goes to the caller. */
-  private async changeKey(command: Command & { kind: 'reset' | 'ban' }): Promise<void> {
+  /** A reset, a ban or an unban has no meaning without the store, so its failure goes to the caller. */
+  private async changeKey(command: Command & { kind: 'reset' | 'ban' | 'unban' }): Promise<void> {
     try {
       await this.sender.changeKey(command)
     } catch (error) {
-      throw codedError(
-        'WEIRKIT_STORE_UNAVAILABLE',
-        `The ${this.shared.transport.kind} store did not confirm the ${command.kind}. Try again when it is back. ${this.sender.announcer.explain(error)}`,
-        error,
-      )
+      throw this.sender.announcer.unavailable(`confirm the ${command.kind}`, error)
     }
   }
 }

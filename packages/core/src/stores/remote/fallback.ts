@@ -161,6 +161,11 @@ export class Fallback {
     this.memory.ban(this.mirrorOf(rule), key, durationMs)
   }
 
+  unban(context: StoreContext, rule: CompiledRule, key: string): void {
+    this.useClockOf(context)
+    this.memory.unban(this.mirrorOf(rule), key)
+  }
+
   private mirrorOf(rule: CompiledRule): CompiledRule {
     return rule.holdsSlots ? this.rules.get(rule.spec)!.mirror! : rule
   }

@@ -1,4 +1,4 @@
-import type { Check } from '../../engine/check.js'
+import type { Check, Standing } from '../../engine/check.js'
 import type { CompiledRule } from '../../rules/compiled-rule.js'
 import { ignore } from '../../runtime/promises.js'
 import type { StoreContext } from '../store.js'
@@ -6,7 +6,7 @@ import { Announcer } from './announcer.js'
 import type { Priority } from './batch.js'
 import type { LeaseOwner } from './lease-renewer.js'
 import type { SharedState } from './shared-state.js'
-import type { Command, Origin } from './transport.js'
+import type { Command, InspectCommand, Origin } from './transport.js'
 
 /** Sends one limiter's commands, other than decisions. */
 export class Sender implements LeaseOwner {
@@ -56,11 +56,19 @@ export class Sender implements LeaseOwner {
     await confirmed
   }
 
-  /** Resets or bans a key. In an outage nothing is sent. */
-  async changeKey(command: Command & { kind: 'reset' | 'ban' }): Promise<void> {
+  /** Resets, bans or unbans a key. In an outage nothing is sent. */
+  async changeKey(command: Command & { kind: 'reset' | 'ban' | 'unban' }): Promise<void> {
     const { rule, key } = command
     this.throwIfDown(key)
     await this.invalidateRefusals(rule, key, this.run(command, key, 'normal'))
+  }
+
+  /** Reads a key. In an outage nothing is sent. */
+  async inspect(rule: CompiledRule, key: string): Promise<Standing> {
+    const command: InspectCommand = { kind: 'inspect', rule, key, standing: undefined, ...this.origin() }
+    this.throwIfDown(key)
+    await this.run(command, key, 'normal')
+    return command.standing!
   }
 
   private throwIfDown(key: string): void {

@@ -1,6 +1,8 @@
 // What a store in another process has to provide. The rest of this folder adds batching, timeouts,
 // outage handling and lease renewal, the same for all of them.
-import type { Adjustment, Check } from '../../engine/check.js'
+
+import type { Adjustment, Check, Standing } from '../../engine/check.js'
+import type { PageReply, PageRequest } from '../../overrides/format.js'
 import type { CompiledRule } from '../../rules/compiled-rule.js'
 import type { RuleSpec } from '../../rules/spec.js'
 import type { StoreContext } from '../store.js'
@@ -19,6 +21,10 @@ export interface Transport {
   readonly leasesSlots: boolean
   /** Whether a refusal may be repeated from memory for a moment. That needs a store on real time. */
   readonly cachesRefusals: boolean
+  /** See `StoreConnection.hashesKeys`. */
+  readonly hashesKeys?: boolean
+  /** Throws if the store could never keep overrides. */
+  openOverrides?(): void
   /** Readies a rule, or throws if the store can't hold it. No I/O. */
   open(spec: RuleSpec, limit?: number): void
   /** Throws, to the caller, if the store could never decide these checks. */
@@ -92,10 +98,29 @@ interface KeyCommand extends Origin {
   readonly key: string
 }
 
+/** @internal Reads a key, and changes nothing. The transport sets `standing`. */
+export interface InspectCommand extends KeyCommand {
+  readonly kind: 'inspect'
+  standing: Standing | undefined
+}
+
+/**
+ * @internal Reads or writes a limiter's overrides in one atomic step, as `applyWrite` defines. The transport
+ * sets `reply`. It goes to partition 0, alone in its batch, and doing it twice changes nothing more.
+ */
+export interface OverridesCommand {
+  readonly kind: 'overrides'
+  readonly request: PageRequest
+  reply: PageReply
+}
+
 /** @internal A `'probe'` changes no count, and succeeds only if a decision would: it has to write. */
 export type Command =
   | DecideCommand
   | LeaseCommand
+  | InspectCommand
+  | OverridesCommand
+  | (KeyCommand & { readonly kind: 'unban' })
   | (Origin & Adjustment & { readonly kind: 'adjust' })
   | (KeyCommand & { readonly kind: 'reset' })
   | (KeyCommand & { readonly kind: 'ban'; readonly durationMs: number })

@@ -1,0 +1,82 @@
+import { codedError } from '../errors.js'
+import { isInForce, PAGE_COUNT, type Page, type StoredOverride } from './format.js'
+
+export const MAX_OVERRIDES = 10_000
+
+/** Takes some overrides off a page, and may add one. */
+export interface Edit {
+  readonly page: number
+  readonly removes: (override: StoredOverride) => boolean
+  readonly adds: StoredOverride | undefined
+  /** The limiter's time. Overrides that have ended by then go too. */
+  readonly now: number
+}
+
+/** This process's copy of the overrides under one limiter name. Every such limiter on the store shares it. */
+export class OverrideCopy {
+  readonly pages: Page[] = Array.from({ length: PAGE_COUNT }, () => [])
+  /** Rises with each change. */
+  version = 0
+
+  replace(page: number, overrides: Page): void {
+    this.pages[page] = overrides
+    this.version++
+  }
+
+  clear(): void {
+    for (const page of this.pages.keys()) this.replace(page, [])
+  }
+
+  /**
+   * Works out a page after an edit, and whether that removed an override in force. It changes nothing.
+   *
+   * @param addedElsewhere how many are being added to other pages, and are not in the copy yet
+   */
+  edited(before: Page, edit: Edit, addedElsewhere = 0): { after: Page; found: boolean } {
+    const { removes, adds, now } = edit
+    const inForce = before.filter((each) => isInForce(each, now))
+    const after = inForce.filter((each) => !removes(each))
+    const found = after.length < inForce.length
+    if (adds === undefined) return { after, found }
+    if (!found) this.requireRoom(edit, after.length + addedElsewhere)
+    after.push(adds)
+    return { after, found }
+  }
+
+  private requireRoom({ page, now }: Edit, others: number): void {
+    const isFull = (count: (overrides: Page) => number) =>
+      this.pages.reduce((sum, each, index) => sum + (index === page ? 0 : count(each)), others) >=
+      MAX_OVERRIDES
+    if (!isFull((each) => each.length)) return
+    if (!isFull((each) => each.filter((override) => isInForce(override, now)).length)) return
+    throw codedError(
+      'WEIRKIT_TOO_MANY_OVERRIDES',
+      'A limiter can have 10,000 overrides, and this one has. Delete some, or give them a `duration`. For a limit for each customer, make `limit` a function.',
+    )
+  }
+}
+
+/** One limiter's way to the overrides that its store keeps. */
+export interface OverrideSource {
+  readonly copy: OverrideCopy
+  /** Called before a decision. It gives a promise, which never rejects, if the copy has to be checked first. */
+  ready(): Promise<void> | undefined
+  /** Checks the copy now, and rejects if it can't. */
+  refresh(): void | Promise<void>
+  /** Makes an edit in the store and in the copy. Gives whether it removed an override in force. */
+  edit(edit: Edit): boolean | Promise<boolean>
+}
+
+/** The source of a store in this process, whose copy is the only one. */
+export function localSource(copy: OverrideCopy): OverrideSource {
+  return {
+    copy,
+    ready: () => undefined,
+    refresh() {},
+    edit(edit) {
+      const { after, found } = copy.edited(copy.pages[edit.page]!, edit)
+      copy.replace(edit.page, after)
+      return found
+    },
+  }
+}

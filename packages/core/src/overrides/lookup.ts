@@ -1,0 +1,202 @@
+import { Check } from '../engine/check.js'
+import { show } from '../errors.js'
+import { liftedCheck } from '../rules/ban-check.js'
+import type { CompiledRule } from '../rules/compiled-rule.js'
+import { hashOf } from '../rules/digests.js'
+import type { Directory, Nested } from '../rules/directory.js'
+import { BUCKETS } from '../rules/parse.js'
+import type { Clock } from '../runtime/clock.js'
+import type { Warnings } from '../runtime/warnings.js'
+import type { OverrideCopy, OverrideSource } from './copy.js'
+import { isInForce, type StoredOverride } from './format.js'
+
+type ByKey = Map<string, StoredOverride[]>
+
+const NONE: readonly StoredOverride[] = []
+
+/** Finds the overrides that bear on a call, in an index that is built anew when the copy has changed. */
+export class OverrideLookup<S> {
+  /** Set by whoever builds the limiter, once it has its rules. */
+  directory!: Directory<S>
+  private readonly copy: OverrideCopy
+  private version = 0
+  private byKey: ByKey = new Map()
+  private byDigest: ByKey = new Map()
+  private forEveryone = new Map<string, StoredOverride>()
+  private around: ((address: string | undefined) => Nested<StoredOverride> | undefined) | undefined =
+    undefined
+  /** Whether `byKey` has all the overrides. */
+  private onlyKeys = true
+
+  /** @param blocks false in shadow mode */
+  constructor(
+    readonly source: OverrideSource,
+    private readonly clock: Clock,
+    private readonly warnings: Warnings,
+    private readonly blocks: boolean,
+  ) {
+    this.copy = source.copy
+  }
+
+  /** Whether an override may bear on a call under one rule. Most calls ask only this. */
+  touches(rule: CompiledRule, key: string, subject: S): boolean {
+    if (this.version !== this.copy.version) this.rebuild()
+    if (this.byKey.has(key)) return true
+    return (
+      !this.onlyKeys &&
+      (this.forEveryone.has(rule.name) ||
+        this.ofKey(key).length > 0 ||
+        this.around?.(this.directory.addresses!.of(subject)) !== undefined)
+    )
+  }
+
+  /**
+   * Puts a call's checks under their overrides. It gives the time left instead, if the client is blocked.
+   *
+   * @param checks with the code's limits, `Infinity` included. They are not changed.
+   */
+  apply(checks: Check[], subject: S): Check[] | number {
+    if (!checks.some(({ rule, key, limit }) => limit === Infinity || this.touches(rule, key, subject)))
+      return checks
+    const now = this.clock()
+    const address = this.directory.addresses?.of(subject)
+    const blockedUntil = Math.max(
+      ...checks.map(({ rule, key }) => this.blockedUntil(rule, key, address, now)),
+    )
+    if (blockedUntil > now) return blockedUntil - now
+
+    return checks.flatMap((check) => {
+      const { rule, key, cost } = check
+      const ownKey = rule.variantOf && checks.find((each) => each.rule === rule.variantOf)?.key
+      const amounts = this.amountsOf(rule, ownKey ?? key, address, check.limit, now)
+      if (amounts === undefined)
+        return check.limit === Infinity ? (liftedCheck(rule, key, false) ?? []) : check
+      if (amounts.limit === Infinity) return liftedCheck(rule, key, true) ?? []
+      return new Check(rule, key, amounts.limit, amounts.capacity, cost)
+    })
+  }
+
+  /** Whether any override is by address. */
+  hasRanges(): boolean {
+    if (this.version !== this.copy.version) this.rebuild()
+    return this.around !== undefined
+  }
+
+  /** How long a call's address stays blocked, or 0. Ask `hasRanges` first. */
+  addressBlockMs(subject: S): number {
+    const nested = this.around?.(this.directory.addresses!.of(subject))
+    if (nested === undefined || !this.blocks) return 0
+    return Math.max(endOfBlocks(valuesOf(nested)) - this.clock(), 0)
+  }
+
+  /** When the last block ends on a client that has `key` under `rule`. 0 if there is none. */
+  blockedUntil(rule: CompiledRule, key: string, address: string | undefined, now: number): number {
+    if (this.version !== this.copy.version) this.rebuild()
+    if (!this.blocks) return 0
+    const byId = this.ofKey(key).filter((each) => each.block && this.sharesIds(each.rule, rule))
+    const end = endOfBlocks([...byId, ...valuesOf(this.around?.(address))])
+    return end > now ? end : 0
+  }
+
+  /**
+   * A rule's limit and capacity as amounts, if an override sets them. An address ceiling follows its rule.
+   *
+   * @param key the client's key under the rule, or for a ceiling under the rule that it stands beside
+   * @param coded the amount that the code gives, if that is known
+   */
+  amountsOf(
+    rule: CompiledRule,
+    key: string,
+    address: string | undefined,
+    coded: number | undefined,
+    now: number,
+  ): { limit: number; capacity: number } | undefined {
+    if (this.version !== this.copy.version) this.rebuild()
+    const { name } = rule.variantOf ?? rule
+    const applies = (each: StoredOverride) => each.rule === name && !each.block && isInForce(each, now)
+    // Others at the address count against a ceiling too, so one id's lower limit must not lower it.
+    const lowersCeiling = ({ limit }: StoredOverride) =>
+      rule.variantOf !== undefined &&
+      coded !== undefined &&
+      limit! < Infinity &&
+      rule.amountOf(limit!) < coded
+    const override =
+      this.ofKey(key).find((each) => applies(each) && !lowersCeiling(each)) ??
+      valuesOf(this.around?.(address)).find(applies) ??
+      (coded === 0 ? undefined : this.ofEveryone(name, now))
+    if (override === undefined) return undefined
+
+    const { limit = 0, burst = limit } = override
+    if (limit === Infinity) return { limit, capacity: limit }
+    const capacity = limit > 0 && BUCKETS.includes(rule.spec.kind) ? burst : limit
+    return { limit: rule.amountOf(limit), capacity: rule.amountOf(capacity) }
+  }
+
+  private ofKey(key: string): readonly StoredOverride[] {
+    const plain = this.byKey.get(key) ?? NONE
+    const hashed = this.byDigest.size === 0 ? undefined : this.byDigest.get(hashOf(key))
+    return hashed === undefined ? plain : [...plain, ...hashed]
+  }
+
+  private ofEveryone(name: string, now: number): StoredOverride | undefined {
+    const override = this.forEveryone.get(name)
+    if (override === undefined || isInForce(override, now)) return override
+    // Until it is dropped, it keeps every call from the short cut.
+    this.forEveryone.delete(name)
+    return undefined
+  }
+
+  /** Whether an id under the rule called `name` is the same client under `rule`. */
+  private sharesIds(name: string | undefined, rule: CompiledRule): boolean {
+    if (name === undefined || name === rule.name) return true
+    const { rules } = this.directory
+    const origin = rules.find(({ compiled }) => compiled === rule)?.origin
+    return rules.some((each) => each.compiled.name === name && each.origin === origin)
+  }
+
+  private rebuild(): void {
+    const now = this.clock()
+    const ranges: StoredOverride[] = []
+    const unknownRules = new Set<string | undefined>()
+    this.byKey = new Map()
+    this.byDigest = new Map()
+    this.forEveryone = new Map()
+    for (const page of this.copy.pages) {
+      for (const override of page) {
+        if (!isInForce(override, now)) continue
+        if (override.key !== undefined) add(this.byKey, override.key, override)
+        else if (override.digest !== undefined) add(this.byDigest, override.digest, override)
+        else if (override.ip !== undefined) ranges.push(override)
+        else this.forEveryone.set(override.rule!, override)
+        unknownRules.add(override.rule)
+      }
+    }
+    this.around = ranges.length === 0 ? undefined : this.directory.addresses?.index(ranges, ({ ip }) => ip!)
+    this.onlyKeys = this.byDigest.size === 0 && this.forEveryone.size === 0 && this.around === undefined
+    this.version = this.copy.version
+
+    unknownRules.delete(undefined)
+    for (const { compiled } of this.directory.rules) unknownRules.delete(compiled.name)
+    if (unknownRules.size === 0) return
+    this.warnings.once(
+      'WEIRKIT_OVERRIDE_UNUSED',
+      `Overrides are set for rules that this limiter doesn't have, so they do nothing here: ${show([...unknownRules])}. If a rule was renamed, set them again under its new name, and delete the old ones.`,
+    )
+  }
+}
+
+function add(map: ByKey, key: string, override: StoredOverride): void {
+  const others = map.get(key)
+  if (others === undefined) map.set(key, [override])
+  else others.push(override)
+}
+
+function valuesOf<T>(nested: Nested<T> | undefined): T[] {
+  const values: T[] = []
+  for (let each = nested; each !== undefined; each = each.wider) values.push(each.value)
+  return values
+}
+
+function endOfBlocks(overrides: readonly StoredOverride[]): number {
+  return Math.max(0, ...overrides.map(({ block, expiresAt = Infinity }) => (block ? expiresAt : 0)))
+}

@@ -1,0 +1,51 @@
+import type { CompiledRule } from './compiled-rule.js'
+
+/** A client as an operator names it. With `hashed`, the id is the digest under which the store knows it. */
+export type Client = { id: string; hashed?: true } | { ip: string }
+
+/** One client's key, under some of a limiter's rules. */
+export interface Target {
+  readonly rules: readonly CompiledRule[]
+  readonly key: string
+}
+
+export interface DirectoryRule {
+  readonly compiled: CompiledRule
+  /** Where its ids come from. An id means the same client under rules of one origin. `undefined` if it has none. */
+  readonly origin: unknown
+}
+
+/** A value, and those of the wider ranges around its own. */
+export interface Nested<T> {
+  readonly value: T
+  readonly wider: Nested<T> | undefined
+}
+
+/** What a limiter whose calls have addresses knows of them. */
+export interface Addresses<S> {
+  of(subject: S): string | undefined
+  /** Checks an address or a range, and gives the one spelling that it is stored in. */
+  spell(range: unknown): string
+  /** Returns a function that finds the values around an address, narrowest first. */
+  index<T>(
+    values: readonly T[],
+    rangeOf: (value: T) => string,
+  ): (address: string | undefined) => Nested<T> | undefined
+  /** Whether the limiter's own options block the address. */
+  isDenied(address: string | undefined): boolean
+}
+
+/** A limiter's rules, and how it names its clients. `createLimiter` has one kind, and the adapters another. */
+export interface Directory<S> {
+  /** Every rule so far, but for address ceilings. */
+  readonly rules: readonly DirectoryRule[]
+  readonly addresses: Addresses<S> | undefined
+  /** The key of a client, and the rules that can apply to it. Throws if the client is ambiguous. */
+  targetOf(client: unknown, rule: string | undefined): Target
+  /** The key of `{ id }`, even if the rule no longer exists. */
+  keyOf(client: unknown, rule: string | undefined): string
+  /** The client that has a key which is no digest, if it can be named. */
+  clientOf(key: string): Client | undefined
+  /** Called when an override is set by id under these rules. */
+  onOverrideById?(rules: readonly CompiledRule[]): void
+}

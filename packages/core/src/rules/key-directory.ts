@@ -1,0 +1,24 @@
+import type { RawOptions } from '../options/checks.js'
+import type { CompiledRule } from './compiled-rule.js'
+import { keyOfDigest } from './digests.js'
+import type { Directory } from './directory.js'
+import { storedKey } from './ids.js'
+import { requireOneKey, rulesNamed } from './policy.js'
+
+/** The directory of `createLimiter`, where an id is the key and there are no addresses. */
+export function keyDirectory<S>(rules: readonly CompiledRule<S>[], limiterName: string): Directory<S> {
+  function keyOf(client: unknown, rule: string | undefined): string {
+    const { id, hashed } = client as RawOptions
+    return hashed === true ? keyOfDigest(id) : storedKey(id, rule ?? limiterName)
+  }
+  return {
+    rules: rules.map((compiled) => ({ compiled, origin: compiled.key ?? 'subject' })),
+    addresses: undefined,
+    targetOf(client, rule) {
+      if (rule === undefined) requireOneKey(rules)
+      return { rules: rule === undefined ? rules : rulesNamed(rules, rule), key: keyOf(client, rule) }
+    },
+    keyOf,
+    clientOf: (key) => ({ id: key }),
+  }
+}

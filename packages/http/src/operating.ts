@@ -1,0 +1,79 @@
+import type { Usage } from '@weirkit/core'
+import { type Directory, type LimiterCore, Operations, rulesNamed } from '@weirkit/core/internal'
+import { codedError, isRecord, show } from '@weirkit/core/internal/options'
+import type { RequestContext } from './context.js'
+import type { AddressRanges } from './keys/address-ranges.js'
+import type { ClientKeys } from './keys/client-keys.js'
+import type { Controls } from './options.js'
+import type { Subject } from './request.js'
+import type { RoutePolicy } from './routes/route-policy.js'
+import type { RouteRules } from './routes/route-rules.js'
+
+/** The controls with which an operator looks at an adapter's clients, and changes their limits. */
+export class HttpOperations<Request> extends Operations<Subject<Request>> {
+  constructor(
+    core: LimiterCore<Subject<Request>>,
+    private readonly routeRules: RouteRules<Request>,
+    private readonly appWide: RoutePolicy<Request>,
+    keys: ClientKeys<Request>,
+    addresses: AddressRanges<Request>,
+  ) {
+    super(core, directoryOf(core, routeRules, keys, addresses))
+  }
+
+  /** @param contextOf gives a request's context in this limiter, opening one if it has none */
+  controls(
+    contextOf: (request: Request) => RequestContext<Request>,
+  ): Pick<Controls<Request>, 'usage' | 'unban' | 'health' | 'overrides'> {
+    return this.attachTo({
+      usage: async (who, rule) => {
+        if (!isRecord(who) || !('request' in who)) return this.usage(who, rule)
+        if (typeof who.request !== 'object' || who.request === null || Object.keys(who).length > 1) {
+          throw codedError(
+            'WEIRKIT_INVALID_KEY',
+            `Pass the framework's request alone, as { request }; got the fields ${show(Object.keys(who))}, with ${show(who.request)} as the request.`,
+          )
+        }
+        return this.usageOfRequest(contextOf(who.request), rule)
+      },
+      unban: (who, rule) => this.unban(who, rule),
+      health: () => this.health(),
+      overrides: this.overrides,
+    })
+  }
+
+  /** A rule with another key may need what only its own route has, such as a body, so it is left out. */
+  private usageOfRequest(subject: Subject<Request>, name: string | undefined): Promise<Usage[]> {
+    const { all } = this.routeRules
+    const origins = this.appWide.rules.map((rule) => rule.origin)
+    const compiled = all.map((rule) => rule.compiled)
+    const named = name === undefined ? compiled : rulesNamed(compiled, name)
+    const shown = all.filter((rule) => origins.includes(rule.origin) && !rule.compiled.shadow)
+    return this.usageReader.ofSubject(
+      shown.map((rule) => rule.compiled).filter((rule) => named.includes(rule)),
+      subject,
+    )
+  }
+}
+
+function directoryOf<Request>(
+  { warnings }: LimiterCore<Subject<Request>>,
+  rules: RouteRules<Request>,
+  keys: ClientKeys<Request>,
+  addresses: AddressRanges<Request>,
+): Directory<Subject<Request>> {
+  return {
+    rules: rules.all,
+    addresses,
+    targetOf: (client, name) => rules.targetOf(client, name),
+    keyOf: (client, name) => rules.keyOf(client, name).key,
+    clientOf: (key) => keys.clientOf(key),
+    onOverrideById(compiled) {
+      if (!compiled.some((rule) => rule.key === keys.byDefault.find)) return
+      warnings.once(
+        'WEIRKIT_FORGEABLE_OVERRIDE',
+        "An override was set by id under the default key, the x-user-id header, which any client can forge: anyone can claim a raised limit, and a blocked client can send another id. If a gateway of yours sets the header, write `key: { header: 'x-user-id' }`. If not, write a function that returns the authenticated user.",
+      )
+    },
+  }
+}
