@@ -85,6 +85,22 @@ describeSqlite('sqliteStore', (library) => {
     expect(database.prepare('PRAGMA busy_timeout').get().timeout).toBe(600_000)
   })
 
+  test('after a slow transaction it leaves the lock free for long enough that another process would try', async () => {
+    const driver = new SqliteDriver(library.open(), 'weirkit')
+    const { signal } = new AbortController()
+    const events = []
+    function slowly() {
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 30)
+      events.push('held')
+      return []
+    }
+    for (let i = 0; i < 3; i++) {
+      await driver.transact(['k'], slowly, signal)
+      setTimeout(() => events.push('tried'), 2)
+    }
+    expect(events).toEqual(['held', 'tried', 'held', 'tried', 'held'])
+  })
+
   test('a file that stays locked is an outage, and nothing is charged afterwards', async () => {
     const file = temporaryFile()
     const other = library.open(file)

@@ -7,13 +7,23 @@ import { type Database, firstValue, Table } from './table.js'
 const BUSY = /is locked|within a transaction|busy executing a query|statements in progress/
 
 const RETRY_MS = 1
+/**
+ * SQLite keeps no queue for its lock, so a busy process could take it again before any other had tried. After
+ * it has held the lock for this long in all, it stands back for a few of their retries.
+ */
+const TURN_MS = 25
+const STAND_BACK_MS = 3 * RETRY_MS
 /** How long a sweep tries for the lock before it leaves the work to the next one. */
 const SWEEP_WAIT_MS = 1000
+
+/** Whoever waits for an answer keeps the process alive, and a sweep shouldn't. */
+const pause = (delayMs: number) => sleep(delayMs, undefined, { ref: false })
 
 /** Runs each transaction in one synchronous step, so that no lock is held while other code runs. */
 export class SqliteDriver implements StoreDriver {
   readonly kind = 'sqlite'
   private table: Table | undefined = undefined
+  private heldMs = 0
   private readonly sweeper = new Sweeper(() =>
     this.whenFree((table) => table.sweep(Date.now()), AbortSignal.timeout(SWEEP_WAIT_MS)),
   )
@@ -24,8 +34,6 @@ export class SqliteDriver implements StoreDriver {
   ) {}
 
   async transact(...[keys, update, signal]: Parameters<StoreDriver['transact']>): Promise<void> {
-    // Otherwise a backlog would run batch after batch, and the event loop would never turn.
-    await nextTurn()
     await this.whenFree((table) => {
       const values = keys.map((key) => table.read(key))
       for (const write of update(values, Date.now())) table.write(write)
@@ -34,6 +42,12 @@ export class SqliteDriver implements StoreDriver {
   }
 
   private async whenFree<T>(work: (table: Table) => T, signal: AbortSignal): Promise<T> {
+    if (this.heldMs >= TURN_MS) {
+      await pause(STAND_BACK_MS)
+      this.heldMs = 0
+    }
+    // Otherwise a backlog would run batch after batch, and the event loop would never turn.
+    await nextTurn()
     for (;;) {
       signal.throwIfAborted()
       try {
@@ -41,8 +55,7 @@ export class SqliteDriver implements StoreDriver {
       } catch (error) {
         if (!BUSY.test(Object(error).message)) throw error
       }
-      // Whoever waits for the answer keeps the process alive, and a sweep shouldn't.
-      await sleep(RETRY_MS, undefined, { ref: false })
+      await pause(RETRY_MS)
     }
   }
 
@@ -60,6 +73,7 @@ export class SqliteDriver implements StoreDriver {
 
   private inTransaction<T>(work: (table: Table) => T): T {
     this.database.exec('BEGIN IMMEDIATE')
+    const lockedAt = performance.now()
     try {
       this.table ??= this.openTable()
       const result = work(this.table)
@@ -70,6 +84,8 @@ export class SqliteDriver implements StoreDriver {
       this.table = undefined
       this.rollBack()
       throw error
+    } finally {
+      this.heldMs += performance.now() - lockedAt
     }
   }
 
