@@ -106,6 +106,7 @@ describe.each([
         'RateLimitModule',
         'RateLimiter',
       ],
+      [`${prefix}client`]: ['limitFetch'],
       [`${prefix}otel`]: ['recordDecisions'],
       [`${prefix}redis`]: ['redisStore'],
       [`${prefix}postgres`]: ['postgresStore'],

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { createLimiter } from 'weirkit'
+import { inFull } from '../matrix.ts'
 import { RATE_ALGORITHMS, START } from '../stores/rig.ts'
 import { bucket, logged, pass, STORES, seeded, useFakeTime, watchedStore } from './rig.ts'
 
@@ -22,7 +23,7 @@ function earliestTimes(rule, count) {
 describe.each(STORES)('on %s', (_, makeStore) => {
   const setup = (options) => logged({ store: makeStore(), ...options })
 
-  test.each(RATE_ALGORITHMS)(
+  test.each([RATE_ALGORITHMS[0], ...inFull(...RATE_ALGORITHMS.slice(1))])(
     '1,000 calls at 10 a second start in order, as early as a %s allows',
     async (algorithm) => {
       const rule = { algorithm, limit: 10, window: '1s' }
@@ -141,10 +142,7 @@ describe.each(STORES)('on %s', (_, makeStore) => {
     expect(['free', 'other', 'dear'].map(timeOf)).toEqual([0, 0, 600])
   })
 
-  test.each([
-    ['one key', () => 'k'],
-    ['a key each', (i) => i],
-  ])(
+  test.each([...inFull(['one key', () => 'k']), ['a key each', (i) => i]])(
     'under a shared rule, the store is asked as often for 10,000 waiters as for 100, with %s',
     async (_, keyOf) => {
       const decisionsFor = async (count) => {

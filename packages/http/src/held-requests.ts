@@ -41,8 +41,8 @@ export class HeldRequests<Request> {
     // However often a request is decided, it has one `maxWait`.
     context.holdEndsAt ??= Date.now() + context.policy.maxWaitMs
     const request = new HeldRequest(this, context, context.holdEndsAt - Date.now())
-    if (request.replaced === undefined) this.scheduler.enter(request, undefined)
-    else this.scheduler.reenter(request)
+    if (context.decision === undefined) this.scheduler.enter(request, undefined)
+    else this.scheduler.reenter(request, context.decision)
     return request.ending()
   }
 
@@ -68,7 +68,6 @@ export class HeldRequests<Request> {
 }
 
 class HeldRequest<Request> extends Waiter<Subject<Request>> {
-  private readonly earlier: LimiterDecision | undefined
   private freePlace: (() => void) | undefined = undefined
   /** Returns its ending or throws its error, once it has one. */
   private outcome: (() => MaybePromise<Ending>) | undefined = undefined
@@ -81,11 +80,6 @@ class HeldRequest<Request> extends Waiter<Subject<Request>> {
   ) {
     // A request that is given a new cost has had its turn, and doesn't go to the back.
     super(context.policy.core, context, maxWaitMs, context.decision?.allowed ? 1 : 0, undefined)
-    this.earlier = context.decision
-  }
-
-  override get replaced(): LimiterDecision | undefined {
-    return this.earlier
   }
 
   /** Until a request is refused, it is as prompt as it would be without `maxWait`. */

@@ -1,6 +1,6 @@
 import { type Code, type CodedError, codedError } from '../errors.js'
-import { isPromise } from './promises.js'
 import { nodeProcess } from './node-process.js'
+import { isPromise } from './promises.js'
 
 function warnByDefault(warning: CodedError): void {
   if (nodeProcess?.emitWarning) nodeProcess.emitWarning(warning)

@@ -1,4 +1,4 @@
-import type { Decision, LimiterDecision } from '../decision.js'
+import { type Decision, LimiterDecision } from '../decision.js'
 import { blankCopy, type Check } from '../engine/check.js'
 import { type CodedError, codedError, show } from '../errors.js'
 import type { LimiterCore } from '../limiter-core.js'
@@ -6,6 +6,7 @@ import { invalidOption, optionError, type RawOptions, readOptions } from '../opt
 import { CompiledRule } from '../rules/compiled-rule.js'
 import type { Policy } from '../rules/policy.js'
 import { ignore } from '../runtime/promises.js'
+import { RELEASE_SLOTS } from '../settlement.js'
 import type { StoreConnection } from '../stores/store.js'
 import { type AcquireOptions, parseMaxWait, parseMaxWaiting, parsePriority, parseSignal } from './options.js'
 import { Scheduler } from './scheduler.js'
@@ -136,7 +137,8 @@ export function waitingMethods<S>(
     try {
       return await work(decision)
     } finally {
-      if (holdsSlots) await decision.release()
+      const released = LimiterDecision.settleTo(decision as LimiterDecision, RELEASE_SLOTS)
+      if (released !== undefined) await released
     }
   }
 
@@ -145,7 +147,7 @@ export function waitingMethods<S>(
     acquire,
     run(subject, work, options) {
       if (typeof work !== 'function') return Promise.reject(invalidOption('work', work, 'a function'))
-      return acquire(subject, options).then((decision) => perform(decision, work))
+      return acquire(subject, options).then(holdsSlots ? (decision) => perform(decision, work) : work)
     },
   }
   const parts: LimiterParts<S> = { core, policy, maxWaitMs: defaultMaxWaitMs }

@@ -37,8 +37,7 @@ export function earliestStart<S>(waiter: Waiter<S>, line: Line): number {
 
 /** A refusal that the store has just given to another call, and that holds for this one past its deadline. */
 export function hopelessLine<S>(waiter: Waiter<S>): Line | undefined {
-  const { deadlineAt, checks } = waiter
-  if (deadlineAt === undefined) return undefined
+  const { deadlineAt = Infinity, checks } = waiter
   return waiter.group!.lines.find((line, index) => {
     const refusal = line?.lastRefusal
     return refusal !== undefined && refusal.readyAt > deadlineAt && covers(refusal, checks[index]!)

@@ -1,4 +1,4 @@
-interface Ranked {
+export interface Ranked {
   readonly priority: number
   readonly order: number
   heapIndex: number

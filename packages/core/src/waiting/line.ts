@@ -1,5 +1,5 @@
 import type { Check } from '../engine/check.js'
-import { Heap } from './heap.js'
+import { Queue } from './queue.js'
 
 const NO_CHECKS: readonly Check[] = []
 
@@ -21,7 +21,10 @@ export abstract class Member {
   /** Whether it waits for capacity, and so counts towards `maxWaiting`. Waiting for an answer is not that. */
   counted = false
   parkedIn: Line | undefined = undefined
+  /** Its place in that line's `Queue`. */
   heapIndex = 0
+  ahead: Member | undefined = undefined
+  behind: Member | undefined = undefined
   /** A line that it came from, whose other calls all need the line that it is now parked in. */
   leads: Line | undefined = undefined
   /** What it reserves, from its first refusal on. */
@@ -48,6 +51,7 @@ export interface Claims {
 /** What the store said to one call about one line. */
 export interface Refusal {
   readonly waiter: Member
+  readonly line: Line
   readonly check: Check
   readonly heardAt: number
   readonly readyAt: number
@@ -60,7 +64,7 @@ export class Line {
   /** The refusal of the call that reserves the line. No later call may take from it. */
   reservation: Refusal | undefined = undefined
   lastRefusal: Refusal | undefined = undefined
-  readonly parked: Heap<Member> = new Heap()
+  readonly parked: Queue<Member> = new Queue()
   /** Those of `parked` that so far only wait for the store to answer earlier calls. */
   uncounted: Set<Member> | undefined = undefined
   /** The lines that every parked call needs. */
@@ -77,8 +81,15 @@ export class Line {
   /** How often this limiter has given something back to it. */
   refunds = 0
   groups = 0
+  /** Whether it is in `Lines.changed`. */
+  listed = false
 
-  constructor(readonly id: string) {}
+  /** @param peers the other lines of its rule, by key */
+  constructor(
+    readonly number: number,
+    readonly peers: Map<string, Line>,
+    readonly key: string,
+  ) {}
 }
 
 /** The calls that need the very same lines. They are served strictly in turn. */

@@ -4,43 +4,46 @@ import type { CompiledRule } from '../rules/compiled-rule.js'
 import { precedes } from './heap.js'
 import { Group, Line, type Member } from './line.js'
 
-/** A call that costs nothing takes nothing from the others, so it has a line apart, for waiting out a ban. */
-function lineId(rule: CompiledRule, key: string, free: boolean): string {
-  return `${rule.index}${free ? '=' : ':'}${key}`
+/** A call that costs nothing takes nothing from the others, so it has lines apart, for waiting out a ban. */
+function ruleNumber(rule: CompiledRule, isFree: boolean): number {
+  return 2 * rule.index + (isFree ? 1 : 0)
 }
 
 /** All the lines of one limiter. A line exists for as long as some call needs it. */
 export class Lines {
-  private readonly lines = new Map<string, Line>()
+  /** By `ruleNumber`, and then by key. */
+  private readonly lines = new Map<number, Map<string, Line>>()
+  private opened = 0
   private readonly groups = new Map<string, Group>()
   /** The lines whose first parked call may be able to move. */
-  private readonly changed = new Set<Line>()
+  private readonly changed: Line[] = []
   private lastJoined: { readonly checks: readonly Check[]; readonly group: Group } | undefined = undefined
 
   get empty(): boolean {
     return this.groups.size === 0
   }
 
-  find(rule: CompiledRule, key: string): Line[] {
-    return [false, true].flatMap((free) => this.lines.get(lineId(rule, key, free)) ?? [])
+  find(rule: CompiledRule, key: string, isFree: boolean): Line | undefined {
+    return this.lines.get(ruleNumber(rule, isFree))?.get(key)
   }
 
   join(waiter: Member): Group {
     const { checks } = waiter
-    // Calls come in runs for the same keys, and this spares them the making of ids.
-    if (this.lastJoined === undefined || !sameLines(this.lastJoined.checks, checks)) {
-      this.lastJoined = { checks, group: this.groupOf(waiter) }
-    }
-    waiter.group = this.lastJoined.group
-    waiter.group.members++
-    return waiter.group
+    let last = this.lastJoined
+    // Calls come in runs that are alike. They skip the search for their group, and share one copy of their checks.
+    if (last === undefined || !sameLines(last.checks, checks)) last = { checks, group: this.groupOf(waiter) }
+    else if (sameAmounts(last.checks, checks)) waiter.checks = last.checks
+    this.lastJoined = last
+    waiter.group = last.group
+    last.group.members++
+    return last.group
   }
 
   leave(group: Group): void {
     if (--group.members > 0) return
     this.groups.delete(group.id)
     if (this.lastJoined?.group === group) this.lastJoined = undefined
-    for (const line of group.lines) if (line && --line.groups === 0) this.lines.delete(line.id)
+    for (const line of group.lines) if (line && --line.groups === 0) line.peers.delete(line.key)
   }
 
   /** The line that keeps a call from asking the store now, if one does. Its own line comes first. */
@@ -92,7 +95,6 @@ export class Lines {
     if (from.uncounted?.size || !from.common.includes(to)) return
     waiter.leads = from
     from.dormant = true
-    this.changed.delete(from)
   }
 
   /** Gives up what a call reserves, but for `kept`. */
@@ -109,43 +111,57 @@ export class Lines {
 
   touch(line: Line): void {
     line.dormant = false
-    if (line.parked.first !== undefined) this.changed.add(line)
+    if (line.listed || line.parked.first === undefined) return
+    line.listed = true
+    this.changed.push(line)
   }
 
-  /** Of the lines that have changed, takes the one whose first call is the earliest. */
-  takeChanged(): Line | undefined {
-    if (this.changed.size === 0) return undefined
-    let best: Line | undefined
-    for (const line of this.changed) {
-      const { first } = line.parked
-      if (first === undefined) this.changed.delete(line)
-      else if (best === undefined || precedes(first, best.parked.first!)) best = line
+  /** Of the lines that have changed, takes the one whose first call is the earliest, and returns that call. */
+  takeChanged(): Member | undefined {
+    const { changed } = this
+    while (changed.length > 0) {
+      let best = 0
+      for (let i = 1; i < changed.length; i++) {
+        const rival = changed[i]!.parked.first
+        const leader = changed[best]!.parked.first
+        if (leader === undefined) break
+        if (rival === undefined || precedes(rival, leader)) best = i
+      }
+      const line = changed[best]!
+      changed[best] = changed[changed.length - 1]!
+      changed.pop()
+      line.listed = false
+      if (line.parked.first !== undefined && !line.dormant) return line.parked.first
     }
-    if (best !== undefined) this.changed.delete(best)
-    return best
+    return undefined
   }
 
   private groupOf(waiter: Member): Group {
-    const ids = waiter.checks.map((check) =>
-      waiter.queuesFor(check) ? lineId(check.rule, check.key, check.cost === 0) : undefined,
-    )
-    const id = JSON.stringify(ids)
+    const lines = waiter.checks.map((check) => (waiter.queuesFor(check) ? this.open(check) : undefined))
+    const id = lines.map((line) => line?.number).join()
     let group = this.groups.get(id)
     if (group === undefined) {
-      group = new Group(
-        id,
-        ids.map((each) => (each === undefined ? undefined : this.open(each))),
-      )
+      group = new Group(id, lines)
       this.groups.set(id, group)
+      for (const line of lines) if (line) line.groups++
     }
     return group
   }
 
-  private open(id: string): Line {
-    const line = this.lines.get(id) ?? new Line(id)
-    if (line.groups++ === 0) this.lines.set(id, line)
-    return line
+  private open({ rule, key, cost }: Check): Line {
+    const number = ruleNumber(rule, cost === 0)
+    if (!this.lines.has(number)) this.lines.set(number, new Map())
+    const peers = this.lines.get(number)!
+    if (!peers.has(key)) peers.set(key, new Line(++this.opened, peers, key))
+    return peers.get(key)!
   }
+}
+
+function sameAmounts(some: readonly Check[], others: readonly Check[]): boolean {
+  return some.every(({ cost, limit, capacity }, index) => {
+    const other = others[index]!
+    return cost === other.cost && limit === other.limit && capacity === other.capacity
+  })
 }
 
 function sameLines(some: readonly Check[], others: readonly Check[]): boolean {

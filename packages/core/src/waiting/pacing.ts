@@ -19,8 +19,9 @@ function isPaced(check: Check): boolean {
 /** The checks to send for one attempt of a call. */
 export function questionOf<S>(waiter: Waiter<S>): Check[] {
   const { checks } = waiter
+  if (!checks.some(isPaced) || !waiter.paces) return checks.map(blankCopy)
   return checks.map((check) => {
-    if (!isPaced(check) || !waiter.paces) return blankCopy(check)
+    if (!isPaced(check)) return blankCopy(check)
     const { rule, key, limit, capacity, cost } = check
     // Another rate would be charged too early by the lead, and so be exceeded by that much.
     const leadMs = checks.filter(isRate).length > 1 ? 0 : Math.min(Math.max(waiter.timeLeftMs, 0), LEAD_MS)

@@ -3,7 +3,7 @@ import type { Check } from '../engine/check.js'
 import type { Policy } from '../rules/policy.js'
 import type { StoreConnection } from '../stores/store.js'
 import { Member } from './line.js'
-import type { WaitTimer } from './wait-timers.js'
+import { clearWaitTimer, type WaitTimer } from './wait-timers.js'
 
 /** Why a call ends with a refusal. */
 export type GiveUpCause = 'refused' | 'too-long' | 'timeout' | 'full' | 'closed'
@@ -13,13 +13,15 @@ export type GiveUpCause = 'refused' | 'too-long' | 'timeout' | 'full' | 'closed'
  * waited for, and how the caller is told. Times are by `Date.now`, since they go with timers.
  */
 export abstract class Waiter<S> extends Member {
+  /** Its place in `Roster`, if it has one. */
+  rosterIndex = -1
   /** The charge that it has while it is `delayed`. */
   admission: LimiterDecision | undefined = undefined
   /** Ends its sleep or its delay. */
   timer: WaitTimer | undefined = undefined
   deadlineTimer: WaitTimer | undefined = undefined
   /** `undefined` if it may wait for ever. */
-  readonly deadlineAt: number | undefined
+  deadlineAt: number | undefined
 
   constructor(
     readonly policy: Policy<S>,
@@ -40,9 +42,9 @@ export abstract class Waiter<S> extends Member {
     return !this.counted && this.timeLeftMs <= 0
   }
 
-  /** An earlier decision about the same call, which has been refunded. */
-  get replaced(): LimiterDecision | undefined {
-    return undefined
+  stopTimer(): void {
+    if (this.timer !== undefined) clearWaitTimer(this.timer)
+    this.timer = undefined
   }
 
   /** Whether it waits out a leaky bucket's delay here. If not, its caller sees to `delayMs`. */

@@ -1,0 +1,79 @@
+import type { ServerResponse } from 'node:http'
+import { text } from 'node:stream/consumers'
+import { expect, test, vi } from 'vitest'
+import { createLimiter } from 'weirkit'
+import { limitFetch } from 'weirkit/client'
+import { startUpstream } from './upstream.ts'
+
+function withOneSlot(options = {}, lease = '1m') {
+  const limiter = createLimiter({ algorithm: 'concurrency', limit: 1, lease })
+  const isFree = async () => (await limiter.peek('k')).allowed
+  return { fetch: limitFetch(limiter, { subject: 'k', ...options }), isFree }
+}
+
+test.each([
+  ['is read to its end', ({ response, upstream }) => upstream.end() && response.text()],
+  ['is cancelled', ({ response }) => response.body.cancel()],
+  ['is aborted unread', ({ controller }) => controller.abort()],
+  ['breaks off', ({ response, upstream }) => upstream.destroy() && expect(response.text()).rejects.toThrow()],
+])('a slot is held until the body %s', async (_, end) => {
+  let upstream: ServerResponse
+  const url = await startUpstream((_request, response) => {
+    upstream = response
+    response.write('start')
+  })
+  const { fetch, isFree } = withOneSlot()
+  const controller = new AbortController()
+  const response = await fetch(url, { signal: controller.signal })
+  expect(await isFree()).toBe(false)
+  await end({ response, upstream, controller })
+  await vi.waitUntil(isFree, 10_000)
+})
+
+test('a slot is free at once with no body or no response, and after a lease if nobody reads', async () => {
+  const url = await startUpstream(({ url }, response) =>
+    url === '/broken' ? response.destroy() : response.end('body'),
+  )
+  const { fetch, isFree } = withOneSlot({ maxWait: 0 }, 50)
+  await fetch(url, { method: 'HEAD' })
+  await expect(fetch(`${url}/broken`)).rejects.toThrow('fetch failed')
+  const unread = await fetch(url)
+  await vi.waitUntil(isFree, 10_000)
+  expect(await unread.text()).toBe('body')
+})
+
+test('a response that holds a slot still says all that the upstream did', async () => {
+  const url = await startUpstream(({ url }, response) => {
+    if (url === '/') response.writeHead(302, { location: '/moved' })
+    else response.writeHead(999, 'Odd', { 'set-cookie': ['a=1', 'b=2'] })
+    response.end('body')
+  })
+  const response = await withOneSlot().fetch(url)
+  for (const each of [response.clone(), response]) {
+    const { status, statusText, redirected, ok } = each
+    expect([status, statusText, redirected, ok, each.url]).toEqual([999, 'Odd', true, false, `${url}/moved`])
+    expect([each.headers.getSetCookie(), await each.text()]).toEqual([['a=1', 'b=2'], 'body'])
+  }
+})
+
+const post = (body) => ({ method: 'POST', body, duplex: 'half' })
+
+test.each([
+  ['a string', (url) => [url, post('sent')], 2],
+  ['a Blob', (url) => [new URL(url), post(new Blob(['sent']))], 2],
+  ['a Request', (url) => [new Request(url, post('sent'))], 2],
+  ['a stream', (url) => [url, post(new Blob(['sent']).stream())], 1],
+])('%s reaches the cost function and each attempt whole', async (_, argumentsOf, attempts) => {
+  const bodies = []
+  const url = await startUpstream(async (request, response) => {
+    const isFirst = bodies.push(await text(request)) === 1
+    response.writeHead(isFirst ? 429 : 200, { 'retry-after': '0' }).end('answer')
+  })
+  const seen = []
+  const { fetch } = withOneSlot({
+    cost: async (request) => seen.push(await request.text()),
+    priority: () => 0,
+  })
+  const response = await fetch(...argumentsOf(url))
+  expect([seen, bodies, await response.text()]).toEqual([['sent'], Array(attempts).fill('sent'), 'answer'])
+})

@@ -1,0 +1,94 @@
+import { fork } from 'node:child_process'
+import { once } from 'node:events'
+import { expect, onTestFinished, test } from 'vitest'
+import { createLimiter } from 'weirkit'
+import { FULL, inFull } from '../matrix.ts'
+import { tally } from '../recipes/example.ts'
+import { startSingle } from '../redis/groups.ts'
+import { own } from '../redis/rig.ts'
+import { describeWith } from '../redis/servers.ts'
+import { startUpstream } from './upstream.ts'
+
+const RULE = { algorithm: 'token-bucket', limit: 100, window: '1s', burst: 4 }
+
+/** Four processes send `calls` each. `answer(response, number)` is the upstream. */
+async function runFleet({ port }, { calls = 100, timeout = '1m', rule = RULE }, answer) {
+  const arrivals = []
+  const url = await startUpstream((request, response) => {
+    if (request.url !== '/warm-up') answer(response, arrivals.push({ at: Date.now(), from: request.url }))
+    response.end()
+  })
+  const members = Array.from({ length: 4 }, () => {
+    const input = JSON.stringify({ port, url, rule, calls, timeout })
+    const child = fork(new URL('member.js', import.meta.url), [input], { execArgv: [] })
+    onTestFinished(() => void child.kill('SIGKILL'))
+    return child
+  })
+  const messages = () => Promise.all(members.map(async (child) => (await once(child, 'message'))[0]))
+  await messages()
+  for (const child of members) child.send('go')
+  const reports = await messages()
+  return { arrivals, reports, statuses: tally(reports.flatMap(({ statuses }) => statuses)) }
+}
+
+describeWith('Redis', 'four processes with limitFetch', (binary) => {
+  const slowly = { timeout: 90_000 }
+
+  test.runIf(FULL)(
+    'send 400 calls to an upstream with a slightly looser limit, and get no 429',
+    slowly,
+    async () => {
+      // Its burst lets a busy machine hold requests up for half a second. Unshared limits would send 400 a second.
+      const theirs = createLimiter({ ...RULE, limit: 105, burst: 55 })
+      const { arrivals, statuses } = await runFleet(await own(startSingle, binary), {}, (response) => {
+        if (!theirs.consumeSync('k').allowed) response.statusCode = 429
+      })
+      expect([statuses, arrivals.length]).toEqual([{ 200: 400 }, 400])
+    },
+  )
+
+  test('all go quiet for as long as one 429 says', slowly, async () => {
+    // With one slot, no request can be on its way while the pause is being stored.
+    const rule = {
+      rules: [
+        { name: 'rate', ...RULE, burst: 1 },
+        { name: 'slot', algorithm: 'concurrency', limit: 1 },
+      ],
+    }
+    const calls = FULL ? 100 : 10
+    const { arrivals, statuses } = await runFleet(
+      await own(startSingle, binary),
+      { calls, rule },
+      (response, number) => {
+        if (number === 5) response.writeHead(429, { 'retry-after': '2' })
+      },
+    )
+    expect(statuses).toEqual({ 200: 4 * calls })
+    expect(arrivals[5].at - arrivals[4].at).toBeGreaterThanOrEqual(2000)
+    expect(new Set(arrivals.slice(5).map(({ from }) => from)).size).toBe(4)
+  })
+
+  test.for(inFull('kill', 'freeze'))(
+    'hang nobody when Redis stops in the middle (%s)',
+    slowly,
+    async (how) => {
+      const redis = await own(startSingle, binary)
+      const rule = {
+        rules: [
+          { name: 'rate', ...RULE },
+          { name: 'slots', algorithm: 'concurrency', limit: 8, lease: '1s' },
+        ],
+      }
+      const { reports, statuses } = await runFleet(
+        redis,
+        { calls: 40, timeout: 300, rule },
+        (response, number) => {
+          if (number === 20) redis.server[how]()
+          if (number === 60) response.writeHead(429, { 'retry-after': '1' })
+        },
+      )
+      expect(statuses).toEqual({ 200: 160 })
+      for (const { warnings } of reports) expect(warnings).toContain('WEIRKIT_STORE_DOWN')
+    },
+  )
+})
