@@ -1,7 +1,6 @@
-import { once } from 'node:events'
-import { createServer } from 'node:net'
 import { Postgres, postgresBin } from '../../scripts/postgres.js'
 import { byRound, eachAlone } from '../harness.js'
+import { freePort } from '../redis/server.js'
 
 export const title = 'Postgres'
 export const method =
@@ -17,14 +16,6 @@ const LOADS = {
   manyKeys: ['64 calls in flight over 10,000 keys', 4],
   oneKey: ['64 calls in flight on one key', 20],
   alone: ['One call in flight', 0.5],
-}
-
-async function freePort() {
-  const listener = createServer().listen(0, '127.0.0.1')
-  await once(listener, 'listening')
-  const { port } = listener.address()
-  await once(listener.close(), 'close')
-  return port
 }
 
 export async function run({ rounds, wants }) {

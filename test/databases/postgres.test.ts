@@ -79,6 +79,24 @@ describePostgres(NEWEST, 'postgresStore', (server) => {
     await expectToLimit(poolOn(server, { options, types }))
   })
 
+  test('an error that comes in the same packet as a new connection is heard', async () => {
+    const pool = poolOn(server)
+    class Interrupted extends pg.Client {
+      connect(callback) {
+        super.connect((error) => {
+          callback(error)
+          pool.Client = pg.Client
+          this.connection.emit(
+            'errorMessage',
+            new Error('terminating connection due to administrator command'),
+          )
+        })
+      }
+    }
+    pool.Client = Interrupted
+    expect((await limiterOn(storeOn(pool)).consume('k')).degraded).toBe(false)
+  })
+
   test("the database's clock decides", async () => {
     const limiter = limiterOn(storeOn(poolOn(server)), { ...YEARLY, clock: () => 0 })
     expect((await limiter.consume('k')).resetAt).toBeGreaterThan(Date.now())

@@ -51,14 +51,18 @@ export function withClock(pool, clock) {
   return {
     totalCount: 0,
     on() {},
-    async connect() {
-      const client = await pool.connect()
-      return {
-        query: (sql) => client.query(timed(sql)),
-        release: client.release,
-        on: client.on.bind(client),
-        off: client.off.bind(client),
-      }
+    connect(callback) {
+      pool.connect((error, client) =>
+        callback(
+          error,
+          client && {
+            query: (sql) => client.query(timed(sql)),
+            release: client.release,
+            on: client.on.bind(client),
+            off: client.off.bind(client),
+          },
+        ),
+      )
     },
   }
 }

@@ -3,7 +3,7 @@ import { backgroundTimer, ignore, type Timer } from '@weirkit/core/internal'
 /** As much of pg's `Pool` as the store uses. */
 export interface Pool {
   readonly totalCount: number
-  connect(): Promise<PoolClient>
+  connect(callback: (error: Error | undefined, client: PoolClient | undefined) => void): void
   on(event: 'error', listener: (error: Error) => void): unknown
 }
 
@@ -20,6 +20,11 @@ export interface Result {
   readonly rows: readonly unknown[]
 }
 
+function checkIn(client: PoolClient, destroy: boolean): void {
+  client.off('error', ignore)
+  client.release(destroy)
+}
+
 /** A connection that is on loan from the pool for one piece of work. */
 export class Session {
   /** Once a commit has been sent, a failure no longer proves that nothing was written. */
@@ -33,7 +38,6 @@ export class Session {
     private readonly signal: AbortSignal,
     private readonly timeoutMs: number,
   ) {
-    // The pool doesn't listen to a client that is on loan, and an unheard error would end the process.
     client.on('error', this.onError)
     signal.addEventListener('abort', this.onAbort)
   }
@@ -56,7 +60,7 @@ export class Session {
     this.released = true
     clearTimeout(this.timer)
     this.signal.removeEventListener('abort', this.onAbort)
-    this.client.release(destroy)
+    checkIn(this.client, destroy)
     this.client.off('error', this.onError)
   }
 
@@ -111,16 +115,30 @@ export class Connection {
     this.busy = true
     while (this.turns.size > 0) {
       // A request to the pool can't be withdrawn. So what it gives goes to whoever is first by then.
-      const client = (async () => this.pool.connect())()
+      const client = this.checkOut()
       await client.catch(ignore)
       const [turn] = this.turns
-      if (turn === undefined) await client.then((unwanted) => unwanted.release(), ignore)
+      if (turn === undefined) await client.then((unwanted) => checkIn(unwanted, false), ignore)
       else {
         this.turns.delete(turn)
         await turn(client)
       }
     }
     this.busy = false
+  }
+
+  /**
+   * The pool doesn't listen to a client that is on loan, and an unheard error would end the process. One can
+   * come in the very packet that completes a connection, so a promise would hand the client over too late.
+   */
+  private checkOut(): Promise<PoolClient> {
+    return new Promise((resolve, reject) => {
+      this.pool.connect((error, client) => {
+        if (error || client === undefined) return reject(error)
+        client.on('error', ignore)
+        resolve(client)
+      })
+    })
   }
 
   private async run<T>(client: PoolClient, signal: AbortSignal, work: (session: Session) => Promise<T>) {
