@@ -54,6 +54,17 @@ test('no source files import each other in a circle', () => {
   expect(circlesIn(SOURCES, importsOf)).toEqual([])
 })
 
+test.for([
+  ['web', 'node'],
+  ['node', 'web'],
+])('nothing in http/src/%s leads to http/src/%s', ([from, to]) => {
+  const isIn = (folder) => (file) => file.startsWith(`http/src/${folder}/`)
+  const reached = new Set(SOURCES.filter(isIn(from)))
+  for (const file of reached) for (const next of importsOf(file)) reached.add(next)
+  expect(reached).toContain('http/src/limiter.ts')
+  expect([...reached].filter(isIn(to))).toEqual([])
+})
+
 const isInternalEntry = (file) => /\/internal[^/]*(\/index)?\.ts$/.test(file)
 
 test.for([...SOURCES.filter(isInternalEntry), 'http/src/index.ts'])(

@@ -1,6 +1,7 @@
 // @internal What the adapters of frameworks on `node:http` share.
+
+export type { RawRequest, RawResponse } from './connection/raw.js'
 export { bodyLengthOf, meterBody } from './node/body-size.js'
 export { CONTEXT, type Framework, type SendingFramework } from './node/framework.js'
 export { type Action, type CostOverride, NodeLimiter } from './node/limiter.js'
-export type { RawRequest, RawResponse } from './node/raw.js'
-export { closeIfUpgradeFails } from './node/response-end.js'
+export { closeIfUpgradeFails } from './node/upgrade.js'

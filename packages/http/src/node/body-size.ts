@@ -1,6 +1,6 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel'
+import type { RawRequest } from '../connection/raw.js'
 import { declaredLength } from '../request.js'
-import type { RawRequest } from './raw.js'
 
 /** The length of a request's body in bytes, as its headers give it. `undefined` if they don't. */
 export function bodyLengthOf(raw: RawRequest): number | undefined {

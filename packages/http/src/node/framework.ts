@@ -1,8 +1,8 @@
 import type { Decision } from '@weirkit/core'
+import type { RawRequest, RawResponse } from '../connection/raw.js'
 import type { RequestReader } from '../request.js'
 import type { BodyReply } from '../response/responder.js'
 import { bodyLengthOf, meterChunkedBodies } from './body-size.js'
-import type { RawRequest, RawResponse } from './raw.js'
 
 /** Where a request keeps its latest context. A `WeakMap` would make each one outlive minor collections. */
 export const CONTEXT: unique symbol = Symbol('weirkit.context')

@@ -1,14 +1,15 @@
 import type { MaybePromise } from '@weirkit/core/internal'
 import { plainObject } from '@weirkit/core/internal/options'
 import { BuildSite } from '../build-site.js'
+import { isOver, onResponseEnd } from '../connection/response-end.js'
 import type { RequestContext } from '../context.js'
+import { holdUnless } from '../delay.js'
 import { CLIENT_LEFT, HttpLimiter, type Result } from '../limiter.js'
 import type { Controls } from '../options.js'
 import { type Reply, Responder } from '../response/responder.js'
 import type { RoutePolicy } from '../routes/route-policy.js'
 import { bodyLengthOf, meterBody } from './body-size.js'
 import { CONTEXT, type Framework, type HasContext, readerOf } from './framework.js'
-import { hold, isOver, onResponseEnd } from './response-end.js'
 
 /** There is nobody to answer: the client has left, or the response is already sent. */
 const GONE = { kind: 'gone' } as const
@@ -136,7 +137,8 @@ export class NodeLimiter<Request extends object, Response, Handler extends unkno
       if (policy.holdsSlots && isOver(rawRequest, raw)) return GONE
     }
     if (result.delayMs === 0) return undefined
-    return hold(rawRequest, raw, result.delayMs).then((stayed) => (stayed ? undefined : GONE))
+    const held = holdUnless((left) => onResponseEnd(rawRequest, raw, left), result.delayMs)
+    return held.then((stayed) => (stayed ? undefined : GONE))
   }
 
   /** Counts the bytes of a body whose length is unknown. */

@@ -1,6 +1,6 @@
 // What each runtime tells a handler beside the request. It comes in the handler's later arguments.
 import { ON_WORKERS } from '@weirkit/core/internal'
-import type { RawRequest, RawResponse } from '../node/raw.js'
+import type { RawRequest, RawResponse } from '../connection/raw.js'
 
 interface NodeBindings {
   readonly incoming?: RawRequest

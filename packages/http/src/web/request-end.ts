@@ -1,6 +1,6 @@
 import { ignore, watchBody } from '@weirkit/core/internal'
-import type { RawResponse } from '../node/raw.js'
-import { onResponseEnd } from '../node/response-end.js'
+import type { RawResponse } from '../connection/raw.js'
+import { onResponseEnd } from '../connection/response-end.js'
 import { nodeBindings } from './host.js'
 
 /** Is given the response if it was delivered, and nothing if the client left or the handler threw. */

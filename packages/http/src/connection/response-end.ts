@@ -1,9 +1,6 @@
 import type { Socket } from 'node:net'
 import type { RawRequest, RawResponse } from './raw.js'
 
-/** `setTimeout` fires at once for anything longer. */
-const MAX_TIMEOUT_MS = 2 ** 31 - 1
-
 /** Whether the response has closed, or can never be delivered. */
 export function isOver(request: RawRequest, response: RawResponse): boolean {
   if ('stream' in response) return response.stream.destroyed
@@ -48,36 +45,4 @@ export function onResponseEnd(
   response.once('close', () => end(!response.writableEnded))
   // Serverless wrappers emit only this event. In HTTP/2 it says nothing, since an abort emits it too.
   if (!('stream' in response)) response.once('finish', () => end(false))
-}
-
-/**
- * Node hands the socket of an upgrade request over, and never closes it. A WebSocket plugin does, but
- * only once its own hook has run, which an earlier refusal prevents.
- */
-export function closeIfUpgradeFails(request: RawRequest, response: RawResponse): void {
-  if (!(request as { upgrade?: boolean }).upgrade) return
-  response.once('finish', () => {
-    if (response.statusCode !== 101) request.socket.destroySoon()
-  })
-}
-
-/** Resolves to true after `delayMs`, or to false as soon as the client leaves. */
-export function hold(request: RawRequest, response: RawResponse, delayMs: number): Promise<boolean> {
-  return holdUnless((left) => onResponseEnd(request, response, left), delayMs)
-}
-
-/** Resolves to true after `delayMs`, or to false as soon as the listener given to `onLeave` is called. */
-export function holdUnless(onLeave: (listener: () => void) => void, delayMs: number): Promise<boolean> {
-  return new Promise((resolve) => {
-    let timer: NodeJS.Timeout
-    const wait = (leftMs: number) => {
-      const next = leftMs > MAX_TIMEOUT_MS ? () => wait(leftMs - MAX_TIMEOUT_MS) : () => resolve(true)
-      timer = setTimeout(next, Math.min(leftMs, MAX_TIMEOUT_MS))
-    }
-    wait(delayMs)
-    onLeave(() => {
-      clearTimeout(timer)
-      resolve(false)
-    })
-  })
 }

@@ -1,0 +1,18 @@
+/** `setTimeout` fires at once for anything longer. */
+const MAX_TIMEOUT_MS = 2 ** 31 - 1
+
+/** Resolves to true after `delayMs`, or to false as soon as the listener given to `onLeave` is called. */
+export function holdUnless(onLeave: (listener: () => void) => void, delayMs: number): Promise<boolean> {
+  return new Promise((resolve) => {
+    let timer: ReturnType<typeof setTimeout>
+    const wait = (leftMs: number) => {
+      const next = leftMs > MAX_TIMEOUT_MS ? () => wait(leftMs - MAX_TIMEOUT_MS) : () => resolve(true)
+      timer = setTimeout(next, Math.min(leftMs, MAX_TIMEOUT_MS))
+    }
+    wait(delayMs)
+    onLeave(() => {
+      clearTimeout(timer)
+      resolve(false)
+    })
+  })
+}
