@@ -50,6 +50,12 @@ describe('wrap', () => {
     expect(responses.map(({ status }) => status)).toEqual([200, 429])
   })
 
+  test('decides a refused request anew when a handler further out tries again', async () => {
+    const inner = limits({ limit: 0 }).wrap(ok)
+    const outer = limits().wrap(async (request) => Response.json(await statuses(inner, request, request)))
+    expect(await (await outer(at())).json()).toEqual([429, 429])
+  })
+
   test('takes false, a cost or a named limit', async () => {
     const limiter = limits({ routes: { '/table': { limit: 10 } } })
     expect((await limiter.wrap(ok, false)(at())).headers.has('ratelimit-limit')).toBe(false)
@@ -133,6 +139,20 @@ describe('the address', () => {
     expect(limiter.warnings).toEqual([])
     expect(await statuses(limiter.wrap(ok), at(), at())).toEqual([200, 429])
     expect(limiter.warnings).toContain('WEIRKIT_NO_ADDRESS')
+  })
+
+  test.for([
+    [
+      'WEIRKIT_ADDRESS_FALLBACK',
+      { address: () => Promise.reject(new Error('async')), trustProxy: 1 },
+      '10.0.0.1',
+    ],
+    ['WEIRKIT_UNTRUSTED_PROXY', { address: () => null, exempt: ['192.0.2.0/24'] }, '10.0.0.1'],
+    ['WEIRKIT_NO_ADDRESS', { address: undefined, trustProxy: 1 }, 'unknown'],
+  ])('warns with %s under %o', async ([code, options, forwarded]) => {
+    const limiter = limits(options)
+    await limiter.check(at('/', { headers: { 'x-forwarded-for': forwarded } }), deno('192.0.2.9'))
+    expect(limiter.warnings).toContain(code)
   })
 
   test.for([true, -1, 1.5, '1'])('trustProxy: %o throws', (trustProxy) => {
@@ -271,6 +291,30 @@ describe('check', () => {
       at(),
     )
     expect([await response.json(), left(response)]).toEqual([99, 99])
+  })
+
+  test("charges each call inside another limiter's handler, one after another or at once", async () => {
+    const limiter = limits({ limit: 2, key: async () => 'ann' })
+    const response = await limits().wrap(async (request) => {
+      const check = async () => (await limiter.check(request)).refusal?.status ?? 200
+      return Response.json([await check(), ...(await Promise.all([check(), check()])), await check()])
+    })(at())
+    expect(await response.json()).toEqual([200, 200, 429, 429])
+  })
+
+  test('never gives the decision of another limiter', async () => {
+    const slots = limits({ algorithm: 'concurrency', limit: 1 })
+    const response = await slots.wrap(async (request) => {
+      await (await limits({ skip: () => true }).check(request)).decision.release()
+      const { decision } = await limits({ cost: { bytes: 10, unknownLength: 'refuse' } }).check(request)
+      return Response.json({ slotIsFree: (await slots.peek(request)).allowed, allowed: decision.allowed })
+    })(chunked(1))
+    expect(await response.json()).toEqual({ slotIsFree: false, allowed: false })
+  })
+
+  test("takes under mode: 'shadow' the cost by size that it takes otherwise", async () => {
+    const limiter = limits({ mode: 'shadow', cost: { bytes: 10, unknownLength: 'refuse' } })
+    expect((await limiter.check(chunked(1))).refusal).toBeUndefined()
   })
 
   test.for([{ count: 'failures' }, { cost: { bytes: 10 } }])(

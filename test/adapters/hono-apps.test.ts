@@ -6,6 +6,7 @@ import { Hono } from 'hono'
 import { every, except, some } from 'hono/combine'
 import { cors } from 'hono/cors'
 import { HTTPException } from 'hono/http-exception'
+import { methodOverride } from 'hono/method-override'
 import { streamSSE } from 'hono/streaming'
 import { timeout } from 'hono/timeout'
 import { describe, expect, test, vi } from 'vitest'
@@ -113,6 +114,16 @@ test.for([
   expect(await statuses(app.use(limits({ limit: 0, respond })).get('/', ok), '/')).toEqual([status])
 })
 
+test.for(['max-age=5', undefined])(
+  'a refusal that is let through keeps a Cache-Control of %s',
+  async (value) => {
+    const limiter = limits({ limit: 0, respond: (_decision, _c, next) => next() })
+    const app = new Hono().use((c, next) => c.header('cache-control', value) ?? next(), limiter).get('/', ok)
+    const { headers } = await app.request('/')
+    expect([headers.get('cache-control'), headers.get('ratelimit-remaining')]).toEqual([value ?? null, '0'])
+  },
+)
+
 test('count sees the response to an HTTPException', async () => {
   const app = new Hono().use(limits({ limit: 1, count: 'failures' })).get('/', ok)
   app.get('/secret', () => Promise.reject(new HTTPException(401)))
@@ -136,6 +147,15 @@ describe("on Hono's Node server", () => {
   test('a request with no body needs no Content-Length', async () => {
     const app = new Hono().use(limits({ cost: { bytes: 10, unknownLength: 'refuse' } })).delete('/', ok)
     expect((await fetch((await serve(app)).url, { method: 'DELETE' })).status).toBe(200)
+  })
+
+  test('a form that methodOverride has rebuilt pays for its bytes', async () => {
+    const app = new Hono()
+    app.use(methodOverride({ app }), limits({ cost: { bytes: 1000 } }))
+    const { url } = await serve(app.put('/', async (c) => c.text(await c.req.text())).get('/', ok))
+    const body = new URLSearchParams({ _method: 'PUT', a: 'x'.repeat(49_998) })
+    expect(await (await fetch(url, { method: 'POST', body })).text()).toHaveLength(50_000)
+    expect((await fetch(url)).headers.get('ratelimit-remaining')).toBe('49')
   })
 
   test('upgrades are counted by address, and hold no slot', async () => {

@@ -81,10 +81,10 @@ async function refusalFor(action: NonNullable<Action<Handler>>, exchange: Exchan
   return checkResponse(await action.respond(exchange.input, ...exchange.rest))
 }
 
-/** Stands for a refusal that came before any rule was asked, such as a 411. */
-function undecided(): Decision {
-  const refused = { allowed: false, reason: 'limit', retryAfterMs: Infinity }
-  return Object.assign(LimiterDecision.ofChecks([], undefined, Date.now), refused)
+/** The decision for a request of which no rule was asked: an exempt one, or one refused early, as by a 411. */
+function undecided(allowed: boolean): Decision {
+  const decision = LimiterDecision.ofChecks([], undefined, Date.now)
+  return allowed ? decision : Object.assign(decision, { allowed, reason: 'limit', retryAfterMs: Infinity })
 }
 
 /**
@@ -107,12 +107,16 @@ export function rateLimit<R extends Request = Request>(options: RateLimitOptions
       exchange.awaited = true
       running.add(exchange)
       let answer: unknown
+      let admitted = false
       try {
         const action = await limiter.handle(exchange, override)
+        admitted = action === undefined
         answer = await (action ? refusalFor(action, exchange) : handler.call(this, exchange.input, ...rest))
       } finally {
         running.delete(exchange)
         if (outermost) answer = exchange.conclude(answer)
+        // A handler further out may try again, and the request must not pass then as one that has paid.
+        else if (!admitted) limiter.forget(exchange)
       }
       return answer
     }
@@ -121,9 +125,12 @@ export function rateLimit<R extends Request = Request>(options: RateLimitOptions
   async function check(request: Request, ...rest: unknown[]) {
     const exchange = enter(request, rest)
     // Inside a handler that this limiter wraps, the request has been charged already.
-    const charged = limiter.http.ownContext(exchange.context) !== undefined
-    const action = charged ? undefined : await limiter.handle(exchange, requireNoOutcome, false)
-    const { decision = undecided() } = exchange
+    const charged = limiter.contextOf(exchange)
+    const { context, action } = charged
+      ? { context: charged, action: undefined }
+      : await limiter.handleAlone(exchange, requireNoOutcome)
+    // The exchange may hold the decision of another limiter, which is not the caller's to settle.
+    const decision = context.decision ?? undecided(action === undefined)
     if (action?.kind === 'gone') await decision.release()
     const refusal = action && exchange.describe(await refusalFor(action, exchange))
     return { decision, headers: headersOf(exchange.headers), refusal }

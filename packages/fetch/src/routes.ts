@@ -35,7 +35,8 @@ export function requireNoOutcome(policy: RoutePolicy<Request>): RoutePolicy<Requ
       "`check` can't see the response, so it can't apply `count`. Use `wrap`, or call `decision.settle(0)` yourself.",
     )
   }
-  if (policy.costsByBody && !policy.needsLength) {
+  // The policy's own `needsLength` is false under `mode: 'shadow'`, where nothing is refused.
+  if (policy.costsByBody && !policy.rules.some((rule) => (rule.cost ?? policy.cost).needsLength)) {
     throw optionError(
       "`check` can't count a body of unknown length. Use `wrap`, or add `unknownLength: 'refuse'` to the cost.",
     )

@@ -77,6 +77,8 @@ async function refuse(
   ...[c, next]: Handler
 ) {
   if (action.kind === 'gone') return goneResponse()
+  // Reading `c.res` would make Hono copy the context's headers over those of the response.
+  const cacheControl = action.kind === 'custom' ? c.newResponse(null).headers.get('cache-control') : null
   // The refusal would otherwise keep a Cache-Control that earlier middleware put on the context.
   c.header('Cache-Control', 'no-store')
   if (action.kind === 'body') {
@@ -96,6 +98,8 @@ async function refuse(
   const answer = await action.respond(c, () => {
     wentOn = true
     c.status(200)
+    c.header('Cache-Control', cacheControl ?? undefined)
+    exchange.letThrough()
     return next()
   })
   return wentOn ? undefined : checkResponse(answer)

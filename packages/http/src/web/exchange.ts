@@ -1,6 +1,6 @@
 import type { Decision } from '@weirkit/core'
 import type { RequestContext } from '../context.js'
-import { type HeaderList, NO_HEADERS } from '../response/headers.js'
+import { type HeaderList, NO_HEADERS, NO_STORE } from '../response/headers.js'
 import type { BodySize } from './body-meter.js'
 import { nodeBindings } from './host.js'
 import { RequestEnd } from './request-end.js'
@@ -69,6 +69,11 @@ export class Exchange<Input> {
     const { headers } = this
     for (let i = 0; i < headers.length; i += 2) outgoing.setHeader(headers[i]!, headers[i + 1]!)
     this.headers = NO_HEADERS
+  }
+
+  /** Call this when a `respond` function lets a refused request through after all. It undoes our `no-store`. */
+  letThrough(): void {
+    this.headers = this.headers.slice(0, -NO_STORE.length)
   }
 
   /** Whether there is anything to do with the response. */

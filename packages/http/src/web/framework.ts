@@ -21,7 +21,7 @@ export interface WebFramework<Input> extends Pick<RequestReader<Input>, 'path'> 
 
 export function readerOf<Input extends object>(
   framework: WebFramework<Input>,
-  address: ClientAddress<Input>,
+  address: ClientAddress,
 ): RequestReader<Input> {
   return {
     ...framework,
@@ -35,7 +35,7 @@ export function readerOf<Input extends object>(
     },
     url: (input) => framework.rawRequest(input).url,
     header: (input, name) => framework.rawRequest(input).headers.get(name) ?? undefined,
-    address: (input) => address.of(input, exchangeOf(input)!),
+    address: (input) => address.of(exchangeOf(input)!),
     trustsProxy: () => address.knowsProxies,
     bodyLength: (input) => bodyLengthOf(framework.rawRequest(input), exchangeOf(input)!.env),
   }
@@ -47,5 +47,11 @@ export function bodyLengthOf(request: Request, env: unknown): number | undefined
   const encoding = request.headers.get('transfer-encoding') ?? undefined
   if (length !== undefined || encoding !== undefined) return declaredLength(length, encoding)
   // Only HTTP/1 needs one of those headers to send a body, and a `Request` doesn't tell its version.
-  return nodeBindings(env)?.incoming.httpVersionMajor === 1 || request.body === null ? 0 : undefined
+  const incoming = nodeBindings(env)?.incoming
+  if (incoming?.httpVersionMajor === 1) {
+    // Middleware that rebuilds a request, as `methodOverride` does, drops them and keeps the body.
+    const { 'content-length': sentLength, 'transfer-encoding': sentEncoding } = incoming.headers
+    if (declaredLength(sentLength, sentEncoding) === 0) return 0
+  }
+  return request.body === null ? 0 : undefined
 }

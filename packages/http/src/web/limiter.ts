@@ -9,7 +9,7 @@ import type { Controls } from '../options.js'
 import { asError, type Reply, Responder } from '../response/responder.js'
 import type { RoutePolicy } from '../routes/route-policy.js'
 import { BodyMeter, type BodySize, sizeOfKept } from './body-meter.js'
-import { ClientAddress } from './client-address.js'
+import { addressOption, ClientAddress } from './client-address.js'
 import { type Exchange, exchangeOf } from './exchange.js'
 import { bodyLengthOf, readerOf, type WebFramework } from './framework.js'
 
@@ -28,6 +28,7 @@ export class WebLimiter<Input extends object, Handler extends unknown[]> {
   private readonly site: BuildSite
   /** Whether every request needs an address, whatever its key. */
   private readonly deniesAddresses: boolean
+  private readonly forgotten = new WeakSet<RequestContext<Input>>()
 
   constructor(
     options: unknown,
@@ -35,7 +36,10 @@ export class WebLimiter<Input extends object, Handler extends unknown[]> {
   ) {
     const { address, trustProxy, ...shared } = plainObject(options, 'options')
     this.responder = new Responder(shared.respond)
-    this.http = HttpLimiter.build(shared, readerOf(framework, new ClientAddress(address, trustProxy)))
+    this.http = HttpLimiter.build(
+      { ...shared, address: addressOption(address) },
+      readerOf(framework, new ClientAddress(trustProxy)),
+    )
     this.site = new BuildSite(this.http.warnings, undefined)
     this.deniesAddresses = shared.deny !== undefined && shared.mode !== 'off'
   }
@@ -47,29 +51,56 @@ export class WebLimiter<Input extends object, Handler extends unknown[]> {
     )
   }
 
-  /**
-   * Decides a request. One that comes by again is only charged for a change of policy.
-   *
-   * @param follows false if the caller will never see the response, and so leaves settling to the user
-   */
-  handle(
-    exchange: Exchange<Input>,
-    override?: PolicyOverride<Input>,
-    follows = true,
-  ): MaybePromise<Action<Handler>> {
+  /** The context in which this limiter has seen the request, unless it was told to forget it. */
+  contextOf(exchange: Exchange<Input>): RequestContext<Input> | undefined {
+    const context = this.http.ownContext(exchange.context)
+    return context === undefined || this.forgotten.has(context) ? undefined : context
+  }
+
+  /** Makes the request count as a new one if it comes by again. */
+  forget(exchange: Exchange<Input>): void {
+    const context = this.contextOf(exchange)
+    if (context !== undefined) this.forgotten.add(context)
+  }
+
+  /** Decides a request. One that comes by again is only charged for a change of policy. */
+  handle(exchange: Exchange<Input>, override?: PolicyOverride<Input>): MaybePromise<Action<Handler>> {
     try {
-      const known = this.http.ownContext(exchange.context)
+      const known = this.contextOf(exchange)
       if (known !== undefined && (override === undefined || known.skipped)) return undefined
-      const context = known ?? this.open(exchange)
-      if (override !== undefined) context.policy = override(context.policy)
-      if (context.policy.maxWaitMs > 0) watchClient(context, exchange)
-      const result = this.http.decide(context)
-      return result instanceof Promise
-        ? this.applyLater(result, context, exchange, follows)
-        : this.apply(result, context, exchange, follows)
+      return this.decide(known ?? this.open(exchange), exchange, override, true)
     } catch (error) {
       return fail(error)
     }
+  }
+
+  /** Decides a request for a caller that will never see the response, and settles for itself. Each call pays. */
+  async handleAlone(
+    exchange: Exchange<Input>,
+    override: PolicyOverride<Input>,
+  ): Promise<{ context: RequestContext<Input>; action: Action<Handler> }> {
+    try {
+      const context = this.open(exchange)
+      if (exchange.awaited) this.forget(exchange)
+      return { context, action: await this.decide(context, exchange, override, false) }
+    } catch (error) {
+      return fail(error)
+    }
+  }
+
+  /** @param follows whether to settle the request when it ends */
+  private decide(
+    context: RequestContext<Input>,
+    exchange: Exchange<Input>,
+    override: PolicyOverride<Input> | undefined,
+    follows: boolean,
+  ): MaybePromise<Action<Handler>> {
+    if (override !== undefined) context.policy = override(context.policy)
+    if (context.policy.maxWaitMs > 0) watchClient(context, exchange)
+    const result = this.http.decide(context)
+    return result instanceof Promise
+      ? this.applyLater(result, context, exchange, follows)
+      : this.apply(result, context, exchange, follows)
   }
 
   private open(exchange: Exchange<Input>): RequestContext<Input> {
@@ -95,7 +126,9 @@ export class WebLimiter<Input extends object, Handler extends unknown[]> {
     follows: boolean,
   ): MaybePromise<Action<Handler>> {
     const { decision, headers, rejection } = result
-    if (context.address === undefined) this.warnOfNoAddress(context)
+    // The key is checked too, because a proxy may write something that is no address, such as `unknown`.
+    if (context.addressKey === NO_ADDRESS || (this.deniesAddresses && context.address === undefined))
+      this.warnOfNoAddress()
     if (decision !== undefined) {
       exchange.decision = decision
       this.framework.expose?.(exchange.input, decision)
@@ -172,8 +205,7 @@ export class WebLimiter<Input extends object, Handler extends unknown[]> {
     )
   }
 
-  private warnOfNoAddress(context: RequestContext<Input>): void {
-    if (context.addressKey !== NO_ADDRESS && !this.deniesAddresses) return
+  private warnOfNoAddress(): void {
     this.http.warnings.once(
       'WEIRKIT_NO_ADDRESS',
       'A request came with no address. All such requests share one budget, and no list of addresses applies to them. Behind one proxy that adds to X-Forwarded-For, write `trustProxy: 1`. If your platform names the client elsewhere, write an `address` function that returns it.',
