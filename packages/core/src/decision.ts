@@ -1,5 +1,6 @@
 import { UNIT, unitsOf } from './engine/amounts.js'
 import { Check, type Reason, type Receipt } from './engine/check.js'
+import type { CompiledRule } from './rules/compiled-rule.js'
 import type { Policy } from './rules/policy.js'
 import type { Clock } from './runtime/clock.js'
 import { type FinalAmounts, parseSettlement, RELEASE_SLOTS, settle } from './settlement.js'
@@ -156,6 +157,16 @@ export class LimiterDecision implements Decision {
     return LimiterDecision.answerOf(decision).checks
   }
 
+  /** `undefined` once it has been turned into checks, and for a decision that never had one. */
+  static receiptOf(decision: LimiterDecision): Receipt | undefined {
+    return 'checks' in decision.#answer ? undefined : decision.#answer
+  }
+
+  /** The rule that a receipt is for. */
+  static firstRuleOf(decision: LimiterDecision): CompiledRule {
+    return decision.#policy!.rules[0]!
+  }
+
   /** The check that `rule`, `limit` and `remaining` describe, if any rule applies and enforces. */
   static limitingCheckOf(decision: LimiterDecision): Check | undefined {
     return LimiterDecision.answerOf(decision).limiting
@@ -170,7 +181,7 @@ export class LimiterDecision implements Decision {
   private static answerOf(decision: LimiterDecision): Answer {
     if ('checks' in decision.#answer) return decision.#answer
     const { key, cost, available, chargedAt, resetAt, generation } = decision.#answer
-    const rule = decision.#policy!.rules[0]!
+    const rule = LimiterDecision.firstRuleOf(decision)
     const check = new Check(rule, key, rule.fixed!.limit, rule.fixed!.capacity, cost)
     check.available = available
     check.chargedAt = chargedAt

@@ -1,6 +1,7 @@
-import { type Decision, LimiterDecision } from './decision.js'
+import { LimiterDecision } from './decision.js'
 import { type Adjustment, type Check, isBanCheck } from './engine/check.js'
 import { codedError, messageOf, show } from './errors.js'
+import { type Observer, withObserver } from './observer.js'
 import {
   invalidOption,
   oneOf,
@@ -86,7 +87,7 @@ export class LimiterCore<S> {
   /** Set once a call may wait. */
   scheduler: RefundListener | undefined = undefined
   closed = false
-  private readonly onDecision: ((decision: Decision, subject: S) => unknown) | undefined
+  private onDecision: ((decision: LimiterDecision, subject: S) => unknown) | undefined
   /** The store in which this limiter has taken the one place for a limiter without a name. */
   private unnamedIn: ConnectableStore | undefined = undefined
 
@@ -138,6 +139,10 @@ export class LimiterCore<S> {
       this.store.close()
       throw error
     }
+  }
+
+  observe(observer: Observer): void {
+    this.onDecision = withObserver(this.onDecision, observer, this.clock)
   }
 
   /** Gives a rule its id and its place in the store. */

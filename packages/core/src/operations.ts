@@ -29,7 +29,7 @@ export class Operations<S = never> {
 
   constructor(
     readonly core: LimiterCore<S>,
-    private readonly directory: Directory<S>,
+    readonly directory: Directory<S>,
   ) {
     if (core.overrides !== undefined) core.overrides.directory = directory
     this.overrides = overrideControls(core, directory)
