@@ -192,6 +192,12 @@ importers:
 
   packages/core: {}
 
+  packages/dashboard:
+    dependencies:
+      '@weirkit/core':
+        specifier: 0.1.0
+        version: link:../core
+
   packages/express:
     dependencies:
       '@weirkit/core':
@@ -443,6 +449,9 @@ importers:
       '@weirkit/core':
         specifier: workspace:*
         version: link:../packages/core
+      '@weirkit/dashboard':
+        specifier: workspace:*
+        version: link:../packages/dashboard
       '@weirkit/express':
         specifier: workspace:*
         version: link:../packages/express

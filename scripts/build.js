@@ -5,6 +5,7 @@ import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, 
 import { createRequire } from 'node:module'
 import { dirname, join, posix, sep } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { embedPage } from './embed-page.js'
 
 const root = fileURLToPath(new URL('..', import.meta.url))
 const tsc = join(dirname(createRequire(import.meta.url).resolve('typescript/package.json')), 'bin/tsc')
@@ -36,6 +37,8 @@ function linkSiblings(text, file) {
       `${quote}${posix.relative(posix.dirname(file), `${name}/${entry}.js`)}${quote}`,
   )
 }
+
+embedPage()
 
 for (const home of [root, ...packages.map((name) => join(root, 'packages', name))]) {
   rmSync(join(home, 'dist'), { recursive: true, force: true })

@@ -2,20 +2,11 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
 import { childInput, report } from '../harness.js'
 import { address, buildLimiter, drive } from './limiters.js'
+import { liveBytes } from './live-bytes.js'
 
 const { subject, scenario, upTo } = childInput()
 const MILLION = 1_000_000
 const MB = 1e6
-
-/** Live bytes: the heap, and typed arrays outside it. */
-async function liveBytes() {
-  for (let i = 0; i < 3; i++) {
-    globalThis.gc()
-    await nextTurn()
-  }
-  const { heapUsed, arrayBuffers } = process.memoryUsage()
-  return heapUsed + arrayBuffers
-}
 
 /** Watches the gaps between turns of the event loop, until the returned function is called. */
 function watchPauses() {

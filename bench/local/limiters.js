@@ -5,7 +5,7 @@ export const PEERS = ['express-rate-limit', 'rate-limiter-flexible']
 
 export async function buildLimiter(
   subject,
-  { limit = 100_000, windowMs = 60_000, options = {}, maxKeys } = {},
+  { limit = 100_000, windowMs = 60_000, options = {}, maxKeys, watched = false } = {},
 ) {
   if (subject === 'express-rate-limit') {
     const store = new (await import('express-rate-limit')).MemoryStore()
@@ -21,6 +21,8 @@ export async function buildLimiter(
   const store = memoryStore({ maxKeys })
   const windowed = options.algorithm === 'calendar' ? {} : { window: windowMs }
   const limiter = createLimiter({ store, ...(options.rules ? {} : { limit, ...windowed }), ...options })
+  if (watched)
+    (await import('weirkit/dashboard')).createDashboard({ limiters: [limiter], authorize: () => false })
   const awaited = subject === AWAITED
   const decide = awaited ? (key) => limiter.consume(key) : (key) => limiter.consumeSync(key)
   return { awaited, decide, passed: (decision) => decision.allowed, store }

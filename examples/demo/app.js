@@ -5,15 +5,17 @@ import { ALGORITHMS, buildApi, QUOTA } from './api.js'
 /**
  * The example API, once behind each algorithm, and the page that calls it.
  *
- * @param {{ clock?: () => number }} [options]
+ * @param {{ clock?: () => number, dashboard?: import('weirkit/dashboard').Dashboard }} [options]
  */
-export function buildApp({ clock = Date.now } = {}) {
+export function buildApp({ clock = Date.now, dashboard } = {}) {
   const app = express().disable('x-powered-by').disable('etag')
 
   app.use((_request, response, next) => {
     response.set({ 'Cache-Control': 'no-store', 'Content-Security-Policy': "default-src 'self'" })
     next()
   })
+
+  if (dashboard) app.use('/dashboard', dashboard)
 
   app.get('/api', (_request, response) => {
     response.json({ algorithms: ALGORITHMS, ...QUOTA, now: clock() })

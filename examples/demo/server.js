@@ -1,6 +1,8 @@
 import { createServer } from 'node:http'
+import { createDashboard } from 'weirkit/dashboard'
 import { QUOTA } from './api.js'
 import { buildApp } from './app.js'
+import { openShop } from './shop.js'
 
 const HOST = '127.0.0.1'
 const port = process.env.PORT?.trim() || '3000'
@@ -19,7 +21,16 @@ if (!/^\d+$/.test(port) || Number(port) > 65_535) {
   fail(`PORT must be a whole number from 0 to 65535 (0 picks a free port), not ${JSON.stringify(port)}.`)
 }
 
-const server = createServer(buildApp())
+const shop = openShop()
+const dashboard = createDashboard({
+  limiters: [shop.limiter],
+  // Only this machine can connect. The name is checked so that a site can't point its own name at loopback.
+  // A real app checks here that the visitor is signed in as staff.
+  authorize: (request) => [HOST, 'localhost'].includes(request.hostname),
+})
+await shop.start()
+
+const server = createServer(buildApp({ dashboard }))
 
 server.on('error', (/** @type {NodeJS.ErrnoException} */ error) => {
   const problem = error.code === 'EADDRINUSE' ? 'is already in use' : `can't be used (${error.message})`
@@ -35,6 +46,10 @@ weirkit's example API allows ${QUOTA.limit} requests every ${QUOTA.windowMs / 10
 Watch the five algorithms side by side:
 
   ${origin}/
+
+See who a made-up shop is refusing, and change their limits:
+
+  ${origin}/dashboard
 
 Or reach a 429 from another terminal (add -i to see the headers):
 

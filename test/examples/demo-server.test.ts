@@ -52,6 +52,18 @@ describe('the demo server', () => {
     expect((await demo.stop()).stderr).toBe('')
   })
 
+  it('serves the dashboard of a shop with traffic, to loopback names only', async () => {
+    const client = supertest(await runExample('demo').printed(ORIGIN))
+    expect((await client.get('/dashboard')).text).toContain('<title>Rate limits')
+    expect((await client.get('/dashboard').set('Host', 'rebound.example')).status).toBe(403)
+    const { body } = await client
+      .post('/dashboard')
+      .set('Weirkit-Dashboard', '1')
+      .send({ action: 'overview' })
+    expect(body.mostRefused[0].client).toEqual({ id: 'nightly-sync' })
+    expect(body.overrides.total).toBe(2)
+  })
+
   it('says so when the port is taken', async () => {
     const { port } = await takePort()
     expect(await runExample('demo', port).ended).toEqual({

@@ -107,6 +107,7 @@ describe.each([
         'RateLimiter',
       ],
       [`${prefix}client`]: ['limitFetch'],
+      [`${prefix}dashboard`]: ['createDashboard'],
       [`${prefix}otel`]: ['recordDecisions'],
       [`${prefix}redis`]: ['redisStore'],
       [`${prefix}postgres`]: ['postgresStore'],

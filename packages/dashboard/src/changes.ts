@@ -1,0 +1,110 @@
+// Carries out a change, and answers with the changes that would undo it.
+import type { CompiledRule, Operations } from '@weirkit/core/internal'
+import { Check, MAX_AMOUNT } from '@weirkit/core/internal/stores'
+import { HttpError } from './http-error.js'
+import type { Change, Changed, Client } from './protocol.js'
+import { isSameTarget, listedClient, listedTarget, listOverrides } from './targets.js'
+
+type ChangeOf<Action> = Change & { action: Action }
+type NewOverride = Parameters<Operations['overrides']['set']>[0]
+
+export async function applyChange(operations: Operations, change: Change): Promise<Changed> {
+  if (operations.core.mode === 'off')
+    throw new HttpError(409, "The limiter's mode is 'off', so nothing can be changed.")
+  switch (change.action) {
+    case 'set':
+    case 'delete':
+      return { undo: await changeOverride(operations, change) }
+    case 'restore':
+      await restore(operations, change)
+      return { undo: [] }
+    default:
+      return { undo: await forgive(operations, change) }
+  }
+}
+
+async function changeOverride(operations: Operations, change: ChangeOf<'set' | 'delete'>): Promise<Change[]> {
+  const { rule } = change
+  const target = listedTarget(operations, change.target, rule)
+  // Where there is one rule, naming it and leaving it out come to the same.
+  const [first, second] = operations.rules()
+  const onlyRule = second === undefined ? first?.name : undefined
+  const previous = (await listOverrides(operations)).find(
+    (each) => isSameTarget(each.target, target) && (each.rule ?? onlyRule) === (rule ?? onlyRule),
+  )
+
+  if (change.action === 'set') {
+    const { limit, burst, block, note, expiresAt } = change
+    const duration =
+      expiresAt === undefined ? change.duration : Math.ceil(expiresAt - operations.core.clock())
+    if (typeof duration === 'number' && duration <= 0) {
+      // What is being brought back would have ended by now.
+      await operations.overrides.delete({ ...target, rule })
+    } else {
+      const override = {
+        ...target,
+        rule,
+        limit: limit === 'unlimited' ? Infinity : limit,
+        burst,
+        block,
+        note,
+        duration,
+      }
+      await operations.overrides.set(override as NewOverride)
+    }
+  } else if (!(await operations.overrides.delete({ ...target, rule }))) {
+    throw new HttpError(409, 'That override has already ended, or been removed.')
+  }
+  if (previous !== undefined) return [{ action: 'set', ...previous }]
+  return change.action === 'set' ? [{ action: 'delete', target, rule }] : []
+}
+
+/** A rule's own counts, one for each route that declares it. Its address ceiling has a name of its own. */
+function countsOf({ directory }: Operations, client: Client, name: string) {
+  const { rules, key } = directory.targetOf(client, name)
+  return { key, rules: rules.filter((rule) => rule.name === name) }
+}
+
+async function forgive(
+  operations: Operations,
+  { action, target: given, rule: name }: ChangeOf<'unban' | 'reset'>,
+): Promise<Change[]> {
+  const { core } = operations
+  const target = listedClient(operations, given, name)
+  const { rules, key } = countsOf(operations, target, name)
+  const undo = await Promise.all(
+    rules.map(async (rule): Promise<Change[]> => {
+      const { spent, bannedUntil } = await core.store.inspect(rule, key)
+      // Slots that are put back would have no request to release them.
+      const amount = action === 'reset' && !rule.holdsSlots ? Math.max(0, Math.round(spent)) : 0
+      if (amount === 0 && bannedUntil === 0) return []
+      return [{ action: 'restore', target, rule: name, ruleId: rule.spec.id, amount, bannedUntil }]
+    }),
+  )
+  await core[action]({ rules, key })
+  return undo.flat()
+}
+
+async function restore(
+  operations: Operations,
+  { target, rule: name, ruleId, amount, bannedUntil }: ChangeOf<'restore'>,
+): Promise<void> {
+  const { core } = operations
+  const { rules, key } = countsOf(operations, listedClient(operations, target, name), name)
+  const rule = rules.find(({ spec }) => spec.id === ruleId)
+  if (rule === undefined || (rule.holdsSlots && amount > 0)) {
+    throw new HttpError(409, 'The rule has changed since then.')
+  }
+  if (amount > 0) await charge(operations, rule, key, amount)
+  const banMs = Math.ceil(bannedUntil - core.clock())
+  if (banMs > 0) await core.ban({ rules: [rule], key }, banMs)
+}
+
+/** Adds to a count whatever the limit is, since the client may have spent more since it was reset. */
+async function charge({ core }: Operations, rule: CompiledRule, key: string, amount: number): Promise<void> {
+  const check = new Check(rule, key, rule.fixed?.limit ?? amount, MAX_AMOUNT, amount)
+  await core.store.decide([check], false)
+  if (check.degraded) throw new HttpError(503, 'The store did not answer.')
+  if (check.reason !== undefined)
+    throw new HttpError(409, "The client has been banned since, so its count can't be put back.")
+}

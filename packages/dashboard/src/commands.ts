@@ -1,0 +1,76 @@
+// Checks the shape of a command. Whether its rule, limit or address makes sense is for the limiter to say.
+import { isRecord, show } from '@weirkit/core/internal/options'
+import { MAX_AMOUNT } from '@weirkit/core/internal/stores'
+import { HttpError } from './http-error.js'
+import type { Change, Query } from './protocol.js'
+
+type Command = Query | Change
+type Test = (value: unknown) => boolean
+
+const isText: Test = (value) => typeof value === 'string'
+const isNumber: Test = (value) => Number.isFinite(value) && (value as number) >= 0
+const isTrue: Test = (value) => value === true
+const isAmount: Test = (value) =>
+  Number.isInteger(value) && isNumber(value) && (value as number) <= MAX_AMOUNT
+const optional =
+  (test: Test): Test =>
+  (value) =>
+    value === undefined || test(value)
+
+/** The first field that fails its test, or has none. */
+function faultIn(fields: Record<string, unknown>, tests: Record<string, Test>): string | undefined {
+  return Object.keys({ ...tests, ...fields }).find(
+    (name) => !Object.hasOwn(tests, name) || !tests[name]!(fields[name]),
+  )
+}
+
+const oneOf =
+  (...shapes: Record<string, Test>[]): Test =>
+  (value) =>
+    isRecord(value) && shapes.some((tests) => faultIn(value, tests) === undefined)
+
+const CLIENTS: Record<string, Test>[] = [{ id: isText, hashed: optional(isTrue) }, { ip: isText }]
+const UNDER_RULE = { target: oneOf(...CLIENTS), rule: isText }
+const OVERRIDE = { target: oneOf(...CLIENTS, { everyone: isTrue }), rule: optional(isText) }
+
+const FIELDS: Record<Command['action'], Record<string, Test>> = {
+  overview: { filter: optional(isText) },
+  client: { target: oneOf(...CLIENTS) },
+  unban: UNDER_RULE,
+  reset: UNDER_RULE,
+  restore: { ...UNDER_RULE, ruleId: isText, amount: isAmount, bannedUntil: isNumber },
+  delete: OVERRIDE,
+  set: {
+    ...OVERRIDE,
+    limit: optional((value) => value === 'unlimited' || isNumber(value)),
+    burst: optional(isNumber),
+    note: optional(isText),
+    duration: optional(isText),
+    block: optional(isTrue),
+    expiresAt: optional(isNumber),
+  },
+}
+
+export function parseCommand(text: string, limiterCount: number): { index: number; command: Command } {
+  const { limiter: index = 0, action, ...fields } = parseObject(text)
+  if (typeof index !== 'number' || !Number.isInteger(index) || index < 0 || index >= limiterCount) {
+    throw new HttpError(400, 'There is no such limiter. Reload the page.')
+  }
+  if (typeof action !== 'string' || !Object.hasOwn(FIELDS, action)) {
+    throw new HttpError(400, `\`action\` must be one of ${Object.keys(FIELDS).join(', ')}.`)
+  }
+  const fault = faultIn(fields, FIELDS[action as Command['action']])
+  if (fault !== undefined)
+    throw new HttpError(400, `The field ${show(fault)} is missing, malformed or unknown.`)
+  return { index, command: { action, ...fields } as Command }
+}
+
+function parseObject(text: string): Record<string, unknown> {
+  try {
+    const value = JSON.parse(text)
+    if (isRecord(value)) return value
+  } catch {
+    // The parser's own message would quote the body, which may hold a secret id.
+  }
+  throw new HttpError(400, 'A command must be a JSON object.')
+}

@@ -1,0 +1,121 @@
+// Answers the page's two questions: how is the limiter doing, and how is this client?
+import type { Usage } from '@weirkit/core'
+import type { Operations } from '@weirkit/core/internal'
+import { messageOf } from '@weirkit/core/internal/options'
+import type { Client, ClientReport, Overview, TopClient } from './protocol.js'
+import { isSameTarget, listedClient, listOverrides, toAmount } from './targets.js'
+import { Series } from './traffic/series.js'
+import type { TopClients } from './traffic/top-clients.js'
+import type { Watched } from './watched.js'
+
+const CLIENTS_LISTED = 10
+/** How far down the most refused a client is looked for. Naming each may cost a SHA-256. */
+const CLIENTS_SEARCHED = 200
+const OVERRIDES_LISTED = 50
+
+export async function overviewOf(
+  { operations, traffic }: Watched,
+  filter = '',
+): Promise<Omit<Overview, 'limiters' | 'readOnly'>> {
+  const overrides = operations.hasOverrides ? await overridesMatching(operations, filter) : undefined
+  const now = operations.core.clock()
+  traffic.advanceTo(now)
+  const declared = new Map(operations.rules().map((rule) => [rule.name, rule]))
+  const rules = [...new Set([...declared.keys(), ...traffic.rules.keys()])].map((name) => ({
+    name,
+    shadow: declared.get(name)?.shadow ?? false,
+    ceiling: !declared.has(name),
+    ...(traffic.rules.get(name) ?? new Series()).until(traffic.minute),
+  }))
+  return {
+    mode: operations.core.mode,
+    hasAddresses: operations.takesAddresses,
+    now,
+    since: traffic.since,
+    health: operations.health(),
+    total: traffic.total.until(traffic.minute),
+    blocked: traffic.blocked.until(traffic.minute),
+    rules,
+    busiest: topOf(operations, traffic.busiest, CLIENTS_LISTED),
+    mostRefused: topOf(operations, traffic.mostRefused, CLIENTS_LISTED),
+    overrides,
+  }
+}
+
+/** Requests without an address share a key that names no client, and are left out. */
+function topOf(operations: Operations, clients: TopClients, length: number): TopClient[] {
+  return clients
+    .ranked()
+    .slice(0, length)
+    .flatMap(({ key, rule, count }) => {
+      const client = operations.clientOf(key)
+      return client === undefined ? [] : { client, rule, count }
+    })
+}
+
+/** An outage is when the rest of the page matters most, so it is reported here and fails nothing else. */
+async function overridesMatching(operations: Operations, filter: string): Promise<Overview['overrides']> {
+  try {
+    const all = await listOverrides(operations)
+    const wanted = filter.trim().replace(/^#/, '').toLowerCase()
+    const matching = all.filter(({ target, rule, note }) => {
+      const name = 'id' in target ? target.id : 'ip' in target ? target.ip : 'everyone'
+      return [name, rule, note].some((text) => text?.toLowerCase().includes(wanted))
+    })
+    return { total: all.length, matching: matching.length, newest: matching.slice(0, OVERRIDES_LISTED) }
+  } catch (error) {
+    return { total: 0, matching: 0, newest: [], error: messageOf(error) }
+  }
+}
+
+export async function clientReport({ operations, traffic }: Watched, given: Client): Promise<ClientReport> {
+  const client = listedClient(operations, given)
+  const [{ usage, needsRule }, block] = await Promise.all([
+    usageOf(operations, client),
+    blockOn(operations, client),
+  ])
+  const names = operations.rules().map(({ name }) => name)
+  const refused = topOf(operations, traffic.mostRefused, CLIENTS_SEARCHED).find((each) =>
+    isSameTarget(each.client, client),
+  )
+  return {
+    client,
+    now: operations.core.clock(),
+    usage: usage.map((each) => ({
+      ...each,
+      ceiling: !names.includes(each.name),
+      limit: toAmount(each.limit),
+      remaining: toAmount(each.remaining),
+      // `usage` gives a block as a ban under every rule, but no unban would end it.
+      bannedUntil: block === undefined ? each.bannedUntil : undefined,
+    })),
+    needsRule,
+    block,
+    refused,
+  }
+}
+
+/** Where rules take their ids from different places, each is asked about the id alone. */
+async function usageOf(
+  operations: Operations,
+  client: Client,
+): Promise<{ usage: Usage[]; needsRule: boolean }> {
+  try {
+    return { usage: await operations.usage(client), needsRule: false }
+  } catch (error) {
+    if (Object(error).code !== 'WEIRKIT_AMBIGUOUS_KEY') throw error
+    const rules = operations.rules().filter(({ byAddress }) => !byAddress)
+    const each = await Promise.all(rules.map(({ name }) => operations.usage(client, name)))
+    return { usage: each.flat(), needsRule: true }
+  }
+}
+
+async function blockOn(operations: Operations, client: Client): Promise<ClientReport['block']> {
+  const { addresses } = operations.directory
+  if (operations.core.mode !== 'enforce') return undefined
+  if ('ip' in client && addresses?.isDenied(client.ip)) return 'deny'
+  const blocks = operations.hasOverrides ? (await listOverrides(operations)).filter(({ block }) => block) : []
+  if ('id' in client) return blocks.find(({ target }) => isSameTarget(target, client))
+  const ranges = blocks.flatMap((block) => ('ip' in block.target ? { block, range: block.target.ip } : []))
+  return addresses?.index(ranges, ({ range }) => range)(client.ip)?.value.block
+}
