@@ -16,6 +16,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { memoryStore } from 'weirkit'
 import { rateLimit } from 'weirkit/express'
 import { rateLimit as fastifyLimit } from 'weirkit/fastify'
+import { rateLimit as fetchLimit } from 'weirkit/fetch'
 import { rateLimit as honoLimit } from 'weirkit/hono'
 import { rateLimit as koaLimit } from 'weirkit/koa'
 import { WebSocket } from 'ws'
@@ -184,6 +185,17 @@ test('in Hono, a refusal replaces an earlier Cache-Control', async () => {
     .use((c, next) => c.header('Cache-Control', 'public, max-age=300') ?? next())
     .use(honoLimit({ limit: 0, onWarning() {} }))
   expect((await app.request('/')).headers.get('cache-control')).toBe('no-store')
+})
+
+test('a `trustProxy` that is higher than the header is long is warned of', async () => {
+  const onWarning = vi.fn()
+  const request = new Request('http://localhost/', { headers: { 'x-forwarded-for': '192.0.2.1' } })
+  await fetchLimit({ trustProxy: 2, onWarning }).check(request)
+  expect(onWarning.mock.calls.map(([{ code }]) => code)).toContain('WEIRKIT_UNTRUSTED_PROXY')
+})
+
+test('`check` refuses a cost that it would ignore', async () => {
+  await expect(fetchLimit().check(new Request('http://localhost/'), 20)).rejects.toThrow('no cost')
 })
 
 describe('Fastify', () => {

@@ -1,6 +1,6 @@
 import type { Decision } from '@weirkit/core'
 import { LimiterDecision } from '@weirkit/core/internal'
-import { invalidOption } from '@weirkit/core/internal/options'
+import { invalidOption, optionError } from '@weirkit/core/internal/options'
 import type { Controls, Route } from '@weirkit/http'
 import {
   type Action,
@@ -123,6 +123,11 @@ export function rateLimit<R extends Request = Request>(options: RateLimitOptions
   }
 
   async function check(request: Request, ...rest: unknown[]) {
+    if (typeof rest[0] === 'number') {
+      throw optionError(
+        "`check` takes the handler's arguments, and no cost. Give the cost in `routes`, or use `wrap`.",
+      )
+    }
     const exchange = enter(request, rest)
     // Inside a handler that this limiter wraps, the request has been charged already.
     const charged = limiter.contextOf(exchange)

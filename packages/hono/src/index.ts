@@ -1,5 +1,6 @@
 import type { Decision } from '@weirkit/core'
 import type { Controls, Cost } from '@weirkit/http'
+import { requireBuildCall } from '@weirkit/http'
 import {
   type Action,
   checkResponse,
@@ -143,6 +144,8 @@ async function follow(
  * app.get('/report', limiter.cost(20), handler)
  */
 export function rateLimit<E extends Env = AnyEnv>(options: RateLimitOptions<E> = {}): RateLimitMiddleware<E> {
+  // biome-ignore lint/complexity/noArguments: A rest parameter would show in the public type.
+  requireBuildCall(arguments)
   const limiter = new WebLimiter<Context, Handler>(options, hono)
 
   function middleware(override?: PolicyOverride<Context>): MiddlewareHandler {

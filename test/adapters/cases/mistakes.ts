@@ -55,6 +55,12 @@ export function mistakeCases({ start }) {
     expect((await start(options)).warnings).toEqual(warnings)
   })
 
+  test('a `count` that returns nothing is warned of', async () => {
+    const app = await start({ count() {} })
+    await app.get()
+    await expect.poll(() => app.warnings).toEqual(['WEIRKIT_COUNT_NOT_BOOLEAN'])
+  })
+
   test('a `skip` that returns an object skips, and is warned of', async () => {
     const app = await start({ limit: 0, skip: async () => ({ isAdmin: false }) })
     expect([await app.statuses(2), app.warnings]).toEqual([[200, 200], ['WEIRKIT_SKIP_NOT_BOOLEAN']])

@@ -67,6 +67,11 @@ export function settleOutcome<Request>(
 function ask(count: () => unknown, warnings: Warnings): boolean {
   try {
     const answer = count()
+    if (answer === undefined) {
+      const message =
+        'The `count` function returned nothing, which counts as false, so the request was refunded. Return true or false.'
+      warnings.once('WEIRKIT_COUNT_NOT_BOOLEAN', message)
+    }
     if (!isPromise(answer)) return Boolean(answer)
     answer.then(ignore, ignore)
     throw new Error('it returned a promise, and must return true or false')

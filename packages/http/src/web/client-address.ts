@@ -5,8 +5,6 @@ import { peerAddress } from './host.js'
 
 /** Finds the address that a `Request` lacks, as a framework would: by `trustProxy`, else from the runtime. */
 export class ClientAddress {
-  /** Whether the app or its platform has accounted for proxies, so that no warning of them is due. */
-  readonly knowsProxies: boolean
   private readonly proxies: number
 
   constructor(trustProxy: unknown = 0) {
@@ -14,16 +12,21 @@ export class ClientAddress {
       throw invalidOption('trustProxy', trustProxy, 'the number of proxies in front of the app, such as 1')
     }
     this.proxies = trustProxy
-    this.knowsProxies = trustProxy > 0 || ON_WORKERS
   }
 
   of<Input>({ request, env }: Exchange<Input>): string | undefined {
-    if (this.proxies > 0) {
-      // Each proxy appends the address that it saw. Anything further left was written by the client.
-      const entry = request.headers.get('x-forwarded-for')?.split(',').at(-this.proxies)?.trim()
-      if (entry) return entry
-    }
-    return peerAddress(request, env)
+    return this.forwarded(request) || peerAddress(request, env)
+  }
+
+  /** Whether the app or its platform has accounted for a request's proxies, so that no warning of them is due. */
+  knowsProxiesOf(request: Request): boolean {
+    return ON_WORKERS || Boolean(this.forwarded(request))
+  }
+
+  private forwarded(request: Request): string | undefined {
+    if (this.proxies === 0) return undefined
+    // Each proxy appends the address that it saw. Anything further left was written by the client.
+    return request.headers.get('x-forwarded-for')?.split(',').at(-this.proxies)?.trim()
   }
 }
 

@@ -25,7 +25,7 @@ export function readerOf<Input extends object>(
 ): RequestReader<Input> {
   return {
     ...framework,
-    proxyAdvice: 'set `trustProxy` to the number of proxies in front of it',
+    proxyAdvice: 'set `trustProxy` to the number of proxies in front of it, and no higher',
     lowersHeaderNames: true,
     method: (input) => framework.rawRequest(input).method,
     otherPathMatches: 'loosely',
@@ -36,7 +36,7 @@ export function readerOf<Input extends object>(
     url: (input) => framework.rawRequest(input).url,
     header: (input, name) => framework.rawRequest(input).headers.get(name) ?? undefined,
     address: (input) => address.of(exchangeOf(input)!),
-    trustsProxy: () => address.knowsProxies,
+    trustsProxy: (input) => address.knowsProxiesOf(framework.rawRequest(input)),
     bodyLength: (input) => bodyLengthOf(framework.rawRequest(input), exchangeOf(input)!.env),
   }
 }
