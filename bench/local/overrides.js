@@ -1,22 +1,22 @@
-// The rate of decisions in a limiter with 10,000 overrides, or in the same limiter without the option.
+// The rate of decisions in a limiter with 10,000 overrides, and in the same limiter without the option.
+// The two take turns in short runs, timed by the process's CPU time, so other load falls on both alike.
 import { createLimiter } from 'weirkit'
 import { rateLimit } from 'weirkit/fetch'
 import { childInput, report } from '../harness.js'
 import { address, addresses, drive } from './limiters.js'
 
 const COUNT = 10_000
-const WARM_UP_MS = 400
-const MEASURE_MS = 1000
+const WARM_UP_TURNS = 10
+const TURNS = 20
 const LIMIT = 1_000_000
 
-const { verb, overrides, overridden = false } = childInput()
+const { verb, overridden = false } = childInput()
 const keys = addresses(COUNT)
-const options = { limit: LIMIT, overrides }
 // Overrides are for the clients that call, or else for as many others that look like them.
 const targetAt = (i) => address(overridden ? i : COUNT + i)
 
-async function inCore() {
-  const limiter = createLimiter(options)
+async function inCore(overrides) {
+  const limiter = createLimiter({ limit: LIMIT, overrides })
   for (let i = 0; overrides && i < COUNT; i++)
     await limiter.overrides.set({ id: targetAt(i), limit: 2 * LIMIT })
   const limit = overrides && overridden ? 2 * LIMIT : LIMIT
@@ -25,8 +25,8 @@ async function inCore() {
   return { awaited: verb === 'consume', decide, passed }
 }
 
-async function inAdapter() {
-  const limiter = rateLimit({ ...options, key: { header: 'x-api-key' }, trustProxy: 1 })
+async function inAdapter(overrides) {
+  const limiter = rateLimit({ limit: LIMIT, overrides, key: { header: 'x-api-key' }, trustProxy: 1 })
   for (let i = 0; overrides && i < COUNT; i++) {
     const target = i % 2 === 0 ? { id: targetAt(i) } : { ip: `${address(COUNT + 16 * i + 16)}/28` }
     await limiter.overrides.set({ ...target, limit: 2 * LIMIT })
@@ -37,20 +37,19 @@ async function inAdapter() {
   return { awaited: true, decide: (key) => limiter.check(requestOf(key)), passed }
 }
 
-const limiter = await (verb === 'check' ? inAdapter() : inCore())
-const callsPerClockRead = verb === 'check' ? 1000 : 10_000
+const build = verb === 'check' ? inAdapter : inCore
+const limiters = [await build(false), await build(true)]
+const callsPerTurn = verb === 'check' ? 500 : 30_000
 const keyAt = (i) => keys[(i * 7919) % COUNT]
-let made = 0
 
-async function millionsPerSecond(durationMs) {
-  const [startedAt, madeBefore] = [performance.now(), made]
-  do {
-    const admitted = await drive(limiter, keyAt, made, callsPerClockRead)
-    if (admitted !== callsPerClockRead) throw new Error('A call was refused, or had the wrong limit')
-    made += callsPerClockRead
-  } while (performance.now() - startedAt < durationMs)
-  return (made - madeBefore) / (performance.now() - startedAt) / 1000
+const microseconds = [0, 0]
+for (let turn = 0; turn < WARM_UP_TURNS + TURNS; turn++) {
+  for (const [index, limiter] of limiters.entries()) {
+    const before = process.cpuUsage()
+    const admitted = await drive(limiter, keyAt, turn * callsPerTurn, callsPerTurn)
+    const { user, system } = process.cpuUsage(before)
+    if (admitted !== callsPerTurn) throw new Error('A call was refused, or had the wrong limit')
+    if (turn >= WARM_UP_TURNS) microseconds[index] += user + system
+  }
 }
-
-await millionsPerSecond(WARM_UP_MS)
-report({ rate: await millionsPerSecond(MEASURE_MS) })
+report(microseconds.map((spent) => (TURNS * callsPerTurn) / spent))

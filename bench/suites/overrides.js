@@ -1,8 +1,8 @@
-import { byRound, eachAlone } from '../harness.js'
+import { byRound, inChild } from '../harness.js'
 
 export const title = 'Overrides'
 export const method =
-  'One call after another for 1 s, after a warm-up, from 10,000 clients in memory, where a decision is quickest and a look-up shows most. The same limiter runs without `overrides: true`, and with 10,000 overrides. In the fetch handler each call builds its Request, and half of the overrides are address ranges.'
+  'One call after another from 10,000 clients in memory, where a decision is quickest and a look-up shows most. The same limiter runs without `overrides: true` and with 10,000 overrides, by turns in one process, timed by CPU time. In the fetch handler each call builds its Request, and half of the overrides are address ranges.'
 
 const SCRIPT = new URL('../local/overrides.js', import.meta.url)
 const WITHOUT = 'weirkit without overrides'
@@ -19,8 +19,12 @@ export async function run({ rounds, wants }) {
   const figures = []
   for (const { title, input } of PARTS) {
     if (!wants(title, { hasTargets: true })) continue
-    const inputs = { [WITHOUT]: { ...input, overrides: false }, [WITH]: { ...input, overrides: true } }
-    const { rate } = await eachAlone(SCRIPT, inputs, rounds)
+    const rate = { [WITHOUT]: [], [WITH]: [] }
+    for (let round = 0; round < rounds; round++) {
+      const [plain, overridden] = await inChild(SCRIPT, input)
+      rate[WITHOUT].push(plain)
+      rate[WITH].push(overridden)
+    }
     const target = { text: 'with ÷ without', ...byRound(rate, (of) => of(WITH) / of(WITHOUT)), atLeast: 0.85 }
     figures.push({ title, unit: 'millions a second', better: 'higher', samples: rate, targets: [target] })
   }

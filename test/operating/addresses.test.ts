@@ -115,3 +115,12 @@ test('an override by id warns under the default key', async () => {
   expect(limiter.warnings).toEqual(['WEIRKIT_FORGEABLE_OVERRIDE'])
   expect(operationsOf(limiter).clientOf('ip:2001:db8:0:100::/56')).toEqual({ ip: '2001:db8:0:100::' })
 })
+
+test('a request with no address warns once an override is by address', async () => {
+  const { overrides, check, warnings } = api({ key: () => 'acme' })
+  await check(new Request('http://api.test/'))
+  expect(warnings).toEqual([])
+  await overrides.set({ ip: '10.0.0.0/8', block: true })
+  await check(new Request('http://api.test/'))
+  expect(warnings).toEqual(['WEIRKIT_NO_ADDRESS'])
+})

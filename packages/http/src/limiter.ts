@@ -168,6 +168,11 @@ export class HttpLimiter<Request> {
     return andThen(this.addressBlockMs(context), this.decideUnlessBlocked, context)
   }
 
+  /** Whether any override is by address. */
+  get overridesAddresses(): boolean {
+    return this.core.overrides?.hasRanges() ?? false
+  }
+
   /** How long an override blocks a request's address, or 0. */
   private addressBlockMs(context: RequestContext<Request>): MaybePromise<number> {
     const { overrides } = this.core

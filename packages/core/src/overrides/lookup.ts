@@ -9,6 +9,7 @@ import type { Clock } from '../runtime/clock.js'
 import type { Warnings } from '../runtime/warnings.js'
 import type { OverrideCopy, OverrideSource } from './copy.js'
 import { isInForce, type StoredOverride } from './format.js'
+import { KeyFilter } from './key-filter.js'
 
 type ByKey = Map<string, StoredOverride[]>
 
@@ -21,6 +22,8 @@ export class OverrideLookup<S> {
   private readonly copy: OverrideCopy
   private version = 0
   private byKey: ByKey = new Map()
+  /** `undefined` while no override is by key. */
+  private filter: KeyFilter | undefined = undefined
   private byDigest: ByKey = new Map()
   private forEveryone = new Map<string, StoredOverride>()
   private around: ((address: string | undefined) => Nested<StoredOverride> | undefined) | undefined =
@@ -41,11 +44,11 @@ export class OverrideLookup<S> {
   /** Whether an override may bear on a call under one rule. Most calls ask only this. */
   touches(rule: CompiledRule, key: string, subject: S): boolean {
     if (this.version !== this.copy.version) this.rebuild()
-    if (this.byKey.has(key)) return true
+    if (this.filter?.mayHave(key) && this.byKey.has(key)) return true
     return (
       !this.onlyKeys &&
       (this.forEveryone.has(rule.name) ||
-        this.ofKey(key).length > 0 ||
+        (this.byDigest.size > 0 && this.byDigest.has(hashOf(key))) ||
         this.around?.(this.directory.addresses!.of(subject)) !== undefined)
     )
   }
@@ -56,24 +59,28 @@ export class OverrideLookup<S> {
    * @param checks with the code's limits, `Infinity` included. They are not changed.
    */
   apply(checks: Check[], subject: S): Check[] | number {
-    if (!checks.some(({ rule, key, limit }) => limit === Infinity || this.touches(rule, key, subject)))
-      return checks
+    let touched = false
+    for (const { rule, key, limit } of checks)
+      touched ||= limit === Infinity || this.touches(rule, key, subject)
+    if (!touched) return checks
+
     const now = this.clock()
     const address = this.directory.addresses?.of(subject)
-    const blockedUntil = Math.max(
-      ...checks.map(({ rule, key }) => this.blockedUntil(rule, key, address, now)),
-    )
-    if (blockedUntil > now) return blockedUntil - now
-
-    return checks.flatMap((check) => {
+    const applied: Check[] = []
+    let blockedUntil = 0
+    for (const check of checks) {
       const { rule, key, cost } = check
+      blockedUntil = Math.max(blockedUntil, this.blockedUntil(rule, key, address, now))
       const ownKey = rule.variantOf && checks.find((each) => each.rule === rule.variantOf)?.key
       const amounts = this.amountsOf(rule, ownKey ?? key, address, check.limit, now)
-      if (amounts === undefined)
-        return check.limit === Infinity ? (liftedCheck(rule, key, false) ?? []) : check
-      if (amounts.limit === Infinity) return liftedCheck(rule, key, true) ?? []
-      return new Check(rule, key, amounts.limit, amounts.capacity, cost)
-    })
+      if ((amounts ?? check).limit < Infinity) {
+        applied.push(amounts ? new Check(rule, key, amounts.limit, amounts.capacity, cost) : check)
+      } else {
+        const lifted = liftedCheck(rule, key, amounts !== undefined)
+        if (lifted !== undefined) applied.push(lifted)
+      }
+    }
+    return blockedUntil > now ? blockedUntil - now : applied
   }
 
   /** Whether any override is by address. */
@@ -84,17 +91,17 @@ export class OverrideLookup<S> {
 
   /** How long a call's address stays blocked, or 0. Ask `hasRanges` first. */
   addressBlockMs(subject: S): number {
-    const nested = this.around?.(this.directory.addresses!.of(subject))
-    if (nested === undefined || !this.blocks) return 0
-    return Math.max(endOfBlocks(valuesOf(nested)) - this.clock(), 0)
+    const end = this.blocks ? endOfBlocks(this.around?.(this.directory.addresses!.of(subject))) : 0
+    return end === 0 ? 0 : Math.max(end - this.clock(), 0)
   }
 
   /** When the last block ends on a client that has `key` under `rule`. 0 if there is none. */
   blockedUntil(rule: CompiledRule, key: string, address: string | undefined, now: number): number {
     if (this.version !== this.copy.version) this.rebuild()
     if (!this.blocks) return 0
-    const byId = this.ofKey(key).filter((each) => each.block && this.sharesIds(each.rule, rule))
-    const end = endOfBlocks([...byId, ...valuesOf(this.around?.(address))])
+    let end = endOfBlocks(this.around?.(address))
+    for (const { block, rule: name, expiresAt = Infinity } of this.ofKey(key))
+      if (block && this.sharesIds(name, rule)) end = Math.max(end, expiresAt)
     return end > now ? end : 0
   }
 
@@ -113,17 +120,12 @@ export class OverrideLookup<S> {
   ): { limit: number; capacity: number } | undefined {
     if (this.version !== this.copy.version) this.rebuild()
     const { name } = rule.variantOf ?? rule
-    const applies = (each: StoredOverride) => each.rule === name && !each.block && isInForce(each, now)
-    // Others at the address count against a ceiling too, so one id's lower limit must not lower it.
-    const lowersCeiling = ({ limit }: StoredOverride) =>
-      rule.variantOf !== undefined &&
-      coded !== undefined &&
-      limit! < Infinity &&
-      rule.amountOf(limit!) < coded
-    const override =
-      this.ofKey(key).find((each) => applies(each) && !lowersCeiling(each)) ??
-      valuesOf(this.around?.(address)).find(applies) ??
-      (coded === 0 ? undefined : this.ofEveryone(name, now))
+    let override: StoredOverride | undefined
+    for (const each of this.ofKey(key))
+      if (isLimitOf(each, name, now) && !lowersCeiling(each, rule, coded)) override ??= each
+    for (let each = this.around?.(address); each && !override; each = each.wider)
+      if (isLimitOf(each.value, name, now)) override = each.value
+    if (coded !== 0) override ??= this.ofEveryone(name, now)
     if (override === undefined) return undefined
 
     const { limit = 0, burst = limit } = override
@@ -171,6 +173,8 @@ export class OverrideLookup<S> {
         unknownRules.add(override.rule)
       }
     }
+    this.filter = this.byKey.size === 0 ? undefined : new KeyFilter()
+    for (const key of this.byKey.keys()) this.filter!.add(key)
     this.around = ranges.length === 0 ? undefined : this.directory.addresses?.index(ranges, ({ ip }) => ip!)
     this.onlyKeys = this.byDigest.size === 0 && this.forEveryone.size === 0 && this.around === undefined
     this.version = this.copy.version
@@ -191,12 +195,18 @@ function add(map: ByKey, key: string, override: StoredOverride): void {
   else others.push(override)
 }
 
-function valuesOf<T>(nested: Nested<T> | undefined): T[] {
-  const values: T[] = []
-  for (let each = nested; each !== undefined; each = each.wider) values.push(each.value)
-  return values
+function isLimitOf(override: StoredOverride, rule: string, now: number): boolean {
+  return override.rule === rule && !override.block && isInForce(override, now)
 }
 
-function endOfBlocks(overrides: readonly StoredOverride[]): number {
-  return Math.max(0, ...overrides.map(({ block, expiresAt = Infinity }) => (block ? expiresAt : 0)))
+/** Others at the address count against a ceiling too, so one id's lower limit must not lower it. */
+function lowersCeiling({ limit = 0 }: StoredOverride, rule: CompiledRule, coded = 0): boolean {
+  return rule.variantOf !== undefined && limit < Infinity && rule.amountOf(limit) < coded
+}
+
+function endOfBlocks(nested: Nested<StoredOverride> | undefined): number {
+  let end = 0
+  for (let each = nested; each !== undefined; each = each.wider)
+    if (each.value.block) end = Math.max(end, each.value.expiresAt ?? Infinity)
+  return end
 }

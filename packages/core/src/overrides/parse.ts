@@ -74,11 +74,27 @@ export function parseOverride<S>(
   }
   const named = rule === undefined ? all : rulesNamed(all, rule)
   const rules = id === undefined ? named : directory.targetOf({ id, hashed }, rule).rules
-  const effect = block ? parseBlock(options) : parseLimits(options, rules)
-  return { override: { ...target, rule, ...effect, note, setAt: now, expiresAt }, rules }
+  const { key, digest, ip, everyone } = target
+  const effect = block ? undefined : parseLimits(options, rules)
+  if (block) checkBlock(options)
+  // Spreading would give each override a shape of its own in V8, which slows every decision that reads one.
+  const override = {
+    key,
+    digest,
+    ip,
+    everyone,
+    rule,
+    limit: effect?.limit,
+    burst: effect?.burst,
+    block: block as true | undefined,
+    note,
+    setAt: now,
+    expiresAt,
+  }
+  return { override, rules }
 }
 
-function parseBlock({ ip, everyone, rule, burst }: RawOptions): { block: true } {
+function checkBlock({ ip, everyone, rule, burst }: RawOptions): void {
   if (everyone !== undefined)
     throw optionError("`everyone` can't be blocked. To refuse everyone under a rule, set `limit: 0`.")
   if (ip !== undefined && rule !== undefined)
@@ -86,7 +102,6 @@ function parseBlock({ ip, everyone, rule, burst }: RawOptions): { block: true } 
       'A block by `ip` holds under every rule. Remove `rule`, or set `limit: 0` for that rule.',
     )
   if (burst !== undefined) throw optionError("`burst` belongs to a `limit`, and can't stand beside `block`.")
-  return { block: true }
 }
 
 function parseLimits({ limit, burst }: RawOptions, rules: readonly CompiledRule[]) {

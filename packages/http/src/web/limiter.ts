@@ -127,7 +127,10 @@ export class WebLimiter<Input extends object, Handler extends unknown[]> {
   ): MaybePromise<Action<Handler>> {
     const { decision, headers, rejection } = result
     // The key is checked too, because a proxy may write something that is no address, such as `unknown`.
-    if (context.addressKey === NO_ADDRESS || (this.deniesAddresses && context.address === undefined))
+    if (
+      context.addressKey === NO_ADDRESS ||
+      (context.address === undefined && (this.deniesAddresses || this.http.overridesAddresses))
+    )
       this.warnOfNoAddress()
     if (decision !== undefined) {
       exchange.decision = decision
