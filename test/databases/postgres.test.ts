@@ -132,6 +132,23 @@ describePostgres(NEWEST, 'postgresStore', (server) => {
     }
   })
 
+  test.for([
+    ['locked', (table) => `LOCK ${table}`],
+    ['being created', (table) => `CREATE TABLE ${table} ()`],
+  ])('a call that gives up on a table that is %s leaves no session waiting', async ([state, hold]) => {
+    const table = newTable()
+    const pool = poolOn(server, { application_name: table })
+    const limiter = limiterOn(storeOn(pool, { table, timeout: '300ms' }))
+    if (state === 'locked') await until(async () => !(await limiter.consume('k')).degraded)
+    const migration = await poolOn(server).connect()
+    onTestFinished(() => migration.release(true))
+    await migration.query(`BEGIN; ${hold(table)}`)
+    expect((await limiter.consume('k')).degraded).toBe(true)
+    await limiter.close()
+    const waiting = "SELECT FROM pg_stat_activity WHERE application_name = $1 AND wait_event_type = 'Lock'"
+    await until(async () => (await query(server, waiting, [table])).length === 0)
+  })
+
   test('it holds two connections at most, and sweeps what has expired and nothing else', async () => {
     const pool = poolOn(server)
     const table = newTable()

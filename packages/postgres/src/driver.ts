@@ -82,7 +82,7 @@ export class PostgresDriver implements StoreDriver {
   /** A lone key that nobody else is changing needs no lock, which saves Postgres a write. Returns whether it worked. */
   private async trySwap(session: Session, key: string, update: Update): Promise<boolean> {
     if (performance.now() < this.contendedUntil) return false
-    const read = (await session.query(this.sql.read(key)))[0]!.rows[0] as Row & Conditions
+    const read = (await session.query(this.sql.read(key))).at(-1)!.rows[0] as Row & Conditions
     const [write] = update([bytesOf(read.value)], Number(read.now))
     if (write === undefined) return true
     if (write.value === undefined) return false
@@ -121,7 +121,7 @@ export class PostgresDriver implements StoreDriver {
   }
 
   private tableMissing(why: string, cause: unknown): Error {
-    const message = `The table ${show(this.table)} does not exist, and ${why}. Create it with: ${this.sql.create}`
+    const message = `The table ${show(this.table)} does not exist, and ${why}. Create it with: ${this.sql.definition}`
     return codedError('WEIRKIT_TABLE_MISSING', message, cause)
   }
 }

@@ -26,10 +26,17 @@ export interface Row {
 export type Put = Extract<Write, { value: Uint8Array }>
 
 export class Statements {
+  /** The table's definition, as a migration would have it. */
+  readonly definition: string
   readonly create: string
   readonly sweep: string
   readonly findLinux = "SELECT WHERE version() ILIKE '%linux%'"
   private readonly table: string
+  /**
+   * Whatever may wait for a lock comes after this. Postgres doesn't notice that a waiting session's client
+   * has gone, so each call that gave up would leave a session behind, until the server had none left.
+   */
+  private readonly timeLimit: string
   private readonly begin: string
   /**
    * Postgres ends the session of a process that stalls for this long while it holds locks. It is half the
@@ -43,8 +50,10 @@ export class Statements {
   ) {
     this.table = table.split('.').map(identifier).join('.')
     this.stallMs = Math.ceil(timeoutMs / 2)
-    this.begin = `BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL statement_timeout = ${timeoutMs};`
-    this.create = `CREATE TABLE ${this.table} (key text COLLATE "C" PRIMARY KEY, value bytea, expires_at bigint); CREATE INDEX ON ${this.table} (expires_at);`
+    this.timeLimit = `SET LOCAL statement_timeout = ${timeoutMs};`
+    this.begin = `BEGIN ISOLATION LEVEL READ COMMITTED; ${this.timeLimit}`
+    this.definition = `CREATE TABLE ${this.table} (key text COLLATE "C" PRIMARY KEY, value bytea, expires_at bigint); CREATE INDEX ON ${this.table} (expires_at);`
+    this.create = `${this.begin} ${this.definition} COMMIT`
     // It skips locked rows, so it never waits for a decision and can't deadlock with one.
     this.sweep = `${this.begin}
       DELETE FROM ${this.table} WHERE key = ANY (ARRAY(
@@ -92,7 +101,8 @@ export class Statements {
 
   /** Reads one key without a lock. There is one row, even if the key is missing. */
   read(key: string): string {
-    return `SELECT (SELECT encode(value, 'hex') FROM ${this.table} WHERE key = ${literal(key)}) AS value, ${CONDITIONS}`
+    return `${this.timeLimit}
+      SELECT (SELECT encode(value, 'hex') FROM ${this.table} WHERE key = ${literal(key)}) AS value, ${CONDITIONS}`
   }
 
   /** Writes one key if it is still as `read` found it, and the timeout has not passed. It changes one row or none. */
