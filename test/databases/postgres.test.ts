@@ -149,6 +149,33 @@ describePostgres(NEWEST, 'postgresStore', (server) => {
     await until(async () => (await query(server, waiting, [table])).length === 0)
   })
 
+  test('no call waits for a sweep, not even the first', async () => {
+    const table = newTable()
+    await query(
+      server,
+      `CREATE TABLE ${table} (key text PRIMARY KEY, value bytea, expires_at bigint);
+       INSERT INTO ${table} VALUES ('expired', '', 1);
+       CREATE FUNCTION held_up() RETURNS trigger LANGUAGE plpgsql
+         AS 'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN OLD; END';
+       CREATE TRIGGER held_up BEFORE DELETE ON ${table} FOR EACH ROW EXECUTE FUNCTION held_up()`,
+    )
+    const holder = poolOn(server, { idleTimeoutMillis: 0 })
+    await holder.query('SELECT pg_advisory_lock(1)')
+    const limiter = limiterOn(storeOn(poolOn(server), { table, timeout: '10s' }))
+    expect((await limiter.consume('k')).degraded).toBe(false)
+    await holder.end()
+    await until(async () => (await query(server, `SELECT FROM ${table} WHERE key = 'expired'`)).length === 0)
+  })
+
+  test('a user that may not delete expired rows is told so', async () => {
+    const table = newTable()
+    await limiterOn(storeOn(poolOn(server), { table })).consume('k')
+    await query(server, `CREATE ROLE hoarder LOGIN; GRANT SELECT, INSERT, UPDATE ON ${table} TO hoarder`)
+    const limiter = limiterOn(storeOn(poolOn(server, { user: 'hoarder' }), { table }))
+    await limiter.consume('k')
+    expect(limiter.warnings[0].message).toContain('permission denied')
+  })
+
   test('it holds two connections at most, and sweeps what has expired and nothing else', async () => {
     const pool = poolOn(server)
     const table = newTable()

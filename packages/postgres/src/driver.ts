@@ -28,7 +28,8 @@ export class PostgresDriver implements StoreDriver {
   readonly kind = 'postgres'
   private readonly sql: Statements
   private readonly connection: Connection
-  private readonly sweeper: Sweeper
+  private readonly forSweeps: Connection
+  private readonly sweeper = new Sweeper(() => this.sweep())
   /** Whether the server runs on Linux, once a first transaction has got that far. */
   private onLinux: boolean | undefined = undefined
   private contendedUntil = 0
@@ -37,14 +38,11 @@ export class PostgresDriver implements StoreDriver {
     pool: Pool,
     private readonly table: string,
     private readonly createTable: boolean,
-    timeoutMs: number,
+    private readonly timeoutMs: number,
   ) {
     this.sql = new Statements(table, timeoutMs)
     this.connection = new Connection(pool, timeoutMs)
-    const forSweeps = new Connection(pool, timeoutMs)
-    this.sweeper = new Sweeper(() =>
-      forSweeps.use(AbortSignal.timeout(timeoutMs), (each) => this.sweep(each)),
-    )
+    this.forSweeps = new Connection(pool, timeoutMs)
     // A pool emits `error` when an idle connection breaks. Unheard, a restart of Postgres would end the process.
     if (!guardedPools.has(pool)) pool.on('error', ignore)
     guardedPools.add(pool)
@@ -70,9 +68,11 @@ export class PostgresDriver implements StoreDriver {
 
   private async run(session: Session, keys: readonly string[], update: Update): Promise<void> {
     if (this.onLinux === undefined) {
-      // One sweep up front cleans up for processes too short-lived for the sweeper, and shows that it may delete.
-      await this.sweep(session)
+      await session.query(this.sql.deleteNothing)
       this.onLinux = (await session.query(this.sql.findLinux))[0]!.rowCount === 1
+      // This cleans up for processes too short-lived for the sweeper. No call waits for it: while a backup
+      // keeps vacuum from removing dead rows, a sweep can take longer than the timeout.
+      this.sweep().catch(ignore)
     }
     if (keys.length > 1 || !(await this.trySwap(session, keys[0]!, update))) {
       await this.runLocked(session, keys, update, this.onLinux)
@@ -102,8 +102,9 @@ export class PostgresDriver implements StoreDriver {
     await session.commit(this.sql.commit(update(values, Number(conditions.now)), missingKeys, conditions))
   }
 
-  private async sweep(session: Session): Promise<number> {
-    const results = await session.query(this.sql.sweep)
+  private async sweep(): Promise<number> {
+    const signal = AbortSignal.timeout(this.timeoutMs)
+    const results = await this.forSweeps.use(signal, (session) => session.query(this.sql.sweep))
     return results.find((result) => result.command === 'DELETE')!.rowCount
   }
 

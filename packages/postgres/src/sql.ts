@@ -30,6 +30,8 @@ export class Statements {
   readonly definition: string
   readonly create: string
   readonly sweep: string
+  /** Fails if the user may not delete rows. Nobody would hear of a sweep that failed for that reason. */
+  readonly deleteNothing: string
   readonly findLinux = "SELECT WHERE version() ILIKE '%linux%'"
   private readonly table: string
   /**
@@ -54,6 +56,7 @@ export class Statements {
     this.begin = `BEGIN ISOLATION LEVEL READ COMMITTED; ${this.timeLimit}`
     this.definition = `CREATE TABLE ${this.table} (key text COLLATE "C" PRIMARY KEY, value bytea, expires_at bigint); CREATE INDEX ON ${this.table} (expires_at);`
     this.create = `${this.begin} ${this.definition} COMMIT`
+    this.deleteNothing = `${this.timeLimit} DELETE FROM ${this.table} WHERE false`
     // It skips locked rows, so it never waits for a decision and can't deadlock with one.
     this.sweep = `${this.begin}
       DELETE FROM ${this.table} WHERE key = ANY (ARRAY(
