@@ -56,6 +56,27 @@ test('a response that holds a slot still says all that the upstream did', async 
   }
 })
 
+test('a body is sent as it was at the call, though its caller goes on to change it', async () => {
+  const url = await startUpstream(async (request, response) => response.end(await text(request)))
+  const { fetch } = withOneSlot()
+  const query = new URLSearchParams({ page: 'first' })
+  const form = new FormData()
+  form.set('page', new Blob(['first']), 'page.txt')
+  const bytes = new TextEncoder().encode('>first')
+  const echoes = [query, form, bytes.subarray(1), bytes.buffer].map(async (body) =>
+    (await fetch(url, { method: 'POST', body })).text(),
+  )
+  query.set('page', 'next')
+  form.set('page', 'next')
+  bytes.fill(0)
+  expect(await Promise.all(echoes)).toEqual([
+    'page=first',
+    expect.stringMatching(/filename="page.txt".*first/s),
+    'first',
+    '>first',
+  ])
+})
+
 const post = (body) => ({ method: 'POST', body, duplex: 'half' })
 
 test.each([

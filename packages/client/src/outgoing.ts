@@ -7,6 +7,19 @@ const IDEMPOTENT_METHODS = ['GET', 'HEAD', 'OPTIONS', 'TRACE', 'PUT', 'DELETE']
 /** A value, or a function of a clone of the request that gives one. */
 export type PerRequest<T> = T | ((request: Request) => T | Promise<T>)
 
+type Body = NonNullable<RequestInit['body']>
+
+/** A body as it is now, which is what `fetch` would send. Strings and blobs can't change. */
+function snapshotOf(body: Body): Body {
+  if (body instanceof URLSearchParams) return new URLSearchParams(body)
+  if (body instanceof ArrayBuffer) return body.slice(0)
+  if (ArrayBuffer.isView(body)) return new Uint8Array(body.buffer, body.byteOffset, body.byteLength).slice()
+  if (!(body instanceof FormData)) return body
+  const form = new FormData()
+  for (const [name, value] of body) form.append(name, value)
+  return form
+}
+
 /**
  * The arguments of one call of `fetch`, kept for each attempt. They are passed on in the shape in which they
  * came, so that options of one runtime alone, like undici's `dispatcher`, still reach it.
@@ -23,9 +36,13 @@ export class Outgoing {
   constructor(...[input, init]: Parameters<Fetch>) {
     const body = Object(init?.body)
     this.isStreamed = 'getReader' in body || Symbol.asyncIterator in body
-    // The caller may reuse its URL and its headers while this call waits.
+    // The caller may reuse its URL, its headers and its body while this call waits.
     this.input = input instanceof Request ? input : String(input)
-    this.init = init && { ...init, ...(init.headers && { headers: new Headers(init.headers) }) }
+    this.init = init && {
+      ...init,
+      ...(init.headers && { headers: new Headers(init.headers) }),
+      ...(init.body && { body: snapshotOf(init.body) }),
+    }
     const inputSignal = input instanceof Request ? input.signal : undefined
     this.signal = (init?.signal === undefined ? inputSignal : init.signal) ?? undefined
     // A `Request` would leave a listener on the signal until it is collected.
