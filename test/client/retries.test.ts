@@ -85,6 +85,34 @@ test('with no rule to ban under, this process still pauses, and warns', async ()
   expect([sent, warnings]).toEqual([[0, 2000, 2000], ['WEIRKIT_PAUSE_NOT_SHARED']])
 })
 
+test('a pause that only this process keeps holds for every fetch of the limiter', async () => {
+  const { limiter, fetch } = setup([told(429, '5')], { retries: 0 }, { key: (host) => host })
+  await fetch(URL)
+  const other = limitFetch(limiter, { fetch: async () => new Response(String(elapsed())) })(URL)
+  await pass(5000)
+  expect(await (await other).text()).toBe('5000')
+})
+
+test('`maxWaiting` and `close` apply to the calls in a pause that only this process keeps', async () => {
+  const { limiter, fetch } = setup([told(429, '50')], { retries: 0 }, { key: (host) => host, maxWaiting: 1 })
+  await fetch(URL)
+  const endings = []
+  for (let i = 0; i < 2; i++) fetch(URL).catch(({ code }) => endings.push([code, elapsed()]))
+  await pass(1000)
+  await limiter.close()
+  await pass(0)
+  expect(endings).toEqual([
+    ['WEIRKIT_WAIT_EXCEEDED', 0],
+    ['WEIRKIT_CLOSED', 1000],
+  ])
+})
+
+test('a 429 that arrives after `close` still reaches its caller', async () => {
+  const limiter = createLimiter({})
+  const upstream = () => limiter.close().then(() => new Response('', told(429, '1')))
+  expect((await limitFetch(limiter, { fetch: upstream, retries: 0 })(URL)).status).toBe(429)
+})
+
 test("pauses double across an SDK's own retries, once for calls that fail together, and start over after a success", async () => {
   const refused = { status: 429 }
   const { fetch, sent } = setup([refused, refused, refused, {}, refused], { retries: 0 })

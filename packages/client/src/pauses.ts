@@ -19,20 +19,35 @@ interface Backoff {
   readonly forgetTimer: Timer
 }
 
+type LocalLimiter = ReturnType<typeof createLimiter<string>>
+
+const localLimiters = new WeakMap<object, LocalLimiter>()
+
+/**
+ * The limiter that holds a limiter's pauses in this process alone, for every `fetch` made from it. It covers
+ * the time that a ban takes to reach the store, an outage, and a limiter that has no rule to ban under.
+ */
+function localLimiterOf<S>({ core, maxWaiting }: LimiterParts<S>): LocalLimiter {
+  if (!localLimiters.has(core)) {
+    const local = createLimiter({ name: 'pause', maxWaiting })
+    localLimiters.set(core, local)
+    core.onClose = () => local.close().catch(ignore)
+  }
+  return localLimiters.get(core)!
+}
+
 /** Keeps a subject quiet after its upstream has asked for that. */
 export class Pauses<S> {
-  /**
-   * Holds the same bans in this process alone. They cover the time that a ban takes to reach the store, an
-   * outage, and a limiter that has no rule to ban under.
-   */
-  private readonly local = createLimiter({ name: 'pause', maxWaiting: 10_000_000 })
+  private readonly local: LocalLimiter
   private readonly backoffs = new Map<string, Backoff>()
   private attempts = 0
 
   constructor(
     private readonly parts: LimiterParts<S>,
     private readonly maxPauseMs: number,
-  ) {}
+  ) {
+    this.local = localLimiterOf(parts)
+  }
 
   /** Numbers an attempt as it starts. */
   nextAttempt(): number {

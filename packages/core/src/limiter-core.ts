@@ -86,6 +86,8 @@ export class LimiterCore<S> {
   readonly overrides: OverrideLookup<S> | undefined
   /** Set once a call may wait. */
   scheduler: RefundListener | undefined = undefined
+  /** Set by `limitFetch`, whose calls also wait outside the scheduler. */
+  onClose: (() => void) | undefined = undefined
   closed = false
   private onDecision: ((decision: LimiterDecision, subject: S) => unknown) | undefined
   /** The store in which this limiter has taken the one place for a limiter without a name. */
@@ -297,6 +299,7 @@ export class LimiterCore<S> {
     if (this.unnamedIn) hasUnnamed.delete(this.unnamedIn)
     this.unnamedIn = undefined
     this.closed = true
+    this.onClose?.()
     const refunds = this.scheduler?.close()
     if (refunds !== undefined) await refunds
     await this.store.close()

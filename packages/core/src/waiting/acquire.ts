@@ -32,6 +32,7 @@ export interface LimiterParts<S> {
   readonly core: LimiterCore<S>
   readonly policy: Policy<S>
   readonly maxWaitMs: number
+  readonly maxWaiting: number
 }
 
 /** It holds a function, so that logging a limiter doesn't print all its insides. */
@@ -150,7 +151,7 @@ export function waitingMethods<S>(
       return acquire(subject, options).then(holdsSlots ? (decision) => perform(decision, work) : work)
     },
   }
-  const parts: LimiterParts<S> = { core, policy, maxWaitMs: defaultMaxWaitMs }
+  const parts: LimiterParts<S> = { core, policy, maxWaitMs: defaultMaxWaitMs, maxWaiting }
   return Object.assign(methods, { [PARTS]: () => parts })
 }
 
