@@ -3,7 +3,7 @@ import { describe, expect, test, vi } from 'vitest'
 import { createLimiter } from 'weirkit'
 import { inFull } from '../matrix.ts'
 import { RATE_ALGORITHMS } from '../stores/rig.ts'
-import { bucket, logged, pass, STORES, seeded, useFakeTime, watchedStore } from './rig.ts'
+import { bucket, elapsed, logged, pass, STORES, seeded, useFakeTime, watchedStore } from './rig.ts'
 
 useFakeTime()
 
@@ -167,6 +167,24 @@ test.each([
   const left = createLimiter(options).peek('new')
   await pass(10)
   expect((await left).rules.slice(0, 2).map((rule) => rule.remaining)).toEqual([1e6 - charged, 8])
+})
+
+test("close waits for the refund of a call in a leaky bucket's delay", async () => {
+  const { limiter, call, log } = logged({
+    ...bucket(50, { algorithm: 'leaky-bucket' }),
+    store: watchedStore(() => 2),
+  })
+  call('first')
+  call('delayed')
+  await pass(10)
+  const closed = limiter.close().then(elapsed)
+  await pass(10)
+  expect(log).toEqual([
+    ['first', 4],
+    ['delayed', 10, 'WEIRKIT_CLOSED'],
+  ])
+  // The refund takes 2 ms each way.
+  expect(await closed).toBe(14)
 })
 
 test('a call that aborts while the store admits it is refunded before the next one asks', async () => {

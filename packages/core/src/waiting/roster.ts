@@ -18,6 +18,8 @@ type Grounds = readonly Check[] | Line
 
 /** Keeps count of a limiter's calls, and ends each of them once, with nothing left behind. */
 export class Roster<S> {
+  /** The refunds on their way to the store, of calls that gave up during a leaky bucket's delay. */
+  readonly refunds: Set<Promise<void>> = new Set()
   /** Every call that did not end at once. */
   private readonly waiters: Waiter<S>[] = []
   private readonly aborts: AbortListeners<Waiter<S>>
@@ -183,10 +185,16 @@ export class Roster<S> {
       if (last !== waiter) this.waiters[last.rosterIndex] = last
     }
     if (signal !== undefined) this.aborts.delete(signal, waiter)
-    admission?.settle(0).catch(ignore)
+    if (admission !== undefined) this.takeBack(admission)
     if (group === undefined) return
     group.delayed?.delete(waiter)
     this.lines.leave(group)
+  }
+
+  private takeBack(admission: LimiterDecision): void {
+    const refund = admission.settle(0).catch(ignore)
+    this.refunds.add(refund)
+    refund.then(() => this.refunds.delete(refund))
   }
 
   /** Takes a call out of every line, and stops its timers. */

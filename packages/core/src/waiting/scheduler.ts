@@ -97,7 +97,8 @@ export class Scheduler<S> implements RefundListener {
     this.serve(() => {
       for (const waiter of this.roster.all()) this.roster.giveUp(waiter, 'closed')
     })
-    return this.asks.size === 0 ? undefined : Promise.all(Array.from(this.asks, (ask) => ask.ended))
+    const pending = [...Array.from(this.asks, (ask) => ask.ended), ...this.roster.refunds]
+    return pending.length === 0 ? undefined : Promise.all(pending)
   }
 
   private reopen(line: Line | undefined): void {
