@@ -135,6 +135,15 @@ test('an id that is too long to keep is listed, looked up and changed by its dig
   expect(await call(client)).toEqual([200])
 })
 
+test('an IPv6 address is shown as blocked by a range that is narrower than its subnet', async () => {
+  const { limiter, send } = await serveApi({ limits: { deny: ['2001:db8:1::1/128'] } })
+  await limiter.overrides.set({ ip: '2001:db8:2::1/128', block: true, note: 'scraper' })
+  const blockOn = async (ip) => (await send({ action: 'client', target: { ip } })).block
+  expect(await blockOn('2001:db8:1::1')).toBe('deny')
+  expect(await blockOn('2001:db8:2::1')).toMatchObject({ note: 'scraper' })
+  expect(await blockOn('2001:db8:2::2')).toBeUndefined()
+})
+
 test('where rules take their ids from different places, each is shown for the id', async () => {
   const rules = [
     { name: 'user', limit: 5, key: ({ user }) => user },

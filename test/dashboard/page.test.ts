@@ -85,6 +85,7 @@ describeInBrowser('the dashboard page', () => {
     ])
     await lookUp('203.0.113.9')
     await eventually(text('#client')).toContain('Blocked by an override on 203.0.113.0/24, for another 24 h.')
+    expect(await page.locator('#client').textContent()).not.toContain('Change limit')
     await click('Unblock')
     await confirm('Remove')
     expect(await call({ ip: '203.0.113.9' })).toEqual([200])

@@ -68,6 +68,19 @@ test("one id's lower limit doesn't lower its address's ceiling", async () => {
   ])
 })
 
+test("an id keeps its own limit under its address's ceiling, whatever everyone's is", async () => {
+  const { overrides, decide } = api({ limit: 2 })
+  await overrides.set({ everyone: true, limit: 0 })
+  await overrides.set({ id: 'ann', limit: 1 })
+  expect(await decide('10.0.0.1', 'ann')).toMatchObject({ allowed: true, limit: 1 })
+  expect(await decide('10.0.0.1', 'bob')).toMatchObject({ allowed: false })
+
+  await overrides.set({ everyone: true, limit: 100 })
+  await overrides.set({ id: 'ann', limit: 3 })
+  for (let i = 0; i < 30; i++) await decide('10.0.0.1', 'bob')
+  expect(await decide('10.0.0.1', 'ann')).toMatchObject({ allowed: true, limit: 3 })
+})
+
 test('a block by id holds on every route that takes its ids from the same place', async () => {
   const own = (header) => ({ limit: 5, replace: true, key: { header } })
   const { overrides, decide } = api({ routes: { '/same': own('x-api-key'), '/other': own('x-org') } })

@@ -136,7 +136,7 @@ export class LimiterCore<S> {
     try {
       const source = this.store.overrides(this.name)
       if (this.mode === 'off') return undefined
-      return new OverrideLookup(source, this.clock, this.warnings, this.mode === 'enforce')
+      return new OverrideLookup(source, this.store, this.clock, this.warnings, this.mode === 'enforce')
     } catch (error) {
       this.store.close()
       throw error

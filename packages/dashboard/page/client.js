@@ -57,7 +57,7 @@ export function showClient(report, overview, propose) {
  * @param {Overview} overview
  * @param {Propose} propose
  */
-function usageRow(usage, { client, now }, { readOnly, overrides }, propose) {
+function usageRow(usage, { client, now, block }, { readOnly, overrides }, propose) {
   const { name, algorithm, shadow, ceiling, used, limit, remaining, resetAt, bannedUntil } = usage
   const isBanned = bannedUntil !== undefined
   const share = shareUsed(usage)
@@ -103,7 +103,8 @@ function usageRow(usage, { client, now }, { readOnly, overrides }, propose) {
         { class: 'actions' },
         isBanned && action('Unban', () => proposeUnban(client, usage)),
         used > 0 && action('Reset', () => proposeReset(client, usage)),
-        overrides && !ceiling && action('Change limit', () => proposeLimit(client, [name], limit)),
+        // A limit could take the place of the block, and so end it unasked.
+        overrides && !ceiling && !block && action('Change limit', () => proposeLimit(client, [name], limit)),
       ),
     ),
   )

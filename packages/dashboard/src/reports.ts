@@ -70,9 +70,11 @@ async function overridesMatching(operations: Operations, filter: string): Promis
 
 export async function clientReport({ operations, traffic }: Watched, given: Client): Promise<ClientReport> {
   const client = listedClient(operations, given)
+  // An IPv6 client is listed as its subnet, but a block or a limit may be for a narrower range.
+  const exact = 'ip' in given ? given : client
   const [{ usage, needsRule }, block] = await Promise.all([
-    usageOf(operations, client),
-    blockOn(operations, client),
+    usageOf(operations, exact),
+    blockOn(operations, exact),
   ])
   const names = operations.rules().map(({ name }) => name)
   const refused = topOf(operations, traffic.mostRefused, CLIENTS_SEARCHED).find((each) =>

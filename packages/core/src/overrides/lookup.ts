@@ -1,12 +1,14 @@
 import { Check } from '../engine/check.js'
-import { show } from '../errors.js'
+import { messageOf, show } from '../errors.js'
+import { invalidOption } from '../options/checks.js'
 import { liftedCheck } from '../rules/ban-check.js'
 import type { CompiledRule } from '../rules/compiled-rule.js'
 import { hashOf } from '../rules/digests.js'
 import type { Directory, Nested } from '../rules/directory.js'
-import { BUCKETS } from '../rules/parse.js'
+import { BUCKETS, describeLimit, isLimit } from '../rules/parse.js'
 import type { Clock } from '../runtime/clock.js'
 import type { Warnings } from '../runtime/warnings.js'
+import type { StoreConnection } from '../stores/store.js'
 import type { OverrideCopy, OverrideSource } from './copy.js'
 import { isInForce, type StoredOverride } from './format.js'
 import { KeyFilter } from './key-filter.js'
@@ -30,10 +32,13 @@ export class OverrideLookup<S> {
     undefined
   /** Whether `byKey` has all the overrides. */
   private onlyKeys = true
+  /** The answers of `fitsLog`, so that a decision doesn't ask the store again. */
+  private readonly fitting = new WeakMap<StoredOverride, Map<CompiledRule, boolean>>()
 
   /** @param blocks false in shadow mode */
   constructor(
     readonly source: OverrideSource,
+    private readonly store: Pick<StoreConnection, 'open'>,
     private readonly clock: Clock,
     private readonly warnings: Warnings,
     private readonly blocks: boolean,
@@ -119,19 +124,60 @@ export class OverrideLookup<S> {
     now: number,
   ): { limit: number; capacity: number } | undefined {
     if (this.version !== this.copy.version) this.rebuild()
-    const { name } = rule.variantOf ?? rule
     let override: StoredOverride | undefined
-    for (const each of this.ofKey(key))
-      if (isLimitOf(each, name, now) && !lowersCeiling(each, rule, coded)) override ??= each
-    for (let each = this.around?.(address); each && !override; each = each.wider)
-      if (isLimitOf(each.value, name, now)) override = each.value
-    if (coded !== 0) override ??= this.ofEveryone(name, now)
+    for (const each of this.ofKey(key)) if (this.setsLimit(each, rule, now)) override ??= each
+    if (override === undefined || rule.variantOf !== undefined) {
+      const common = this.commonLimit(rule, address, coded, now)
+      // Others at the address count against a ceiling too, so one id's lower limit must not lower it.
+      const usual = common === undefined ? (coded ?? 0) : amountIn(common, rule)
+      if (override === undefined || amountIn(override, rule) < usual) override = common
+    }
     if (override === undefined) return undefined
 
     const { limit = 0, burst = limit } = override
     if (limit === Infinity) return { limit, capacity: limit }
     const capacity = limit > 0 && BUCKETS.includes(rule.spec.kind) ? burst : limit
     return { limit: rule.amountOf(limit), capacity: rule.amountOf(capacity) }
+  }
+
+  /** The override for a client that has none of its own: that of its narrowest range, or everyone's. */
+  private commonLimit(
+    rule: CompiledRule,
+    address: string | undefined,
+    coded: number | undefined,
+    now: number,
+  ) {
+    for (let each = this.around?.(address); each; each = each.wider)
+      if (this.setsLimit(each.value, rule, now)) return each.value
+    const override = coded === 0 ? undefined : this.ofEveryone((rule.variantOf ?? rule).name, now)
+    return override && this.setsLimit(override, rule, now) ? override : undefined
+  }
+
+  private setsLimit(override: StoredOverride, rule: CompiledRule, now: number): boolean {
+    const own = rule.variantOf ?? rule
+    if (override.rule !== own.name || override.block || !isInForce(override, now)) return false
+    if (own.spec.kind !== 'sliding-log') return true
+    if (!this.fitting.has(override)) this.fitting.set(override, new Map())
+    const byRule = this.fitting.get(override)!
+    if (!byRule.has(own)) byRule.set(own, this.fitsLog(own, override.limit!))
+    return byRule.get(own)!
+  }
+
+  /** `set` has checked the limit, but a deploy may have made the rule a log since, and logs are bounded. */
+  private fitsLog({ name, spec }: CompiledRule, limit: number): boolean {
+    try {
+      if (!isLimit(limit, spec.kind, 'limit'))
+        throw invalidOption('limit', limit, describeLimit(spec.kind, 'limit'))
+      this.store.open(spec, limit)
+      return true
+    } catch (error) {
+      this.warnings.once(
+        'WEIRKIT_OVERRIDE_TOO_LARGE',
+        `An override of rule ${show(name)} is more than the rule can now hold, so it does nothing. Set it again, or delete it. ${messageOf(error)}`,
+        error,
+      )
+      return false
+    }
   }
 
   private ofKey(key: string): readonly StoredOverride[] {
@@ -195,13 +241,8 @@ function add(map: ByKey, key: string, override: StoredOverride): void {
   else others.push(override)
 }
 
-function isLimitOf(override: StoredOverride, rule: string, now: number): boolean {
-  return override.rule === rule && !override.block && isInForce(override, now)
-}
-
-/** Others at the address count against a ceiling too, so one id's lower limit must not lower it. */
-function lowersCeiling({ limit = 0 }: StoredOverride, rule: CompiledRule, coded = 0): boolean {
-  return rule.variantOf !== undefined && limit < Infinity && rule.amountOf(limit) < coded
+function amountIn({ limit = 0 }: StoredOverride, rule: CompiledRule): number {
+  return limit === Infinity ? limit : rule.amountOf(limit)
 }
 
 function endOfBlocks(nested: Nested<StoredOverride> | undefined): number {
