@@ -5,8 +5,8 @@ import { createLimiter } from 'weirkit'
 import { limitFetch } from 'weirkit/client'
 import { startUpstream } from './upstream.ts'
 
-function withOneSlot(options = {}, lease = '1m') {
-  const limiter = createLimiter({ algorithm: 'concurrency', limit: 1, lease })
+function withOneSlot(options = {}, lease = '1m', onWarning = undefined) {
+  const limiter = createLimiter({ algorithm: 'concurrency', limit: 1, lease, onWarning })
   const isFree = async () => (await limiter.peek('k')).allowed
   return { fetch: limitFetch(limiter, { subject: 'k', ...options }), isFree }
 }
@@ -34,11 +34,13 @@ test('a slot is free at once with no body or no response, and after a lease if n
   const url = await startUpstream(({ url }, response) =>
     url === '/broken' ? response.destroy() : response.end('body'),
   )
-  const { fetch, isFree } = withOneSlot({ maxWait: 0 }, 50)
+  const onWarning = vi.fn()
+  const { fetch, isFree } = withOneSlot({ maxWait: 0 }, 50, onWarning)
   await fetch(url, { method: 'HEAD' })
   await expect(fetch(`${url}/broken`)).rejects.toThrow('fetch failed')
   const unread = await fetch(url)
   await vi.waitUntil(isFree, 10_000)
+  expect(onWarning.mock.calls).toMatchObject([[{ code: 'WEIRKIT_BODY_UNREAD' }]])
   expect(await unread.text()).toBe('body')
 })
 

@@ -128,7 +128,9 @@ export function limitFetch<S = string>(
       try {
         const { response, mayRetry } = await attempt(outgoing, call)
         if (!mayRetry || retriesLeft === 0) {
-          return leasesMs.length === 0 ? response : releaseAtEnd(response, decision, Math.min(...leasesMs))
+          return leasesMs.length === 0
+            ? response
+            : releaseAtEnd(response, decision, Math.min(...leasesMs), parts.core.warnings)
         }
         throttled = response
       } catch (error) {

@@ -1,5 +1,5 @@
 import type { Decision } from '@weirkit/core'
-import { ignore, watchBody } from '@weirkit/core/internal'
+import { ignore, type Warnings, watchBody } from '@weirkit/core/internal'
 
 /** Frees a call's slots. Nobody is left to be told of a failure, and a lease ends by itself. */
 export function release(decision: Decision): void {
@@ -7,13 +7,27 @@ export function release(decision: Decision): void {
 }
 
 /** Returns the response to hand on, and frees the call's slots when its body ends. */
-export function releaseAtEnd(response: Response, decision: Decision, leaseMs: number): Response {
+export function releaseAtEnd(
+  response: Response,
+  decision: Decision,
+  leaseMs: number,
+  warnings: Warnings,
+): Response {
   const { body, headers, status, statusText, ok, url, redirected, type } = response
   if (body === null || headers.get('content-length') === '0') {
     release(decision)
     return response
   }
-  const watched = watchBody(body, leaseMs, () => release(decision))
+  const watched = watchBody(
+    body,
+    leaseMs,
+    () => release(decision),
+    () =>
+      warnings.once(
+        'WEIRKIT_BODY_UNREAD',
+        "Nobody read a response's body, so it held its concurrency slot for a whole `lease`, and other calls may have waited that long. Read or cancel each body before you wait for other responses.",
+      ),
+  )
   // The constructor takes no URL, and refuses statuses that some servers do send.
   const copy = new Response(watched, { headers, status: Math.min(status, 599) })
   return withFields(copy, { status, statusText, ok, url, redirected, type })

@@ -36,7 +36,11 @@ function showBriefly(value: unknown): string {
   if (typeof value === 'function') return '[Function]'
   if (typeof value === 'object' && value !== null) return `[${value.constructor?.name || 'Object'}]`
   if (typeof value !== 'string') return String(value)
+  // A connection string is easily passed by mistake, and messages end up in logs.
   const text = value
+    .slice(0, 2000)
+    .replace(/(?<=:\/\/).*@/s, '***@')
+    .replace(/(?<=password=)[^&\s]*/gi, '***')
     .slice(0, MOST_CHARACTERS)
     .replace(/[\p{Cc}\p{Cs}]/gu, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`)
   return value.length > MOST_CHARACTERS ? `'${text}'...` : `'${text}'`

@@ -254,6 +254,10 @@ test.each([
     /`max`. Write `limit`.*`windowMs`. Write `window`.*`nope`. The options/,
   ],
   [() => createLimiter({ handler() {} }), /^Unknown option `handler`. The options here are/],
+  [
+    () => createLimiter({ store: 'redis://app:se@cret@db/0?password=secret' }),
+    /got 'redis:\/\/\*{3}@db\/0\?password=\*{3}'/,
+  ],
   [() => memoryStore({ max: 1 }), /Write `maxKeys`/],
   [() => createLimiter().consumeSync(new (class ObjectId {})()), /\[ObjectId\].*`String\(id\)`/],
 ])('mistake %# gets advice that works there', (make, message) => {

@@ -46,13 +46,27 @@ export class HeldRequests<Request> {
     return request.ending()
   }
 
-  /** Takes a place for a request that waits because of `check`. Returns what frees it, or nothing if none is left. */
-  takePlace(subject: Subject<Request>, { rule, key, limit }: Check): (() => void) | undefined {
+  /**
+   * Takes a place for a request that waits because of `check`. Returns what frees it, or nothing if none is left.
+   *
+   * @param allKeys the request's keys under all its rules, which tell one client from another
+   */
+  takePlace(
+    subject: Subject<Request>,
+    { rule, key, limit }: Check,
+    allKeys: string,
+  ): (() => void) | undefined {
     const { counts, mostPerClient } = this
+    // Under a key that clients share, an address that comes with several ids gets only half of the places.
+    const ofAddress = JSON.stringify([rule.index, key, this.addressOf(subject)])
+    const ofClient = ofAddress + allKeys
+    const hasOtherIds = (counts.get(ofAddress) ?? 0) > (counts.get(ofClient) ?? 0)
     const bounds = new Map([
       [`key ${key}`, mostPerClient],
       [`address ${this.addressOf(subject)}`, mostPerClient],
       [`${rule.index} ${key}`, limit / UNIT],
+      [ofAddress, hasOtherIds ? limit / UNIT / 2 : Infinity],
+      [ofClient, Infinity],
     ])
     for (const [name, most] of bounds) if ((counts.get(name) ?? 0) >= most) return undefined
     const add = (change: number) => {
@@ -102,7 +116,7 @@ class HeldRequest<Request> extends Waiter<Subject<Request>> {
 
   override startWaiting(check: Check): boolean {
     const { held, context } = this
-    this.freePlace = held.takePlace(context, check)
+    this.freePlace = held.takePlace(context, check, JSON.stringify(this.checks.map(({ key }) => key)))
     if (this.freePlace === undefined) return false
     const backlog = [...this.group!.backlog]
     // By then it has been given its place in line.

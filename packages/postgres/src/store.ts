@@ -39,7 +39,9 @@ export function postgresStore(options: PostgresStoreOptions): Store {
   const { pool, table = 'weirkit', createTable, timeout = '1s', replicas, hashKeys } = options
   // The value is left out of the message, because a connection string or a client holds a password.
   if (!isPool(pool))
-    throw optionError('`pool` must be a `Pool` from the pg package. A single `Client` will not do.')
+    throw optionError(
+      '`pool` must be a `Pool` from the pg package. A single `Client` will not do, nor a URL: write `new pg.Pool({ connectionString })`.',
+    )
   if (!isTableName(table)) {
     throw invalidOption('table', table, "a name or 'schema.name', each of 1 to 63 bytes")
   }

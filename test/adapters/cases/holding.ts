@@ -163,6 +163,25 @@ export function holdingCases({ start }) {
     expect(honest.statuses.toSorted()).toEqual([200, 200, 429])
   })
 
+  test('nor can it take every place under a rule that all clients share', async () => {
+    const app = await start({
+      maxWait: '20s',
+      address: (request) => headerOf(request, 'from'),
+      rules: [
+        { name: 'user', key: { header: 'id', addressCeiling: false } },
+        { name: 'all', key: () => 'all', algorithm: 'token-bucket', limit: 4, window: 80, burst: 1 },
+      ],
+    })
+    const flood = burst(app, 10, '/', (i) => ({ id: `forged ${i}`, from: '203.0.113.1' }))
+    await flood.answered(8)
+    expect(flood.statuses.toSorted()).toEqual([200, ...times(7, 429)])
+
+    const honest = burst(app, 3, '/', () => ({ id: 'honest', from: '203.0.113.2' }))
+    await honest.answered(1)
+    await vi.waitUntil(() => app.wait(20) ?? honest.statuses.length === 3, 15_000)
+    expect(honest.statuses.toSorted()).toEqual([200, 200, 429])
+  })
+
   test('a request that is given a new cost waits for it, and pays it once', async () => {
     const cost = vi.fn(() => 3)
     const app = await start(

@@ -15,6 +15,8 @@ export const RULE_ADVICE: Advice = {
   keyPrefix: '`name`',
   namespace: '`name`',
   blockDuration: "`ban`, as in `ban: ['5m']`",
+  minTime: "`algorithm: 'leaky-bucket', limit: 1`, with that time as `window`",
+  maxConcurrent: "`algorithm: 'concurrency'`, with that number as `limit`",
   execEvenly: "`algorithm: 'leaky-bucket'`",
   insuranceLimiter: '`whenDown`',
   redis: REDIS,

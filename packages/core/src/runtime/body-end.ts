@@ -9,9 +9,13 @@ export function watchBody(
   body: ReadableStream,
   unreadMs: number,
   onEnd: (delivered: boolean) => void,
+  onUnread?: () => void,
 ): ReadableStream {
   const reader = body.getReader()
-  const unread = backgroundTimer(() => onEnd(true), unreadMs)
+  const unread = backgroundTimer(() => {
+    onUnread?.()
+    onEnd(true)
+  }, unreadMs)
   const cut = () => {
     clearTimeout(unread)
     onEnd(false)
