@@ -72,7 +72,7 @@ export function proposeLimit(target, rules, current) {
   }
   return {
     question: `Change the limit for ${targetText(target)}?`,
-    consequence: `${current === undefined ? '' : `Under ${quoted(rules[0])} it is now ${amountText(current)}. `}${REACH}`,
+    consequence: `${current === undefined ? '' : `Under ${quoted(rules[0])} it is now ${amountText(current)}. `}It replaces any earlier limit or block of theirs under that rule. ${REACH}`,
     verb: 'Set limit',
     fields: [rules.length > 1 && ruleField('Rule', rules), inputField('New limit', limit), ...termFields()],
     submit(values) {
