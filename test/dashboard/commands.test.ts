@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { createLimiter } from 'weirkit'
+import { createLimiter, memoryStore } from 'weirkit'
 import { createDashboard } from 'weirkit/dashboard'
 import { ALGORITHMS, START } from '../stores/rig.ts'
 import { command, serveApi } from './rig.ts'
@@ -142,6 +142,17 @@ test('an IPv6 address is shown as blocked by a range that is narrower than its s
   expect(await blockOn('2001:db8:1::1')).toBe('deny')
   expect(await blockOn('2001:db8:2::1')).toMatchObject({ note: 'scraper' })
   expect(await blockOn('2001:db8:2::2')).toBeUndefined()
+})
+
+test('a block that has outlived its rule is not given as the reason for a refusal', async () => {
+  const shared = { name: 'api', store: memoryStore(), overrides: true, onWarning() {} }
+  const before = watched({ ...shared, rules: [{ name: 'old' }] })
+  await before.limiter.overrides.set({ id: 'acme', rule: 'old', block: true })
+  const after = watched({ ...shared, rules: [{ name: 'new' }] })
+  const lookUp = { action: 'client', target: { id: 'acme' } }
+  expect((await before.send(lookUp)).block).toMatchObject({ rule: 'old' })
+  expect(await after.send(lookUp)).toMatchObject({ status: 200 })
+  expect((await after.send(lookUp)).block).toBeUndefined()
 })
 
 test('where rules take their ids from different places, each is shown for the id', async () => {

@@ -117,7 +117,11 @@ async function blockOn(operations: Operations, client: Client): Promise<ClientRe
   if (operations.core.mode !== 'enforce') return undefined
   if ('ip' in client && addresses?.isDenied(client.ip)) return 'deny'
   const blocks = operations.hasOverrides ? (await listOverrides(operations)).filter(({ block }) => block) : []
-  if ('id' in client) return blocks.find(({ target }) => isSameTarget(target, client))
+  if ('id' in client) {
+    // A block that has outlived its rule is still listed, but no longer holds.
+    const names = [undefined, ...operations.rules().map(({ name }) => name)]
+    return blocks.find(({ target, rule }) => isSameTarget(target, client) && names.includes(rule))
+  }
   const ranges = blocks.flatMap((block) => ('ip' in block.target ? { block, range: block.target.ip } : []))
   return addresses?.index(ranges, ({ range }) => range)(client.ip)?.value.block
 }
