@@ -54,7 +54,7 @@ describe.concurrent('formats', () => {
     for (const url of ['/ok', '/ok', '/ok', '/missing', '/broken', '/broken']) await app.inject(url)
     await app.close()
 
-    const policy = config({ algorithm: 'sliding-log', limit: 2, window: '1h', count: 'failures' })
+    const policy = config({ algorithm: 'sliding-log', limit: 2, window: '1h', count: 'failures', key: 'ip' })
     const expected = { requests: 6, refused: 1, skippedLines: 0, otherLines: lines.length - 6, warnings: [] }
     expect(await replay([file(lines), ...policy])).toMatchObject(expected)
     expect(await replay([file(lines.slice(1)), file(lines.slice(0, 1)), ...policy])).toMatchObject({
