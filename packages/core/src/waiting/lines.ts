@@ -190,8 +190,9 @@ function firstAhead({ parked: { first }, dormant }: Line, waiter: Member): Membe
 
 function blocks(line: Line, waiter: Member, cost: number): boolean {
   if (isAwaited(line, waiter)) return true
+  if (waiter.asksAtOnce) return false
+  // A call that goes first keeps its turn, even while it has yet to be put to a remote store.
+  if (firstAhead(line, waiter) !== undefined) return true
   // A remote store may answer overlapping questions in any order, so they overlap only if all will fit.
-  const mustWait =
-    firstAhead(line, waiter) !== undefined || (line.asks > 0 && line.askedAmount + cost > line.room)
-  return mustWait && waiter.state !== 'sleeping' && !waiter.asksAtOnce
+  return line.asks > 0 && line.askedAmount + cost > line.room && waiter.state !== 'sleeping'
 }
