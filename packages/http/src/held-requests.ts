@@ -65,7 +65,7 @@ export class HeldRequests<Request> {
       [`key ${key}`, mostPerClient],
       [`address ${this.addressOf(subject)}`, mostPerClient],
       [`${rule.index} ${key}`, limit / UNIT],
-      [ofAddress, hasOtherIds ? limit / UNIT / 2 : Infinity],
+      [ofAddress, hasOtherIds ? Math.max(limit / UNIT / 2, 2) : Infinity],
       [ofClient, Infinity],
     ])
     for (const [name, most] of bounds) if ((counts.get(name) ?? 0) >= most) return undefined

@@ -76,6 +76,8 @@ export class Line {
   askedAmount = 0
   /** Settles once the latest of those answers has been dealt with. */
   lastAsk: Promise<void> | undefined = undefined
+  /** The call that asked that question. */
+  lastAsker: Member | undefined = undefined
   /** The amount that is known to be free, those questions aside. */
   room = 0
   /** How often this limiter has given something back to it. */

@@ -194,5 +194,6 @@ function blocks(line: Line, waiter: Member, cost: number): boolean {
   // A call that goes first keeps its turn, even while it has yet to be put to a remote store.
   if (firstAhead(line, waiter) !== undefined) return true
   // A remote store may answer overlapping questions in any order, so they overlap only if all will fit.
-  return line.asks > 0 && line.askedAmount + cost > line.room && waiter.state !== 'sleeping'
+  if (line.asks === 0 || line.askedAmount + cost <= line.room) return false
+  return waiter.state !== 'sleeping' || precedes(line.lastAsker!, waiter)
 }

@@ -40,6 +40,7 @@ export class RemoteAsk<S> {
       line.asks++
       line.askedAmount += check.cost
       line.lastAsk = this.ended
+      line.lastAsker = waiter
     })
   }
 
@@ -63,7 +64,7 @@ export class RemoteAsk<S> {
   end(): void {
     for (const { line, check } of this.stakes) {
       line.askedAmount -= check.cost
-      if (--line.asks === 0) line.lastAsk = undefined
+      if (--line.asks === 0) line.lastAsk = line.lastAsker = undefined
       this.lines.touch(line)
     }
     this.lines.leave(this.group)
