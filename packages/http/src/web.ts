@@ -1,6 +1,9 @@
 // @internal What the adapters on the Web's `Request` and `Response` share.
+
+export type { Action } from './action.js'
+export type { PolicyOverride } from './routes/route-policy.js'
 export { Exchange, exchangeOf } from './web/exchange.js'
 export type { WebFramework } from './web/framework.js'
-export { type Action, type PolicyOverride, WebLimiter } from './web/limiter.js'
+export { WebLimiter } from './web/limiter.js'
 export type { WebOptions } from './web/options.js'
 export { bodyResponse, checkResponse, goneResponse, headersOf } from './web/responses.js'

@@ -1,25 +1,21 @@
 import type { MaybePromise } from '@weirkit/core/internal'
 import { plainObject } from '@weirkit/core/internal/options'
+import { type Action, GONE } from '../action.js'
 import { BuildSite } from '../build-site.js'
 import { isOver, onResponseEnd } from '../connection/response-end.js'
 import type { RequestContext } from '../context.js'
 import { holdUnless } from '../delay.js'
 import { CLIENT_LEFT, HttpLimiter, type Result } from '../limiter.js'
 import type { Controls } from '../options.js'
-import { type Reply, Responder } from '../response/responder.js'
-import type { RoutePolicy } from '../routes/route-policy.js'
+import { Responder } from '../response/responder.js'
+import type { PolicyOverride, RoutePolicy } from '../routes/route-policy.js'
 import { bodyLengthOf, meterBody } from './body-size.js'
 import { CONTEXT, type Framework, type HasContext, readerOf } from './framework.js'
 
-/** There is nobody to answer: the client has left, or the response is already sent. */
-const GONE = { kind: 'gone' } as const
-
-/** What is left for the adapter to do. `undefined` lets the request through. The headers are already set. */
-export type Action<Handler extends unknown[]> = Reply<Handler> | typeof GONE | undefined
-
-export type CostOverride<Request> = (policy: RoutePolicy<Request>) => RoutePolicy<Request>
-
-/** Carries out the results of an `HttpLimiter` on the requests and responses of `node:http` and `node:http2`. */
+/**
+ * Carries out the results of an `HttpLimiter` on the requests and responses of `node:http` and `node:http2`.
+ * The headers are already set when the adapter gets its `Action`.
+ */
 export class NodeLimiter<Request extends object, Response, Handler extends unknown[]> {
   readonly http: HttpLimiter<Request>
   private readonly responder: Responder<Handler>
@@ -69,7 +65,7 @@ export class NodeLimiter<Request extends object, Response, Handler extends unkno
   handle(
     request: Request,
     response: Response,
-    override?: CostOverride<Request>,
+    override?: PolicyOverride<Request>,
   ): MaybePromise<Action<Handler>> {
     const known = this.contextOf(request)
     if (known !== undefined && (override === undefined || known.skipped)) return undefined

@@ -6,6 +6,9 @@ import type { RequestCost } from './cost.js'
 /** Says whether a finished request stays charged. */
 export type CountFunction<Request> = (request: Request, response: unknown, status: number) => unknown
 
+/** Gives the policy that a request is decided by, in place of the one that its route has. */
+export type PolicyOverride<Request> = (policy: RoutePolicy<Request>) => RoutePolicy<Request>
+
 /** A rule of the core, with what HTTP adds to it. */
 export interface RouteRule<Request> {
   readonly compiled: CompiledRule<Subject<Request>>

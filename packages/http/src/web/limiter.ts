@@ -1,25 +1,18 @@
 import { type LimiterDecision, type MaybePromise, ON_WORKERS } from '@weirkit/core/internal'
 import { plainObject } from '@weirkit/core/internal/options'
+import { type Action, GONE } from '../action.js'
 import { BuildSite } from '../build-site.js'
 import type { RequestContext } from '../context.js'
 import { holdUnless } from '../delay.js'
 import { NO_ADDRESS } from '../keys/client-keys.js'
 import { CLIENT_LEFT, HttpLimiter, type Result } from '../limiter.js'
 import type { Controls } from '../options.js'
-import { asError, type Reply, Responder } from '../response/responder.js'
-import type { RoutePolicy } from '../routes/route-policy.js'
+import { asError, Responder } from '../response/responder.js'
+import type { PolicyOverride, RoutePolicy } from '../routes/route-policy.js'
 import { BodyMeter, type BodySize, sizeOfKept } from './body-meter.js'
 import { addressOption, ClientAddress } from './client-address.js'
 import { type Exchange, exchangeOf } from './exchange.js'
 import { bodyLengthOf, readerOf, type WebFramework } from './framework.js'
-
-/** There is nobody to answer: the client has left. */
-const GONE = { kind: 'gone' } as const
-
-/** What is left for the adapter to do. `undefined` lets the request through. */
-export type Action<Handler extends unknown[]> = Reply<Handler> | typeof GONE | undefined
-
-export type PolicyOverride<Input> = (policy: RoutePolicy<Input>) => RoutePolicy<Input>
 
 /** Carries out the results of an `HttpLimiter` on the Web's `Request` and `Response`. */
 export class WebLimiter<Input extends object, Handler extends unknown[]> {
