@@ -11,11 +11,12 @@ import { startUpstream } from './upstream.ts'
 
 const RULE = { algorithm: 'token-bucket', limit: 100, window: '1s', burst: 4 }
 
-/** Four processes send `calls` each. `answer(response, number)` is the upstream. */
+/** Four processes send `calls` each. `answer(response, number, startedAt)` is the upstream. */
 async function runFleet({ port }, { calls = 100, timeout = '1m', rule = RULE }, answer) {
   const arrivals = []
-  const url = await startUpstream((request, response) => {
-    if (request.url !== '/warm-up') answer(response, arrivals.push({ at: Date.now(), from: request.url }))
+  let startedAt: number
+  const url = await startUpstream(({ url: from }, response) => {
+    if (from !== '/warm-up') answer(response, arrivals.push({ at: Date.now(), from }), startedAt)
     response.end()
   })
   const members = Array.from({ length: 4 }, () => {
@@ -26,6 +27,7 @@ async function runFleet({ port }, { calls = 100, timeout = '1m', rule = RULE }, 
   })
   const messages = () => Promise.all(members.map(async (child) => (await once(child, 'message'))[0]))
   await messages()
+  startedAt = Date.now()
   for (const child of members) child.send('go')
   const reports = await messages()
   return { arrivals, reports, statuses: tally(reports.flatMap(({ statuses }) => statuses)) }
@@ -38,9 +40,16 @@ describeWith('Redis', 'four processes with limitFetch', (binary) => {
     'send 400 calls to an upstream with a slightly looser limit, and get no 429',
     slowly,
     async () => {
-      // Its burst lets a busy machine hold requests up for half a second. Unshared limits would send 400 a second.
-      const theirs = createLimiter({ ...RULE, limit: 105, burst: 55 })
-      const { arrivals, statuses } = await runFleet(await own(startSingle, binary), {}, (response) => {
+      // Their rate and their burst are both 5% above ours. The rate is slow, so that a busy machine would have
+      // to hold requests up for a whole window before they arrived in too large a bunch.
+      const rule = { algorithm: 'token-bucket', limit: 20, window: '2s' }
+      let now = 0
+      const theirs = createLimiter({ ...rule, limit: 21, clock: () => now })
+      const redis = await own(startSingle, binary)
+      const { arrivals, statuses } = await runFleet(redis, { rule }, (response, number, startedAt) => {
+        // The opening burst has connections to make, which takes any time on a busy machine, and the next
+        // requests catch up with it. So it counts from when it was asked for, and all others as they arrive.
+        now = number <= rule.limit ? startedAt : Date.now()
         if (!theirs.consumeSync('k').allowed) response.statusCode = 429
       })
       expect([statuses, arrivals.length]).toEqual([{ 200: 400 }, 400])
