@@ -1,8 +1,9 @@
 import type { ServerResponse } from 'node:http'
 import { text } from 'node:stream/consumers'
-import { expect, test, vi } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
 import { createLimiter } from 'weirkit'
 import { limitFetch } from 'weirkit/client'
+import { pass, useFakeTime } from '../waiting/rig.ts'
 import { startUpstream } from './upstream.ts'
 
 function withOneSlot(options = {}, lease = '1m', onWarning = undefined) {
@@ -42,6 +43,72 @@ test('a slot is free at once with no body or no response, and after a lease if n
   await vi.waitUntil(isFree, 10_000)
   expect(onWarning.mock.calls).toMatchObject([[{ code: 'WEIRKIT_BODY_UNREAD' }]])
   expect(await unread.text()).toBe('body')
+})
+
+describe('a body that has been started', () => {
+  useFakeTime()
+
+  /** A response under a lease of 30 s, whose upstream has sent three chunks and may send more. */
+  async function started() {
+    let upstream: ReadableStreamDefaultController
+    const body = new ReadableStream({
+      start(controller) {
+        upstream = controller
+      },
+    })
+    const send = (chunk) => upstream.enqueue(new TextEncoder().encode(chunk))
+    for (const chunk of 'abc') send(chunk)
+    const onWarning = vi.fn()
+    const { fetch, isFree } = withOneSlot({ fetch: async () => new Response(body) }, '30s', onWarning)
+    return {
+      response: await fetch('http://127.0.0.1/'),
+      send,
+      end: () => upstream.close(),
+      isFree,
+      onWarning,
+    }
+  }
+
+  test.each([
+    ['half read', (response) => response.body.getReader().read()],
+    ['cloned', (response) => response.clone()],
+    ['cloned, cancelled on one side', (response) => void response.clone().body.cancel()],
+    ['piped', (response) => response.body.pipeThrough(new TextDecoderStream())],
+  ])('frees its slot one lease after it is %s and dropped', async (_, begin) => {
+    const { response, isFree, onWarning } = await started()
+    await pass(10_000)
+    await begin(response)
+    await pass(29_999)
+    expect(await isFree()).toBe(false)
+    await pass(1)
+    expect(await isFree()).toBe(true)
+    expect(onWarning.mock.calls).toMatchObject([[{ code: 'WEIRKIT_BODY_UNREAD' }]])
+  })
+
+  test('keeps its slot while its reader is slow, or its upstream is silent for many leases', async () => {
+    const { response, send, end, isFree, onWarning } = await started()
+    const reader = response.body.getReader()
+    for (let i = 0; i < 3; i++) await Promise.all([reader.read(), pass(29_000)])
+    const next = reader.read()
+    await pass(3_600_000)
+    send('d')
+    await next
+    expect(await isFree()).toBe(false)
+    end()
+    await reader.read()
+    expect(await isFree()).toBe(true)
+    await pass(60_000)
+    expect(onWarning).not.toHaveBeenCalled()
+  })
+
+  test('is still whole after it has lost its slot', async () => {
+    const { response, end, isFree } = await started()
+    const clone = response.clone()
+    await pass(30_000)
+    expect(await isFree()).toBe(true)
+    end()
+    expect(await Promise.all([response.text(), clone.text()])).toEqual(['abc', 'abc'])
+  })
 })
 
 test('a response that holds a slot still says all that the upstream did', async () => {

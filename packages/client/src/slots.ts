@@ -6,7 +6,7 @@ export function release(decision: Decision): void {
   decision.release().catch(ignore)
 }
 
-/** Returns the response to hand on, and frees the call's slots when its body ends. */
+/** Returns the response to hand on, and frees the call's slots when its body ends or is left unread for a lease. */
 export function releaseAtEnd(
   response: Response,
   decision: Decision,
@@ -25,7 +25,7 @@ export function releaseAtEnd(
     () =>
       warnings.once(
         'WEIRKIT_BODY_UNREAD',
-        "Nobody read a response's body, so it held its concurrency slot for a whole `lease`, and other calls may have waited that long. Read or cancel each body before you wait for other responses.",
+        "Nobody read from a response's body for a whole `lease`. Its concurrency slot is now free, but other calls may have waited that long. Read each body to its end, or cancel it, before you wait for other responses.",
       ),
   )
   // The constructor takes no URL, and refuses statuses that some servers do send.

@@ -4,18 +4,22 @@ import { backgroundTimer } from './timers.js'
  * Returns a stream to read in place of `body`, and calls `onEnd` when that has been read to its end, has
  * been cancelled or has failed. A body that nobody starts to read ends after `unreadMs`, and stays
  * readable, so `onEnd` may be called again.
+ *
+ * @param onDropped if given, a body also ends when nobody has asked for its next chunk for `unreadMs`, and
+ * this is called first in both cases. A server gives none, or its clients could free their slots by stalling.
  */
 export function watchBody(
   body: ReadableStream,
   unreadMs: number,
   onEnd: (delivered: boolean) => void,
-  onUnread?: () => void,
+  onDropped?: () => void,
 ): ReadableStream {
   const reader = body.getReader()
-  const unread = backgroundTimer(() => {
-    onUnread?.()
+  const drop = () => {
+    onDropped?.()
     onEnd(true)
-  }, unreadMs)
+  }
+  let unread = backgroundTimer(drop, unreadMs)
   const cut = () => {
     clearTimeout(unread)
     onEnd(false)
@@ -25,9 +29,13 @@ export function watchBody(
   async function pull(controller: ReadableStreamDefaultController) {
     clearTimeout(unread)
     const { done, value } = await reader.read()
-    if (!done) return controller.enqueue(value)
-    onEnd(true)
-    controller.close()
+    if (done) {
+      onEnd(true)
+      controller.close()
+    } else {
+      controller.enqueue(value)
+      if (onDropped !== undefined) unread = backgroundTimer(drop, unreadMs)
+    }
   }
   function cancel(reason: unknown) {
     cut()
