@@ -116,8 +116,8 @@ export function createLimiter<S = string>(options: LimiterOptions<S> = {}): Crea
         if (subjectIsKey) refuseClientInPeek(subject, 'usage(key)')
         return core.decide(policy, subject, cost, 'peek')
       },
-      reset: async (id, rule) => core.reset(directory.targetOf({ id }, rule)),
-      ban: async (id, duration, rule) => core.ban(directory.targetOf({ id }, rule), duration),
+      reset: (id, rule) => operations.reset({ id }, rule),
+      ban: (id, duration, rule) => operations.ban({ id }, duration, rule),
       unban: (id, rule) => operations.unban({ id }, rule),
       async usage(id, rule) {
         const target = directory.targetOf({ id }, rule)

@@ -67,6 +67,10 @@ export class Operations<S = never> {
     await this.core.reset(this.directory.targetOf(client, rule))
   }
 
+  async ban(client: unknown, duration: unknown, rule?: string): Promise<void> {
+    await this.core.ban(this.directory.targetOf(client, rule), duration)
+  }
+
   health(): Health {
     const { store, storeKind, createdAt } = this.core
     return { store: storeKind, ...(store.health?.() ?? { up: true, since: createdAt }) }

@@ -1,7 +1,6 @@
 import type { Decision } from '@weirkit/core'
 import {
   andThen,
-  type Check,
   ignore,
   LimiterCore,
   LimiterDecision,
@@ -13,48 +12,20 @@ import {
 import { optionalFunction, parseDuration, type RawOptions, readOptions } from '@weirkit/core/internal/options'
 import { RequestContext } from './context.js'
 import { HeldRequests } from './held-requests.js'
-import { type Access, parseAccessLists } from './keys/access-lists.js'
+import { AddressAccess } from './keys/address-access.js'
 import { AddressRanges } from './keys/address-ranges.js'
 import { ClientKeys } from './keys/client-keys.js'
-import type { RangeMap } from './keys/ranges.js'
 import { HTTP_ADVICE, HTTP_OPTIONS } from './known-options.js'
 import { HttpOperations } from './operating.js'
 import type { Controls } from './options.js'
 import { QueuedRequests } from './queued-requests.js'
 import type { RequestReader, Subject } from './request.js'
-import { HeaderFormat, type HeaderList, NO_HEADERS, NO_STORE } from './response/headers.js'
+import { HeaderFormat } from './response/headers.js'
 import { type Outcome, settleOutcome } from './response/outcome.js'
-import { blockOf, LENGTH_REQUIRED, type Rejection, rejectionOf } from './response/rejection.js'
-import { admissionHeaders, refusalHeaders } from './response/stacked-headers.js'
+import { admitted, CLIENT_LEFT, NO_LENGTH, type Result, refused, uncounted } from './response/result.js'
 import { RoutePolicies } from './routes/route-policies.js'
 import type { RoutePolicy } from './routes/route-policy.js'
 import { RouteRules } from './routes/route-rules.js'
-
-/** What an adapter must do with a request. */
-export interface Result {
-  /** The decision to show to handlers. `undefined` leaves that of an earlier limiter in place. */
-  readonly decision: Decision | undefined
-  readonly headers: HeaderList
-  /** Why the request may not go on, if it may not. */
-  readonly rejection: Rejection | undefined
-  /** How long to hold the request before it goes on. */
-  readonly delayMs: number
-  /** Whether to call `finish` when the response ends. */
-  readonly needsOutcome: boolean
-}
-
-function resultOf(decision: Decision | undefined, headers: HeaderList, rejection?: Rejection): Result {
-  return {
-    decision,
-    headers: rejection ? [...headers, ...NO_STORE] : headers,
-    rejection,
-    delayMs: 0,
-    needsOutcome: false,
-  }
-}
-
-/** The result for a request whose client left while it was held. There is nobody to answer. */
-export const CLIENT_LEFT: Result = resultOf(undefined, NO_HEADERS)
 
 /**
  * The limiter behind every adapter, and behind replay. It reads requests through a `RequestReader`, and
@@ -66,7 +37,7 @@ export class HttpLimiter<Request> {
   readonly warnings: Warnings
   private readonly rules: RouteRules<Request>
   private readonly operations: HttpOperations<Request>
-  private readonly accessLists: RangeMap<Access> | undefined
+  private readonly access: AddressAccess<Request>
   private readonly queued = new QueuedRequests()
   private readonly headerFormat: HeaderFormat
   private readonly skip: ((request: Request) => unknown) | undefined
@@ -105,7 +76,7 @@ export class HttpLimiter<Request> {
     this.jitterMs = parseDuration(retryJitter, 'retryJitter', 0)
     this.maxWaiting = parseMaxWaiting(options.maxWaiting)
     this.keys = new ClientKeys(reader, core.warnings, options)
-    this.accessLists = parseAccessLists(options, this.keys.subnetBits)
+    this.access = new AddressAccess(options, this.keys, core)
     this.rules = new RouteRules(reader, this.keys, core)
     try {
       this.routes = new RoutePolicies(options, reader, this.rules, core)
@@ -113,7 +84,7 @@ export class HttpLimiter<Request> {
       this.rules.close()
       throw error
     }
-    const addresses = new AddressRanges(this.keys, this.accessLists)
+    const addresses = new AddressRanges(this.keys, this.access.lists)
     this.operations = new HttpOperations(core, this.rules, this.routes.appWide, this.keys, addresses)
   }
 
@@ -142,16 +113,8 @@ export class HttpLimiter<Request> {
       declared ?? routes.policyFor(request),
       earlier,
     )
-    if (this.accessLists !== undefined) this.applyAccess(context, this.accessLists.get(address))
+    if (this.access.applyLists(context)) context.policy = routes.exempt
     return context
-  }
-
-  private applyAccess(context: RequestContext<Request>, access: Access | undefined): void {
-    // Behind a proxy that isn't trusted, `deny` would match nobody, and `exempt` perhaps everybody.
-    this.keys.checkProxy(context)
-    context.skipped = access === 'exempt'
-    context.denied = access === 'deny' && this.core.mode === 'enforce'
-    if (context.skipped || context.denied) context.policy = this.routes.exempt
   }
 
   /** This limiter's context, among `latest` and those before it. */
@@ -163,36 +126,13 @@ export class HttpLimiter<Request> {
 
   /** Decides a request under its context's policy. Deciding it again replaces the first charge. */
   decide(context: RequestContext<Request>): MaybePromise<Result> {
-    if (context.denied) return this.block(context, Infinity)
-    if (this.core.overrides === undefined) return this.decideUnblocked(context)
-    return andThen(this.addressBlockMs(context), this.decideUnlessBlocked, context)
+    const blockMs = this.access.blockMs(context)
+    return blockMs === 0 ? this.decideUnblocked(context) : andThen(blockMs, this.decideUnlessBlocked, context)
   }
 
   /** Whether any override is by address. */
   get overridesAddresses(): boolean {
     return this.core.overrides?.hasRanges() ?? false
-  }
-
-  /** How long an override blocks a request's address, or 0. */
-  private addressBlockMs(context: RequestContext<Request>): MaybePromise<number> {
-    const { overrides } = this.core
-    return overrides === undefined ? 0 : andThen(overrides.source.ready(), this.lookUpAddress, context)
-  }
-
-  private readonly lookUpAddress = (_: unknown, context: RequestContext<Request>): number => {
-    const overrides = this.core.overrides!
-    if (!overrides.hasRanges()) return 0
-    this.keys.checkProxy(context)
-    return overrides.addressBlockMs(context)
-  }
-
-  private readonly decideUnlessBlocked = (blockMs: number, context: RequestContext<Request>) =>
-    blockMs > 0 ? this.block(context, blockMs) : this.decideUnblocked(context)
-
-  private decideUnblocked(context: RequestContext<Request>): MaybePromise<Result> {
-    if (context.policy.exempt || context.skipped) return this.letBy(context)
-    if (this.skip === undefined || context.decision !== undefined) return this.charge(context)
-    return andThen(this.skip(context.request), this.chargeUnlessSkipped, context)
   }
 
   /** Settles a request whose response has ended. Pass the policy and decision of when it was decided. */
@@ -207,19 +147,17 @@ export class HttpLimiter<Request> {
 
   /** @param contextOf gives a request's context in this limiter, opening one if it has none */
   controls(contextOf: (request: Request) => RequestContext<Request>): Controls<Request> {
-    const { routes, rules, core } = this
+    const { routes, core } = this
     return {
       ...this.operations.controls(contextOf),
       peek: async (request, cost) => {
         refuseClientInPeek(request, 'usage({ id })` or `usage({ ip })')
         const context = contextOf(request)
-        const blockMs = context.denied ? Infinity : await this.addressBlockMs(context)
+        const blockMs = await this.access.blockMs(context)
         if (blockMs > 0) return core.block(context, blockMs, 'peek')
         const policy = context.skipped || (await this.skip?.(request)) ? routes.exempt : context.policy
         return core.decide(policy.core, context, cost, 'peek')
       },
-      reset: async (who, rule) => core.reset(rules.targetOf(who, rule)),
-      ban: async (who, duration, rule) => core.ban(rules.targetOf(who, rule), duration),
       close: () => this.close(),
     }
   }
@@ -227,6 +165,19 @@ export class HttpLimiter<Request> {
   close(): Promise<void> {
     this.rules.close()
     return this.core.close()
+  }
+
+  private readonly decideUnlessBlocked = (blockMs: number, context: RequestContext<Request>) => {
+    if (blockMs === 0) return this.decideUnblocked(context)
+    // A request that is decided again may have been admitted before its block was set.
+    context.decision?.settle(0).catch(ignore)
+    return this.conclude(this.core.block(context, blockMs, 'consume'), context)
+  }
+
+  private decideUnblocked(context: RequestContext<Request>): MaybePromise<Result> {
+    if (context.policy.exempt || context.skipped) return this.letBy(context)
+    if (this.skip === undefined || context.decision !== undefined) return this.charge(context)
+    return andThen(this.skip(context.request), this.chargeUnlessSkipped, context)
   }
 
   private readonly chargeUnlessSkipped = (
@@ -243,23 +194,16 @@ export class HttpLimiter<Request> {
     return skip ? this.letBy(context) : this.charge(context)
   }
 
-  private block(context: RequestContext<Request>, waitMs: number): Result {
-    // A request that is decided again may have been admitted before its block was set.
-    context.decision?.settle(0).catch(ignore)
-    context.decision = this.core.block(context, waitMs, 'consume')
-    return resultOf(context.decision, NO_HEADERS, blockOf(context.decision))
-  }
-
   /** Lets a request by uncounted. Handlers still find a decision, with no rule. */
   private letBy({ earlier }: RequestContext<Request>): Result {
-    return resultOf(earlier === undefined ? this.core.unlimited() : undefined, NO_HEADERS)
+    return uncounted(earlier === undefined ? this.core.unlimited() : undefined)
   }
 
   private charge(context: RequestContext<Request>): MaybePromise<Result> {
     const { policy, decision: replaced } = context
     if (policy.needsLength && this.reader.bodyLength(context.request) === undefined) {
       replaced?.settle(0).catch(ignore)
-      return resultOf(undefined, NO_HEADERS, LENGTH_REQUIRED)
+      return NO_LENGTH
     }
     if (policy.maxWaitMs > 0 && !this.core.closed) return this.chargeOrHold(context)
     return andThen(
@@ -277,35 +221,25 @@ export class HttpLimiter<Request> {
   }
 
   private readonly conclude = (decision: LimiterDecision, context: RequestContext<Request>): Result => {
-    const { policy, earlier, decision: replaced } = context
+    const { policy, request, decision: replaced } = context
     context.decision = decision
-    if (decision.blocked) return resultOf(decision, NO_HEADERS, blockOf(decision))
-    if (!decision.allowed) return this.refuse(decision, LimiterDecision.limitingCheckOf(decision)!, context)
+    if (!decision.allowed) {
+      this.warnOfCeiling(decision)
+      return refused(context, this.jitterMs)
+    }
     if (decision.delayMs > 0 && this.routes.overridesCosts) {
       if (replaced?.allowed) decision.delayMs = this.queued.delayOf(replaced, decision)
       else this.queued.add(decision)
     }
-    // A limiter that had no rule to apply doesn't hide the decision of one that had.
-    const shown = earlier?.decision === undefined || LimiterDecision.checksOf(decision).length > 0
-    return {
-      decision: shown ? decision : undefined,
-      headers: admissionHeaders(context),
-      rejection: undefined,
-      delayMs: decision.delayMs,
-      needsOutcome:
-        policy.needsOutcome || (policy.costsByBody && this.reader.bodyLength(context.request) === undefined),
-    }
+    const isMetered = policy.costsByBody && this.reader.bodyLength(request) === undefined
+    return admitted(context, policy.needsOutcome || isMetered)
   }
 
-  private refuse(decision: LimiterDecision, limiting: Check, context: RequestContext<Request>): Result {
-    if (limiting.rule.variantOf !== undefined && limiting.reason === 'limit') {
-      this.warnings.once(
-        'WEIRKIT_ADDRESS_CEILING',
-        'One address has reached its ceiling across many ids. Either it is forging them, or many real users share it. If it is your proxy, trust it in the framework; if it is an office or a gateway, raise `key.addressCeiling`.',
-      )
-    }
-    const jitterMs = limiting.retryAfterMs === Infinity ? 0 : Math.round(Math.random() * this.jitterMs)
-    const rejection = rejectionOf(decision, limiting, jitterMs)
-    return resultOf(decision, refusalHeaders(context, jitterMs, rejection.retryAfter), rejection)
+  private warnOfCeiling(refusal: LimiterDecision): void {
+    if (refusal.reason !== 'limit' || !LimiterDecision.limitingCheckOf(refusal)?.rule.variantOf) return
+    this.warnings.once(
+      'WEIRKIT_ADDRESS_CEILING',
+      'One address has reached its ceiling across many ids. Either it is forging them, or many real users share it. If it is your proxy, trust it in the framework; if it is an office or a gateway, raise `key.addressCeiling`.',
+    )
   }
 }

@@ -24,7 +24,7 @@ export class HttpOperations<Request> extends Operations<Subject<Request>> {
   /** @param contextOf gives a request's context in this limiter, opening one if it has none */
   controls(
     contextOf: (request: Request) => RequestContext<Request>,
-  ): Pick<Controls<Request>, 'usage' | 'unban' | 'health' | 'overrides'> {
+  ): Omit<Controls<Request>, 'peek' | 'close'> {
     return this.attachTo({
       usage: async (who, rule) => {
         if (!isRecord(who) || !('request' in who)) return this.usage(who, rule)
@@ -36,6 +36,8 @@ export class HttpOperations<Request> extends Operations<Subject<Request>> {
         }
         return this.usageOfRequest(contextOf(who.request), rule)
       },
+      reset: (who, rule) => this.reset(who, rule),
+      ban: (who, duration, rule) => this.ban(who, duration, rule),
       unban: (who, rule) => this.unban(who, rule),
       health: () => this.health(),
       overrides: this.overrides,

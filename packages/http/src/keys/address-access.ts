@@ -1,0 +1,45 @@
+import { andThen, type LimiterCore, type MaybePromise } from '@weirkit/core/internal'
+import type { RawOptions } from '@weirkit/core/internal/options'
+import type { RequestContext } from '../context.js'
+import type { Subject } from '../request.js'
+import { type Access, parseAccessLists } from './access-lists.js'
+import type { ClientKeys } from './client-keys.js'
+import type { RangeMap } from './ranges.js'
+
+/** What a request's address alone decides: the `deny` and `exempt` lists, and blocks set at run time. */
+export class AddressAccess<Request> {
+  readonly lists: RangeMap<Access> | undefined
+
+  constructor(
+    options: RawOptions,
+    private readonly keys: ClientKeys<Request>,
+    private readonly core: LimiterCore<Subject<Request>>,
+  ) {
+    this.lists = parseAccessLists(options, keys.subnetBits)
+  }
+
+  /** Marks a request as denied or skipped if its address is on a list, and returns whether it did. */
+  applyLists(context: RequestContext<Request>): boolean {
+    if (this.lists === undefined) return false
+    // Behind a proxy that isn't trusted, `deny` would match nobody, and `exempt` perhaps everybody.
+    this.keys.checkProxy(context)
+    const access = this.lists.get(context.address)
+    context.skipped = access === 'exempt'
+    context.denied = access === 'deny' && this.core.mode === 'enforce'
+    return context.skipped || context.denied
+  }
+
+  /** How long a request's address stays blocked, or 0. */
+  blockMs(context: RequestContext<Request>): MaybePromise<number> {
+    if (context.denied) return Infinity
+    const { overrides } = this.core
+    return overrides === undefined ? 0 : andThen(overrides.source.ready(), this.lookUp, context)
+  }
+
+  private readonly lookUp = (_: unknown, context: RequestContext<Request>): number => {
+    const overrides = this.core.overrides!
+    if (!overrides.hasRanges()) return 0
+    this.keys.checkProxy(context)
+    return overrides.addressBlockMs(context)
+  }
+}
