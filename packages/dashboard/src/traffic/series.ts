@@ -1,30 +1,34 @@
 export const MINUTES = 60
 
+interface Counts {
+  readonly minute: number
+  decisions: number
+  refusals: number
+}
+
 /** Decisions and refusals in each of the last 60 minutes. */
 export class Series {
-  // These are rings: a minute's place is its number since the epoch, modulo 60.
-  private readonly minutes = new Float64Array(MINUTES)
-  private readonly decisions = new Float64Array(MINUTES)
-  private readonly refusals = new Float64Array(MINUTES)
+  /** A minute's place is its number since the epoch, modulo 60. */
+  private readonly ring: (Counts | undefined)[] = Array.from({ length: MINUTES })
+  private latest: Counts | undefined = undefined
 
   add(minute: number, isRefusal: boolean): void {
-    const place = minute % MINUTES
-    if (this.minutes[place] !== minute) {
-      this.minutes[place] = minute
-      this.decisions[place] = 0
-      this.refusals[place] = 0
+    if (this.latest?.minute !== minute) {
+      this.latest = this.countsOf(minute)
+      this.ring[minute % MINUTES] = this.latest
     }
-    this.decisions[place]!++
-    if (isRefusal) this.refusals[place]!++
+    this.latest.decisions++
+    if (isRefusal) this.latest.refusals++
   }
 
   /** The counts of the hour that ends with `minute`, oldest first. */
   until(minute: number): { decisions: number[]; refusals: number[] } {
-    const read = (ring: Float64Array) =>
-      Array.from({ length: MINUTES }, (_, index) => {
-        const wanted = minute - MINUTES + 1 + index
-        return this.minutes[wanted % MINUTES] === wanted ? ring[wanted % MINUTES]! : 0
-      })
-    return { decisions: read(this.decisions), refusals: read(this.refusals) }
+    const hour = Array.from({ length: MINUTES }, (_, index) => this.countsOf(minute - MINUTES + 1 + index))
+    return { decisions: hour.map((each) => each.decisions), refusals: hour.map((each) => each.refusals) }
+  }
+
+  private countsOf(minute: number): Counts {
+    const counts = this.ring[minute % MINUTES]
+    return counts?.minute === minute ? counts : { minute, decisions: 0, refusals: 0 }
   }
 }
