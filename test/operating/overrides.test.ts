@@ -19,7 +19,7 @@ test("an id's limit comes before everyone's, which never raises a limit of 0", a
   expect(limitsOf(limiter, 42, 'other', 'closed', 'free')).toEqual([7, 9, 0, Infinity])
 })
 
-test('a known client leaves the short cut as soon as an override touches it', async () => {
+test('an override applies to a known client from its next call', async () => {
   const limiter = createLimiter({ overrides: true, limit: 9 })
   expect(limitsOf(limiter, 'a', 'a', 'b', 'b')).toEqual([9, 9, 9, 9])
   await limiter.overrides.set({ id: 'a', limit: 20 })

@@ -113,8 +113,8 @@ export class LimiterDecision implements Decision {
 
   /** @param receipt for a charge under the policy's first rule */
   static ofReceipt(receipt: Receipt, policy: Policy): LimiterDecision {
-    const { name, fixed } = policy.rules[0]!
-    return new LimiterDecision(name, fixed!.capacity, receipt.available, receipt.resetAt, receipt, policy)
+    const { limits, available, resetAt } = receipt
+    return new LimiterDecision(policy.rules[0]!.name, limits.capacity, available, resetAt, receipt, policy)
   }
 
   /** @param checks answered by the store */
@@ -180,9 +180,8 @@ export class LimiterDecision implements Decision {
 
   private static answerOf(decision: LimiterDecision): Answer {
     if ('checks' in decision.#answer) return decision.#answer
-    const { key, cost, available, chargedAt, resetAt, generation } = decision.#answer
-    const rule = LimiterDecision.firstRuleOf(decision)
-    const check = new Check(rule, key, rule.fixed!.limit, rule.fixed!.capacity, cost)
+    const { key, limits, cost, available, chargedAt, resetAt, generation } = decision.#answer
+    const check = new Check(LimiterDecision.firstRuleOf(decision), key, limits.limit, limits.capacity, cost)
     check.available = available
     check.chargedAt = chargedAt
     check.decidedAt = chargedAt

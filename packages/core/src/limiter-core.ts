@@ -1,16 +1,9 @@
 import { LimiterDecision } from './decision.js'
 import { type Adjustment, type Check, isBanCheck } from './engine/check.js'
-import { codedError, messageOf, show } from './errors.js'
+import { codedError, messageOf } from './errors.js'
 import { type Observer, withObserver } from './observer.js'
-import {
-  invalidOption,
-  oneOf,
-  optionalBoolean,
-  optionalFunction,
-  optionalName,
-  type RawOptions,
-} from './options/checks.js'
-import { DAY_MS, parseDuration } from './options/duration.js'
+import { oneOf, optionalBoolean, optionalFunction, optionalName, type RawOptions } from './options/checks.js'
+import { parseDuration } from './options/duration.js'
 import { OverrideLookup } from './overrides/lookup.js'
 import { shownChecks } from './rules/ban-check.js'
 import { CallbackCache } from './rules/callback-cache.js'
@@ -18,6 +11,7 @@ import { CompiledRule } from './rules/compiled-rule.js'
 import type { Target } from './rules/directory.js'
 import { ruleId } from './rules/ids.js'
 import type { ParsedRule } from './rules/parse.js'
+import { warnOfSeveralQueues, warnOfShortBan } from './rules/pitfalls.js'
 import { Policy } from './rules/policy.js'
 import { callAmountOf, keyOf, resolveChecks } from './rules/resolve.js'
 import type { Dynamic } from './rules/rule.js'
@@ -25,8 +19,8 @@ import { type Clock, checkedClock, systemClock } from './runtime/clock.js'
 import { andThen, ignore, isPromise, type MaybePromise } from './runtime/promises.js'
 import { Warnings } from './runtime/warnings.js'
 import { REFUND_ALL } from './settlement.js'
-import { memoryStore } from './stores/memory/store.js'
-import type { ConnectableStore, StoreConnection } from './stores/store.js'
+import { claimUnnamed, parseStore } from './stores/connect.js'
+import type { StoreConnection } from './stores/store.js'
 
 export const LIMITER_OPTIONS: readonly string[] = [
   'rules',
@@ -49,22 +43,6 @@ export interface RefundListener {
   refunded(rule: CompiledRule, key: string): void
   /** Ends every call. If the store is still answering some, it resolves when those have been refunded. */
   close(): Promise<unknown> | undefined
-}
-
-const LONGEST_PERIOD_MS = { day: DAY_MS, week: 7 * DAY_MS, month: 31 * DAY_MS }
-
-/** The stores that have an open limiter without a name. */
-const hasUnnamed = new WeakSet<ConnectableStore>()
-
-function parseStore(value: unknown = memoryStore()): ConnectableStore {
-  // A Redis client has a `connect` method too, and is easily passed by mistake.
-  const { kind, connect } = Object(value)
-  if (typeof kind === 'string' && typeof connect === 'function') return value as ConnectableStore
-  throw invalidOption(
-    'store',
-    value,
-    'a store from memoryStore(), redisStore(), threadStore() or clusterStore()',
-  )
 }
 
 function notSync(cause: string): Error {
@@ -90,8 +68,7 @@ export class LimiterCore<S> {
   onClose: (() => void) | undefined = undefined
   closed = false
   private onDecision: ((decision: LimiterDecision, subject: S) => unknown) | undefined
-  /** The store in which this limiter has taken the one place for a limiter without a name. */
-  private unnamedIn: ConnectableStore | undefined = undefined
+  private releaseUnnamed: (() => void) | undefined
 
   /** Runs `build` with a new core, and leaves the store as it was if that throws. */
   static build<S, T>(options: RawOptions, build: (core: LimiterCore<S>) => T): T {
@@ -115,32 +92,24 @@ export class LimiterCore<S> {
     this.clock = clock === undefined || this.mode === 'off' ? systemClock : checkedClock(clock)
     this.onDecision = optionalFunction(options.onDecision, 'onDecision')
     this.warnings = new Warnings(optionalFunction(options.onWarning, 'onWarning'))
-    if (name === undefined && hasUnnamed.has(store)) {
-      throw codedError(
-        'WEIRKIT_NAME_REQUIRED',
-        'This store already has a limiter without a name, and two would share one budget. Give this one a `name`; to share on purpose, give both the same.',
-      )
-    }
     this.hasOverrides = optionalBoolean(options.overrides, 'overrides') ?? false
-    this.store = store.connect({ clock: this.clock, whenDown, warnings: this.warnings })
     this.storeKind = store.kind
-    this.hashesKeys = this.store.hashesKeys ?? false
-    this.overrides = this.hasOverrides ? this.openOverrides() : undefined
-    if (name === undefined) {
-      hasUnnamed.add(store)
-      this.unnamedIn = store
-    }
-  }
-
-  private openOverrides(): OverrideLookup<S> | undefined {
+    this.releaseUnnamed = name === undefined ? claimUnnamed(store) : undefined
+    let connection: StoreConnection | undefined
     try {
-      const source = this.store.overrides(this.name)
-      if (this.mode === 'off') return undefined
-      return new OverrideLookup(source, this.store, this.clock, this.warnings, this.mode === 'enforce')
+      connection = store.connect({ clock: this.clock, whenDown, warnings: this.warnings })
+      const source = this.hasOverrides ? connection.overrides(this.name) : undefined
+      this.overrides =
+        source && this.mode !== 'off'
+          ? new OverrideLookup(source, connection, this.clock, this.warnings, this.mode === 'enforce')
+          : undefined
     } catch (error) {
-      this.store.close()
+      this.releaseUnnamed?.()
+      connection?.close()
       throw error
     }
+    this.store = connection
+    this.hashesKeys = connection.hashesKeys ?? false
   }
 
   observe(observer: Observer): void {
@@ -149,13 +118,8 @@ export class LimiterCore<S> {
 
   /** Gives a rule its id and its place in the store. */
   compile(rule: ParsedRule<S>, scope?: string, variant?: string): CompiledRule<S> {
-    const { name, kind, period, windowMs, ladderMs } = rule.spec
-    if ((ladderMs.at(-1) ?? Infinity) < (kind === 'calendar' ? LONGEST_PERIOD_MS[period] : windowMs)) {
-      this.warnings.emit(
-        'WEIRKIT_SHORT_BAN',
-        `The last lockout of rule ${show(name)} is shorter than its window. A lockout clears the count, so this loosens the limit. Make the last step of \`ban\` at least as long as the window.`,
-      )
-    }
+    const { name } = rule.spec
+    warnOfShortBan(rule.spec, this.warnings)
     const id = ruleId(this.name, rule.spec, { scope, variant })
     const shadow = rule.spec.shadow || this.mode === 'shadow'
     const spec = { ...rule.spec, id, shadow, name: variant === undefined ? name : `${name}:${variant}` }
@@ -167,22 +131,9 @@ export class LimiterCore<S> {
   }
 
   policy(rules: readonly CompiledRule<S>[], cost: Dynamic<S, number>): Policy<S> {
-    const [first, second] = rules.filter(
-      (rule) => rule.queues && !rule.shadow && rule.variantOf === undefined,
-    )
-    if (second !== undefined) {
-      this.warnings.once(
-        'WEIRKIT_SEVERAL_QUEUES',
-        `Rules ${show(first?.name)} and ${show(second.name)} are both leaky buckets, and two queues don't keep each other's pace: calls that one delays may then start too close together for the other. Make them token buckets, and let calls wait with \`acquire\` or \`maxWait\`.`,
-      )
-    }
-    return new Policy(
-      this,
-      rules,
-      cost,
-      this.mode !== 'off' && this.store.chargeIfRoom !== undefined,
-      this.overrides !== undefined,
-    )
+    warnOfSeveralQueues(rules, this.warnings)
+    const hasShortCut = this.mode !== 'off' && this.store.chargeIfRoom !== undefined
+    return new Policy(this, rules, cost, hasShortCut, this.overrides !== undefined)
   }
 
   /**
@@ -219,11 +170,11 @@ export class LimiterCore<S> {
     if (
       key === undefined ||
       amount === 0 ||
-      this.overrides?.touches(rules[0]!, key, subject) ||
+      this.overrides?.coversAddress(subject) ||
       (rules.length > 1 && keyOf(rules[1]!, subject, cache) !== undefined)
     )
       return undefined
-    const receipt = this.store.chargeIfRoom!(rules[0]!, key, amount)
+    const receipt = this.store.chargeIfRoom!(rules[0]!, key, amount, this.overrides)
     if (receipt === undefined) return undefined
     const decision = LimiterDecision.ofReceipt(receipt, policy)
     if (this.onDecision !== undefined) this.report(decision, subject)
@@ -296,8 +247,8 @@ export class LimiterCore<S> {
   }
 
   async close(): Promise<void> {
-    if (this.unnamedIn) hasUnnamed.delete(this.unnamedIn)
-    this.unnamedIn = undefined
+    this.releaseUnnamed?.()
+    this.releaseUnnamed = undefined
     this.closed = true
     this.onClose?.()
     const refunds = this.scheduler?.close()

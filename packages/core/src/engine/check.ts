@@ -43,9 +43,16 @@ export class Check {
   }
 }
 
+/** A rule's `limit` and `capacity`, as in a `Check`. */
+export interface Limits {
+  readonly limit: number
+  readonly capacity: number
+}
+
 /** What a store reports of a charge that it made without a `Check`: see `StoreConnection.chargeIfRoom`. */
 export interface Receipt {
   readonly key: string
+  readonly limits: Limits
   readonly cost: number
   readonly available: number
   readonly chargedAt: number

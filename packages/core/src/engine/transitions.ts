@@ -5,7 +5,7 @@ import type { CompiledRule } from '../rules/compiled-rule.js'
 import { randomBelow } from '../runtime/random.js'
 import type { Algorithm } from './algorithms/algorithm.js'
 import { MAX_AMOUNT, UNIT } from './amounts.js'
-import { type Check, isBanCheck, type Receipt, refuses, type Standing } from './check.js'
+import { type Check, isBanCheck, type Limits, type Receipt, refuses, type Standing } from './check.js'
 import { BANNED, EXHAUSTED, REFUSED } from './eviction.js'
 import type { State } from './state.js'
 
@@ -41,12 +41,13 @@ export function decide(checks: readonly Check[], states: readonly State[], now: 
 export function chargeIfRoom(
   rule: CompiledRule,
   key: string,
+  limits: Limits,
   cost: number,
   state: State,
   now: number,
 ): Receipt | undefined {
   const { algorithm } = rule
-  const { limit, capacity } = rule.fixed!
+  const { limit, capacity } = limits
   if (now < state.at) return undefined
   const spent = advance(algorithm, state, now) + cost
   if (spent > capacity) return undefined
@@ -56,6 +57,7 @@ export function chargeIfRoom(
   state.evictionPriority = priorityOf(spent, cost, capacity)
   return {
     key,
+    limits,
     cost,
     available: capacity - spent,
     chargedAt: now,

@@ -1,4 +1,4 @@
-import { Check } from '../engine/check.js'
+import { Check, type Limits } from '../engine/check.js'
 import { messageOf, show } from '../errors.js'
 import { invalidOption } from '../options/checks.js'
 import { liftedCheck } from '../rules/ban-check.js'
@@ -11,27 +11,28 @@ import type { Warnings } from '../runtime/warnings.js'
 import type { StoreConnection } from '../stores/store.js'
 import type { OverrideCopy, OverrideSource } from './copy.js'
 import { isInForce, type StoredOverride } from './format.js'
-import { KeyFilter } from './key-filter.js'
+import { KeyLimits, type KeyOverrides } from './key-limits.js'
 
 type ByKey = Map<string, StoredOverride[]>
 
 const NONE: readonly StoredOverride[] = []
 
+/** No call fits under these, so the short cut leaves it to the whole decision. */
+const NO_ROOM: Limits = { limit: 0, capacity: 0 }
+
 /** Finds the overrides that bear on a call, in an index that is built anew when the copy has changed. */
-export class OverrideLookup<S> {
+export class OverrideLookup<S> implements KeyOverrides {
   /** Set by whoever builds the limiter, once it has its rules. */
   directory!: Directory<S>
   private readonly copy: OverrideCopy
   private version = 0
   private byKey: ByKey = new Map()
-  /** `undefined` while no override is by key. */
-  private filter: KeyFilter | undefined = undefined
   private byDigest: ByKey = new Map()
   private forEveryone = new Map<string, StoredOverride>()
   private around: ((address: string | undefined) => Nested<StoredOverride> | undefined) | undefined =
     undefined
-  /** Whether `byKey` has all the overrides. */
-  private onlyKeys = true
+  /** Keys with equal limits share one object, which then stays in the processor's cache. */
+  private keyLimits = new Map<CompiledRule, Map<string, KeyLimits>>()
   /** The answers of `fitsLog`, so that a decision doesn't ask the store again. */
   private readonly fitting = new WeakMap<StoredOverride, Map<CompiledRule, boolean>>()
 
@@ -46,16 +47,24 @@ export class OverrideLookup<S> {
     this.copy = source.copy
   }
 
-  /** Whether an override may bear on a call under one rule. Most calls ask only this. */
-  touches(rule: CompiledRule, key: string, subject: S): boolean {
-    if (this.version !== this.copy.version) this.rebuild()
-    if (this.filter?.mayHave(key) && this.byKey.has(key)) return true
-    return (
-      !this.onlyKeys &&
-      (this.forEveryone.has(rule.name) ||
-        (this.byDigest.size > 0 && this.byDigest.has(hashOf(key))) ||
-        this.around?.(this.directory.addresses!.of(subject)) !== undefined)
-    )
+  /** Whether an override may bear on a call's address. */
+  coversAddress(subject: S): boolean {
+    return this.hasRanges() && this.around!(this.directory.addresses!.of(subject)) !== undefined
+  }
+
+  limitsOf(rule: CompiledRule, key: string, now: number): KeyLimits {
+    let limits = this.amountsOf(rule, key, undefined, rule.fixed!.limit, now) ?? rule.fixed!
+    if (limits.limit === Infinity || this.blockedUntil(rule, key, undefined, now) > 0) limits = NO_ROOM
+    let endsAt = this.ofEveryone(rule.name, now)?.expiresAt ?? Infinity
+    for (const { expiresAt = Infinity } of this.ofKey(key))
+      if (expiresAt > now) endsAt = Math.min(endsAt, expiresAt)
+
+    if (!this.keyLimits.has(rule)) this.keyLimits.set(rule, new Map())
+    const known = this.keyLimits.get(rule)!
+    const id =
+      limits === rule.fixed && endsAt === Infinity ? '' : `${limits.limit} ${limits.capacity} ${endsAt}`
+    if (!known.has(id)) known.set(id, new KeyLimits(limits, rule, this.copy, endsAt))
+    return known.get(id)!
   }
 
   /**
@@ -64,9 +73,9 @@ export class OverrideLookup<S> {
    * @param checks with the code's limits, `Infinity` included. They are not changed.
    */
   apply(checks: Check[], subject: S): Check[] | number {
-    let touched = false
+    let touched = this.coversAddress(subject)
     for (const { rule, key, limit } of checks)
-      touched ||= limit === Infinity || this.touches(rule, key, subject)
+      touched ||= limit === Infinity || this.ofKey(key).length > 0 || this.forEveryone.has(rule.name)
     if (!touched) return checks
 
     const now = this.clock()
@@ -122,7 +131,7 @@ export class OverrideLookup<S> {
     address: string | undefined,
     coded: number | undefined,
     now: number,
-  ): { limit: number; capacity: number } | undefined {
+  ): Limits | undefined {
     if (this.version !== this.copy.version) this.rebuild()
     let override: StoredOverride | undefined
     for (const each of this.ofKey(key)) if (this.setsLimit(each, rule, now)) override ??= each
@@ -189,7 +198,7 @@ export class OverrideLookup<S> {
   private ofEveryone(name: string, now: number): StoredOverride | undefined {
     const override = this.forEveryone.get(name)
     if (override === undefined || isInForce(override, now)) return override
-    // Until it is dropped, it keeps every call from the short cut.
+    // Until it is dropped, `apply` does its whole work for every call.
     this.forEveryone.delete(name)
     return undefined
   }
@@ -219,10 +228,8 @@ export class OverrideLookup<S> {
         unknownRules.add(override.rule)
       }
     }
-    this.filter = this.byKey.size === 0 ? undefined : new KeyFilter()
-    for (const key of this.byKey.keys()) this.filter!.add(key)
+    this.keyLimits = new Map()
     this.around = ranges.length === 0 ? undefined : this.directory.addresses?.index(ranges, ({ ip }) => ip!)
-    this.onlyKeys = this.byDigest.size === 0 && this.forEveryone.size === 0 && this.around === undefined
     this.version = this.copy.version
 
     unknownRules.delete(undefined)

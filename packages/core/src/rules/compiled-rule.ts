@@ -7,6 +7,7 @@ import { evenPeriods } from '../engine/algorithms/periods.js'
 import { SlidingLog } from '../engine/algorithms/sliding-log.js'
 import { SlidingWindow } from '../engine/algorithms/sliding-window.js'
 import { MAX_LIMIT, UNIT } from '../engine/amounts.js'
+import type { Limits } from '../engine/check.js'
 import type { Dynamic, KeyFunction } from './rule.js'
 import type { RuleSpec } from './spec.js'
 
@@ -42,7 +43,7 @@ export class CompiledRule<S = never> implements RuleInputs<S> {
   readonly scale: number
   readonly variantOf: CompiledRule<S> | undefined
   /** The limit and the capacity as amounts, if they and the rule's cost are the same for every subject. */
-  readonly fixed: { readonly limit: number; readonly capacity: number } | undefined
+  readonly fixed: Limits | undefined
   /** Whether it is `fixed`, and an admission under it only adds to a count: no queue, slot, log or shadow. */
   readonly plain: boolean
 

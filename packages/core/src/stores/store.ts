@@ -1,5 +1,6 @@
 import type { Adjustment, Check, Receipt, Standing } from '../engine/check.js'
 import type { OverrideSource } from '../overrides/copy.js'
+import type { KeyOverrides } from '../overrides/key-limits.js'
 import type { CompiledRule } from '../rules/compiled-rule.js'
 import type { RuleSpec } from '../rules/spec.js'
 import type { Clock } from '../runtime/clock.js'
@@ -47,7 +48,12 @@ export interface StoreConnection {
    * A short cut that a local store may offer, for a call under one rule that is `plain`, at a cost above 0.
    * It charges the call as `decide` would, or returns `undefined` and changes nothing.
    */
-  chargeIfRoom?(rule: CompiledRule, key: string, cost: number): Receipt | undefined
+  chargeIfRoom?(
+    rule: CompiledRule,
+    key: string,
+    cost: number,
+    overrides: KeyOverrides | undefined,
+  ): Receipt | undefined
   /** Settles and releases. Never rejects for an outage. */
   adjust(adjustments: readonly Adjustment[]): void | Promise<void>
   reset(rule: CompiledRule, key: string): void | Promise<void>

@@ -1,4 +1,7 @@
+import type { Limits } from '../../engine/check.js'
 import type { State } from '../../engine/state.js'
+import type { KeyLimits, KeyOverrides } from '../../overrides/key-limits.js'
+import type { CompiledRule } from '../../rules/compiled-rule.js'
 
 export const PAGE_BITS = 11
 export const PAGE_ROWS: number = 1 << PAGE_BITS
@@ -24,9 +27,10 @@ export class Page {
   private readonly doubles = new Float64Array(PAGE_ROWS * ROW_DOUBLES)
   private readonly words = new Int32Array(this.doubles.buffer)
   private readonly floats = new Float32Array(this.doubles.buffer)
-  // Made at first need, so a limiter without bans or logs has no room set aside for them.
+  // Made at first need, so a limiter without bans, logs or overrides has no room set aside for them.
   private bans: Float64Array | undefined = undefined
   private logs: (number[] | undefined)[] | undefined = undefined
+  private keyLimits: (KeyLimits | undefined)[] | undefined = undefined
 
   hash(row: number): number {
     return this.words[row * ROW_WORDS + HASH]!
@@ -49,7 +53,16 @@ export class Page {
     return this.bans === undefined ? 0 : this.bans[row * 2]!
   }
 
+  /** The limits of a row's key. They are kept with the row, so a call looks its key up only once. */
+  limitsUnder(overrides: KeyOverrides, rule: CompiledRule, row: number, now: number): Limits {
+    this.keyLimits ??= new Array(PAGE_ROWS).fill(undefined)
+    if (!this.keyLimits[row]?.holdFor(rule, now))
+      this.keyLimits[row] = overrides.limitsOf(rule, this.keys[row]!, now)
+    return this.keyLimits[row]!.limits
+  }
+
   setKey(row: number, key: string, hash: number): void {
+    if (this.keyLimits !== undefined) this.keyLimits[row] = undefined
     this.keys[row] = key
     this.words[row * ROW_WORDS + HASH] = hash
   }

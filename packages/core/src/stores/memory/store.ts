@@ -4,6 +4,7 @@ import { State } from '../../engine/state.js'
 import { adjust, ban, chargeIfRoom, decide, inspect, unban } from '../../engine/transitions.js'
 import { readOptions, wholeNumber } from '../../options/checks.js'
 import { localSource, OverrideCopy, type OverrideSource } from '../../overrides/copy.js'
+import type { KeyOverrides } from '../../overrides/key-limits.js'
 import type { CompiledRule } from '../../rules/compiled-rule.js'
 import type { RuleSpec } from '../../rules/spec.js'
 import type { ConnectableStore, Store, StoreConnection, StoreContext } from '../store.js'
@@ -81,7 +82,12 @@ export class MemoryConnection implements StoreConnection {
     return ruleIndexes.get(id)!
   }
 
-  chargeIfRoom(rule: CompiledRule, key: string, cost: number): Receipt | undefined {
+  chargeIfRoom(
+    rule: CompiledRule,
+    key: string,
+    cost: number,
+    overrides: KeyOverrides | undefined,
+  ): Receipt | undefined {
     const { table, count } = this
     const slot = table.find(rule.index, key)
     if (slot === NO_SLOT) return undefined
@@ -89,8 +95,9 @@ export class MemoryConnection implements StoreConnection {
     const page = table.pageOf(slot)
     const row = slot & ROW_MASK
     if (page.bannedUntil(row) !== 0) return undefined
+    const limits = overrides === undefined ? rule.fixed! : page.limitsUnder(overrides, rule, row, now)
     page.readCount(row, count)
-    const receipt = chargeIfRoom(rule, key, cost, count, now)
+    const receipt = chargeIfRoom(rule, key, limits, cost, count, now)
     if (receipt !== undefined) page.writeCount(row, count)
     return receipt
   }
