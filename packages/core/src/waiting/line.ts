@@ -27,8 +27,8 @@ export abstract class Member {
   behind: Member | undefined = undefined
   /** A line that it came from, whose other calls all need the line that it is now parked in. */
   leads: Line | undefined = undefined
-  /** What it reserves, from its first refusal on. */
-  claims: Claims | undefined = undefined
+  /** The last refusal by each line that has ever refused it, with the longest wait first. */
+  refusals: Refusal[] | undefined = undefined
 
   constructor(readonly priority: number) {}
 
@@ -38,25 +38,19 @@ export abstract class Member {
   abstract queuesFor(check: Check): boolean
 }
 
-export interface Claims {
-  lines: Line[]
-  /** When it was first refused. */
-  readonly since: number
-  /** How often it has had to wait for another line than before. */
-  moves: number
-  /** Until when it keeps lines that have room for it, while it waits for another. */
-  keepsUntil: number
-}
-
 /** What the store said to one call about one line. */
 export interface Refusal {
   readonly waiter: Member
   readonly line: Line
   readonly check: Check
   readonly heardAt: number
-  readonly readyAt: number
+  readyAt: number
   /** Whether the call can't fit before `readyAt`. The wait for a slot, for one, is a guess. */
   certain: boolean
+  /** When the call began this wait for the line. `undefined` once the line has had room for it. */
+  since: number | undefined
+  /** The longest of the call's waits for the line. */
+  readonly longestMs: number
 }
 
 /** The calls that want one key under one rule. */
@@ -83,6 +77,8 @@ export class Line {
   /** How often this limiter has given something back to it. */
   refunds = 0
   groups = 0
+  /** Whether two groups have ever needed it at once. If not, it is one user's own limit. */
+  shared = false
   /** Whether it is in `Lines.changed`. */
   listed = false
 

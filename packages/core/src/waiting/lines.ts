@@ -46,7 +46,7 @@ export class Lines {
     for (const line of group.lines) if (line && --line.groups === 0) line.peers.delete(line.key)
   }
 
-  /** The line that keeps a call from asking the store now, if one does. Its own line comes first. */
+  /** The line that keeps a call from asking the store now, if one does. Its own comes first, then the longest wait. */
   blocking(waiter: Member): Line | undefined {
     const { lines } = waiter.group!
     let found: Line | undefined
@@ -54,7 +54,7 @@ export class Lines {
       const line = lines[i]
       if (line === undefined || !blocks(line, waiter, waiter.checks[i]!.cost)) continue
       if (line === waiter.parkedIn) return line
-      if (found === undefined || isReservedAgainst(line, waiter)) found = line
+      if (found === undefined || reservedUntil(line, waiter) > reservedUntil(found, waiter)) found = line
     }
     return found
   }
@@ -97,16 +97,14 @@ export class Lines {
     from.dormant = true
   }
 
-  /** Gives up what a call reserves, but for `kept`. */
-  release(waiter: Member, kept: readonly Line[] = []): void {
-    const { claims } = waiter
-    if (claims === undefined) return
-    for (const line of claims.lines) {
-      if (kept.includes(line) || line.reservation?.waiter !== waiter) continue
-      line.reservation = undefined
-      this.touch(line)
-    }
-    claims.lines = claims.lines.filter((line) => kept.includes(line))
+  release(waiter: Member, line: Line): void {
+    if (line.reservation?.waiter !== waiter) return
+    line.reservation = undefined
+    this.touch(line)
+  }
+
+  releaseAll(waiter: Member): void {
+    if (waiter.refusals !== undefined) for (const { line } of waiter.refusals) this.release(waiter, line)
   }
 
   touch(line: Line): void {
@@ -177,6 +175,10 @@ function sameLines(some: readonly Check[], others: readonly Check[]): boolean {
 
 export function isReservedAgainst({ reservation }: Line, waiter: Member): boolean {
   return reservation !== undefined && precedes(reservation.waiter, waiter)
+}
+
+function reservedUntil(line: Line, waiter: Member): number {
+  return isReservedAgainst(line, waiter) ? line.reservation!.readyAt : 0
 }
 
 /** Whether an earlier call waits for the line's capacity, and not just for an answer about it. */

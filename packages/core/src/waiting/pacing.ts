@@ -31,7 +31,7 @@ export function questionOf<S>(waiter: Waiter<S>): Check[] {
 }
 
 /** How long before the call's start a check of `questionOf` fits. */
-export function leadOf<S>(asked: Check, waiter: Waiter<S>): number {
+function leadOf<S>(asked: Check, waiter: Waiter<S>): number {
   if (!isPaced(asked) || !waiter.paces || asked.reason !== 'limit') return 0
   return Math.floor(((asked.capacity - asked.cost) * asked.rule.spec.windowMs) / asked.limit)
 }

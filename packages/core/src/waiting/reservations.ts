@@ -1,39 +1,66 @@
 // Which lines a refused call reserves.
+import { type Check, refuses } from '../engine/check.js'
 import type { Member, Refusal } from './line.js'
-import type { Lines } from './lines.js'
+import { isReservedAgainst, type Lines } from './lines.js'
 
-/** A call that has changed lines this often is being passed back and forth between them. */
-const MOVES_BEFORE_KEEPING = 2
+/** A line is reserved through another wait that is at most this many times the longest wait for itself. */
+const MAX_WAIT_RATIO = 2
 
 /**
- * Reserves the lines for which a call has the longest wait. It leaves the others free: a shared rule that
- * is full for a second must not be held by a user whose own limit is spent for an hour.
+ * Brings a call's `refusals` up to date with an answer of the store, and returns them.
  *
- * Cheap calls could then starve it by emptying two lines in turn. So once that has happened it keeps the
- * line that it comes from, for one wait that is no longer than it has waited already.
+ * @param isOutdated whether something was given back while the store was answering
+ */
+export function recordRefusals(waiter: Member, checks: readonly Check[], isOutdated: boolean): Refusal[] {
+  const heardAt = Date.now()
+  const refusals: Refusal[] = []
+  for (const [index, check] of checks.entries()) {
+    const line = waiter.group!.lines[index]!
+    const last = waiter.refusals?.find((refusal) => refusal.line === line)
+    if (refuses(check)) {
+      const readyAt = heardAt + check.retryAfterMs
+      const certain = !isOutdated && !check.degraded && (check.reason === 'banned' || !check.rule.holdsSlots)
+      const since = (last === line.reservation ? last?.since : undefined) ?? heardAt
+      const longestMs = Math.max(readyAt - since, last?.longestMs ?? 0)
+      line.lastRefusal = { waiter, line, check, heardAt, readyAt, certain, since, longestMs }
+      refusals.push(line.lastRefusal)
+    } else if (last !== undefined) {
+      last.readyAt = Math.min(last.readyAt, heardAt)
+      last.certain = false
+      last.since = undefined
+      refusals.push(last)
+    }
+  }
+  waiter.refusals = refusals.sort((a, b) => b.readyAt - a.readyAt)
+  return refusals
+}
+
+/**
+ * Reserves the lines that have refused a call, even those that have room for it by now. Otherwise cheap
+ * calls could starve it, by emptying each line while it waits for the other.
  *
  * @returns the reservations of later calls that it has taken over
  */
-export function reserve(lines: Lines, waiter: Member, longest: readonly Refusal[]): Refusal[] {
-  const { heardAt: now, readyAt } = longest[0]!
-  waiter.claims ??= { lines: [], since: now, moves: 0, keepsUntil: 0 }
-  const { claims } = waiter
-  const wanted = longest.map(({ line }) => line)
-  if (claims.lines.length === 0) claims.lines = wanted
-  else {
-    if (!wanted.some((line) => claims.lines.includes(line))) {
-      const keeps = ++claims.moves >= MOVES_BEFORE_KEEPING && readyAt - now <= now - claims.since
-      claims.keepsUntil = keeps ? readyAt : 0
-    }
-    if (now >= claims.keepsUntil) lines.release(waiter, wanted)
-    claims.lines = [...claims.lines.filter((line) => !wanted.includes(line)), ...wanted]
-  }
-
+export function reserve(lines: Lines, waiter: Member): Refusal[] {
+  const refusals = waiter.refusals!
   const displaced: Refusal[] = []
-  for (const refusal of longest) {
-    const { reservation } = refusal.line
-    if (reservation !== undefined && reservation.waiter !== waiter) displaced.push(reservation)
-    refusal.line.reservation = refusal
+  for (const refusal of refusals) {
+    const { line } = refusal
+    if (refusals.some((other) => outlasts(other, refusal))) lines.release(waiter, line)
+    else if (!isReservedAgainst(line, waiter)) {
+      if (line.reservation && line.reservation.waiter !== waiter) displaced.push(line.reservation)
+      line.reservation = refusal
+    }
   }
   return displaced
+}
+
+/**
+ * Whether a call leaves the line of `refusal` to others, because it still has `wait` before it. A user who waits
+ * on their own limit must hold up nobody else, and that limit is one which no other group needs, or which
+ * takes far longer. The call can't starve for this: it keeps the slower line while it waits for the quicker.
+ */
+function outlasts(wait: Refusal, refusal: Refusal): boolean {
+  if (wait.since === undefined || wait.readyAt <= refusal.readyAt) return false
+  return !wait.line.shared || wait.readyAt - wait.since > MAX_WAIT_RATIO * refusal.longestMs
 }

@@ -105,7 +105,12 @@ export class Roster<S> {
   startOver(waiter: Waiter<S>): void {
     this.stepOut(waiter)
     this.lines.leave(waiter.group!)
-    Object.assign(waiter, { state: 'starting', group: undefined, deadlineTimer: undefined })
+    Object.assign(waiter, {
+      state: 'starting',
+      group: undefined,
+      refusals: undefined,
+      deadlineTimer: undefined,
+    })
   }
 
   /** Ends a call whose caller has lost interest. */
@@ -152,8 +157,8 @@ export class Roster<S> {
   ): void {
     if (waiter.state === 'ended') return
     try {
-      const { parkedIn, claims, group } = waiter
-      const source = grounds ?? parkedIn ?? claims?.lines.at(-1) ?? group?.lines.find(Boolean)
+      const { parkedIn, refusals, group } = waiter
+      const source = grounds ?? parkedIn ?? refusals?.[0]?.line ?? group?.lines.find(Boolean)
       const checks = source && ('parked' in source ? [refusalIn(source, waiter, this.core.clock())] : source)
       const decision = checks && this.core.decisionOf(checks, waiter.policy)
       this.end(waiter)
@@ -202,7 +207,7 @@ export class Roster<S> {
     waiter.stopTimer()
     if (waiter.deadlineTimer !== undefined) clearWaitTimer(waiter.deadlineTimer)
     this.lines.unpark(waiter)
-    this.lines.release(waiter)
+    this.lines.releaseAll(waiter)
     if (!waiter.counted) return
     const { checks, group } = waiter
     waiter.counted = false

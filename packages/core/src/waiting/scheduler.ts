@@ -7,12 +7,12 @@ import { resolveChecks } from '../rules/resolve.js'
 import { MAX_TIMER_MS } from '../runtime/timers.js'
 import { REFUND_ALL, settle } from '../settlement.js'
 import { hopelessLine, RECHECK_MS } from './forecast.js'
-import type { Line, Member, Refusal } from './line.js'
+import type { Group, Line, Member } from './line.js'
 import { isAwaited, isReservedAgainst, Lines } from './lines.js'
 import { OverrideWatcher } from './override-watcher.js'
-import { answerOf, leadOf, questionOf } from './pacing.js'
+import { answerOf, questionOf } from './pacing.js'
 import { RemoteAsk } from './remote-ask.js'
-import { reserve } from './reservations.js'
+import { recordRefusals, reserve } from './reservations.js'
 import { Roster } from './roster.js'
 import { setWaitTimer } from './wait-timers.js'
 import type { Waiter } from './waiter.js'
@@ -21,9 +21,13 @@ function neverFits({ cost, capacity, rule }: Check): boolean {
   return cost > capacity && !rule.shadow
 }
 
+function retryMsOf(asked: readonly Check[]): number {
+  return Math.max(...asked.map((check) => (refuses(check) ? check.retryAfterMs : 0)))
+}
+
 /**
  * Serves the waiting calls of one limiter in turn. Only a call at the front of its lines asks the store.
- * If it is refused it reserves the line and sleeps, and later calls are parked behind it.
+ * If it is refused it reserves the lines that refused it and sleeps, and later calls are parked behind it.
  */
 export class Scheduler<S> implements RefundListener {
   private readonly lines = new Lines()
@@ -138,9 +142,19 @@ export class Scheduler<S> implements RefundListener {
     }
     waiter.checks = checks.map((check) => waiter.adapt?.(check, store) ?? check)
     // Where nobody waits, a local store decides before a line could matter.
-    if (store.remote || !this.lines.empty) this.lines.join(waiter)
+    if (store.remote || !this.lines.empty) this.noteSharing(this.lines.join(waiter))
     if (waiter.group === undefined || checks.some(neverFits)) this.ask(waiter)
     else this.advance(waiter)
+  }
+
+  /** A call that took a line for its own limit may have more to reserve, once others need that line too. */
+  private noteSharing({ lines }: Group): void {
+    for (const line of lines) {
+      if (line === undefined || line.shared || line.groups === 1) continue
+      line.shared = true
+      const holder = line.reservation?.waiter
+      if (holder !== undefined && holder.refusals!.length > 1) this.wakeSoon(holder)
+    }
   }
 
   /** Starts again, in their old order, the calls whose limits have changed. All leave their lines first. */
@@ -215,7 +229,7 @@ export class Scheduler<S> implements RefundListener {
     else if (waiter.state === 'starting' && this.roster.isOverloaded) this.roster.giveUp(waiter, 'full', line)
     if (waiter.state === 'ended') return
     waiter.stopTimer()
-    this.lines.release(waiter)
+    this.lines.releaseAll(waiter)
     this.lines.park(waiter, line)
     this.watchDeadline(waiter)
   }
@@ -274,46 +288,33 @@ export class Scheduler<S> implements RefundListener {
       return
     }
 
-    const { lines } = waiter.group ?? this.lines.join(waiter)
-    const heardAt = Date.now()
-    let longest: Refusal[] = []
-    let sleepMs = 0
-    // Any refusal means a wait of at least a millisecond.
-    let certainMs = 1
-    for (let i = 0; i < checks.length; i++) {
-      const check = checks[i]!
-      if (!refuses(check)) continue
-      const { retryAfterMs } = check
-      const line = lines[i]!
-      const certain = !isOutdated && !check.degraded && (check.reason === 'banned' || !check.rule.holdsSlots)
-      line.lastRefusal = { waiter, line, check, heardAt, readyAt: heardAt + retryAfterMs, certain }
-      const longestMs = longest[0]?.check.retryAfterMs ?? -1
-      if (retryAfterMs > longestMs) longest = [line.lastRefusal]
-      else if (retryAfterMs === longestMs) longest.push(line.lastRefusal)
-      if (certain) certainMs = Math.max(certainMs, retryAfterMs)
-      sleepMs = Math.max(sleepMs, retryAfterMs - leadOf(asked[i]!, waiter))
-    }
-
+    if (waiter.group === undefined) this.lines.join(waiter)
+    const refusals = recordRefusals(waiter, checks, isOutdated)
+    const longest = refusals[0]!
     const { timeLeftMs } = waiter
-    const taken = longest.find(({ line }) => isReservedAgainst(line, waiter))
-    if (certainMs > timeLeftMs) {
+    // Any refusal means a wait of at least a millisecond.
+    const certainMs = refusals.find(({ certain }) => certain)?.check.retryAfterMs ?? 0
+    const taken = refusals.find(
+      ({ line, readyAt }) => readyAt === longest.readyAt && isReservedAgainst(line, waiter),
+    )
+    if (Math.max(certainMs, 1) > timeLeftMs) {
       this.roster.giveUp(waiter, waiter.counted && timeLeftMs <= 0 ? 'timeout' : 'too-long', checks)
     } else if (taken !== undefined) this.park(waiter, taken.line)
-    else if (this.roster.count(waiter, longest[0]!.line, checks)) {
-      this.sleep(waiter, longest, Math.min(sleepMs, RECHECK_MS))
+    else if (this.roster.count(waiter, longest.line, checks)) {
+      this.sleep(waiter, Math.min(retryMsOf(asked), RECHECK_MS))
       if (isOutdated) this.wakeSoon(waiter)
     }
   }
 
-  private sleep(waiter: Waiter<S>, longest: readonly Refusal[], sleepMs: number): void {
+  private sleep(waiter: Waiter<S>, sleepMs: number): void {
     waiter.state = 'sleeping'
     this.watchDeadline(waiter)
     waiter.timer = setWaitTimer(() => this.wake(waiter), sleepMs)
-    for (const displaced of reserve(this.lines, waiter, longest)) {
+    for (const displaced of reserve(this.lines, waiter)) {
       if (displaced.waiter.state === 'sleeping') this.park(displaced.waiter as Waiter<S>, displaced.line)
     }
     // The calls behind it waited for an answer until now, and from now on for capacity.
-    for (const { line } of longest) {
+    for (const { line } of waiter.refusals!) {
       line.uncounted?.forEach((behind) => {
         if (isReservedAgainst(line, behind)) this.roster.count(behind as Waiter<S>, line)
       })
@@ -343,7 +344,8 @@ export class Scheduler<S> implements RefundListener {
     // A turn that comes at the very deadline is in time, whichever of the two timers fires first.
     const wasAsking = waiter.state === 'asking'
     for (const line of waiter.group!.lines) {
-      if (line?.reservation && line.reservation.readyAt <= Date.now()) this.wake(line.reservation.waiter)
+      const holder = line?.reservation?.waiter
+      if (holder !== undefined && holder.refusals![0]!.readyAt <= Date.now()) this.wake(holder)
     }
     if (waiter.counted && (wasAsking || waiter.state !== 'asking')) {
       this.serve(() => this.roster.giveUp(waiter, 'timeout'))

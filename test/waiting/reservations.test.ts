@@ -1,0 +1,103 @@
+import { describe, expect, test } from 'vitest'
+import { inFull } from '../matrix.ts'
+import { bucket, elapsed, logged, pass, STORES, useFakeTime } from './rig.ts'
+
+useFakeTime()
+
+/** Gives a rule to the calls whose subject has its name in it, all under one key. */
+const named = (name, rule) => ({ ...rule, name, key: (needs) => needs.includes(name) && name })
+const ONE_SLOT = { algorithm: 'concurrency', limit: 1 }
+const HOURLY = { algorithm: 'sliding-log', limit: 1, window: '1h', cost: 1 }
+
+describe.each([STORES[0], ...inFull(STORES[1])])('on %s', (_, makeStore) => {
+  const setup = (rules) => logged({ store: makeStore(), rules })
+
+  /** Keeps one call of `needs` running or waiting, each for `jobMs`, until the limiter is closed. */
+  function keepBusy(limiter, needs, jobMs, cost = 1) {
+    const job = () => new Promise((resolve) => setTimeout(resolve, jobMs))
+    const next = () => limiter.run(needs, job, { cost }).then(next, () => {})
+    next()
+  }
+
+  test('a dear call reserves both rules that refuse it, and starts when the later has room', async () => {
+    const { limiter, call, timeOf } = setup([named('a', bucket(1000)), named('b', bucket(1000))])
+    await Promise.all([call('drain', 'a', { cost: 1000 }), call('drain', 'b', { cost: 700 })])
+    call('dear', 'ab', { cost: 800 })
+    await pass(1)
+    for (const needs of 'ab') keepBusy(limiter, needs, 10, 50)
+    await pass(3000)
+    expect(timeOf('dear')).toBe(800)
+  })
+
+  test('a call that needs two slots is not starved by long jobs that take each in turn', async () => {
+    const { limiter, call, timeOf } = setup([named('a', ONE_SLOT), named('b', ONE_SLOT)])
+    keepBusy(limiter, 'a', 5000)
+    await pass(2500)
+    keepBusy(limiter, 'b', 5000)
+    call('both', 'ab')
+    await pass(120_000)
+    expect(timeOf('both')).toBeLessThanOrEqual(10_000)
+  })
+
+  const KINDS = {
+    'a quick rate': [bucket(1000, { window: 100 }), 5],
+    'a slow rate': [bucket(1000, { algorithm: 'sliding-log', window: '3s' }), 100],
+    'short jobs': [ONE_SLOT, 70],
+    'long jobs': [ONE_SLOT, 7000],
+  }
+  const kinds = Object.keys(KINDS)
+  test.each([
+    ['a quick rate', 'a slow rate', 'long jobs'],
+    ...inFull(...kinds.flatMap((a) => kinds.flatMap((b) => kinds.map((c) => [a, b, c])))),
+  ])('a dear call gets past cheap ones under %s, %s and %s', async (...three) => {
+    const { limiter, call, timeOf } = setup(three.map((kind, i) => named('abc'[i], KINDS[kind][0])))
+    for (const [i, kind] of three.entries()) {
+      keepBusy(limiter, 'abc'[i], KINDS[kind][1], 100)
+      await pass(1234)
+    }
+    const calledAt = elapsed()
+    call('dear', 'abc', { cost: 900 })
+    while (timeOf('dear') === undefined && elapsed() < 60_000) await pass(1000)
+    expect(timeOf('dear') - calledAt).toBeLessThanOrEqual(3 * 7000)
+  })
+
+  test("a dear call that waits on its user's own limit never has the shared rule", async () => {
+    const { log, call } = setup([
+      { name: 'own', ...ONE_SLOT },
+      bucket(1000, { name: 'shared', key: () => 'all' }),
+    ])
+    await call('greedy', 'greedy', { cost: 1000 })
+    call('greedy', 'greedy', { cost: 900 })
+    for (let i = 1; i <= 50; i++) call(i, `user ${i}`, { cost: 100 })
+    await pass(5000)
+    expect(log.slice(1)).toEqual(Array.from({ length: 50 }, (_, i) => [i + 1, (i + 1) * 100]))
+  })
+
+  test('a user who waits an hour on their own limit holds none of the several rules that they share', async () => {
+    const { log, call } = setup([
+      { name: 'own', ...HOURLY, key: ([user]) => user },
+      bucket(1000, { name: 'model', key: ([, model]) => model }),
+    ])
+    await call('greedy', ['greedy', 'large'], { cost: 1000 })
+    for (const model of ['large', 'small']) call('greedy', ['greedy', model], { cost: 900 })
+    for (let i = 1; i <= 50; i++) call(i, [i, 'large'], { cost: 100 })
+    await pass(5000)
+    expect(log.slice(1)).toEqual(Array.from({ length: 50 }, (_, i) => [i + 1, (i + 1) * 100]))
+  })
+
+  test('a call whose own limit is spent again while it waits for the shared rule lets that go', async () => {
+    const { limiter, call, timeOf } = setup([
+      { name: 'own', ...HOURLY, window: '10s', key: ([user]) => user },
+      bucket(1, { name: 'shared', key: ([, isShared]) => isShared && 'all' }),
+    ])
+    await call('first', ['greedy', true])
+    call('greedy', ['greedy', true])
+    await pass(9500)
+    await call('other', ['other', true])
+    await pass(500)
+    await limiter.consume(['greedy', false])
+    call('next', ['next', true])
+    await pass(11_000)
+    expect(['next', 'greedy'].map(timeOf)).toEqual([10_500, 20_000])
+  })
+})
