@@ -2,7 +2,7 @@
 import { childInput, report } from '../harness.js'
 import { address, addresses, buildLimiter, drive } from './limiters.js'
 
-const WARM_UP_MS = 400
+const WARM_UP_MS = 600
 const MEASURE_MS = 1200
 const CALLS_PER_CLOCK_READ = 10_000
 
@@ -11,7 +11,8 @@ const limiter = await buildLimiter(subject, settings)
 const keys = addresses(count)
 
 // A prime step, so that keys are not visited in the order they were stored in.
-const reused = (i) => keys[(i * 7919) % count]
+const visits = keys.map((_, i) => keys[(i * 7919) % count])
+const reused = (i) => visits[i % count]
 const keyAt = { reused, new: (i) => `ip:${reused(i)}`, unseen: (i) => address(count + i) }[strings]
 
 let made = 0

@@ -1,6 +1,6 @@
 import type { Adjustment, Check, Receipt, Standing } from '../../engine/check.js'
 import { EXHAUSTED, warnStoreFull } from '../../engine/eviction.js'
-import { State } from '../../engine/state.js'
+import type { State } from '../../engine/state.js'
 import { adjust, ban, chargeIfRoom, decide, inspect, unban } from '../../engine/transitions.js'
 import { readOptions, wholeNumber } from '../../options/checks.js'
 import { localSource, OverrideCopy, type OverrideSource } from '../../overrides/copy.js'
@@ -62,7 +62,6 @@ export class MemoryConnection implements StoreConnection {
   readonly remote = false
   private readonly table: Table
   private readonly clock: () => number
-  private readonly count = new State()
   /** One for each check of a call, reused by the next. */
   private readonly entries = [new Entry()]
   private closed = false
@@ -88,7 +87,7 @@ export class MemoryConnection implements StoreConnection {
     cost: number,
     overrides: KeyOverrides | undefined,
   ): Receipt | undefined {
-    const { table, count } = this
+    const { table } = this
     const slot = table.find(rule.index, key)
     if (slot === NO_SLOT) return undefined
     const now = this.clock()
@@ -96,6 +95,7 @@ export class MemoryConnection implements StoreConnection {
     const row = slot & ROW_MASK
     if (page.bannedUntil(row) !== 0) return undefined
     const limits = overrides === undefined ? rule.fixed! : page.limitsUnder(overrides, rule, row, now)
+    const count = this.entries[0]!
     page.readCount(row, count)
     const receipt = chargeIfRoom(rule, key, limits, cost, count, now)
     if (receipt !== undefined) page.writeCount(row, count)
