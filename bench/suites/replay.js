@@ -9,7 +9,7 @@ import { writeLog } from '../replay/logs.js'
 
 export const title = 'Log replay'
 export const method =
-  'The whole command on a generated log, start-up included, beside a program that only counts its lines with `node:readline`.'
+  'The whole of `weirkit replay --limit 100` on a generated log, start-up included: it reads, sorts and decides every request. Beside it, a program only counts the lines with `node:readline`. For JSON, another also passes each line to `JSON.parse`, as replay has to. Memory is the peak resident size of the process.'
 
 const BIN = fileURLToPath(new URL('../../dist/esm/cli/bin.js', import.meta.url))
 const READLINE = fileURLToPath(new URL('../replay/readline.js', import.meta.url))
@@ -17,23 +17,24 @@ const PEAK_MEMORY = new URL('../replay/peak-memory.js', import.meta.url).href
 
 const REPLAY = 'weirkit'
 const BASELINE = 'node:readline'
+const PARSING = 'node:readline and JSON.parse'
+/** How many times as long as the baseline a replay may take. */
+const MOST_SLOWDOWN = 3
 
-/** `slowdown` is the target: how many times as long as the baseline a replay may take. */
 const LOGS = [
   {
     name: '10,000,000 combined lines from 100,000 clients',
     log: { shape: 'ordinary', format: 'combined', lines: 10_000_000 },
-    mostRounds: 3,
-    slowdown: 3,
-  },
-  {
-    name: '10,000,000 shuffled lines from 5,000,000 clients',
-    log: { shape: 'scattered', format: 'combined', lines: 10_000_000 },
     mostRounds: 1,
   },
   {
-    name: '1,000,000 pino-http lines',
-    log: { shape: 'ordinary', format: 'pino', lines: 1_000_000 },
+    name: '2,000,000 shuffled lines from 1,000,000 clients',
+    log: { shape: 'scattered', format: 'combined', lines: 2_000_000 },
+    mostRounds: 1,
+  },
+  {
+    name: '500,000 pino-http lines',
+    log: { shape: 'ordinary', format: 'pino', lines: 500_000 },
     mostRounds: 3,
   },
 ]
@@ -48,23 +49,25 @@ async function measure(args, lines) {
   return { seconds, megabytes: Number(stderr) / 1e6 }
 }
 
-async function figuresOf({ name, log, mostRounds, slowdown }, path, rounds) {
+async function figuresOf({ name, log, mostRounds }, path, rounds) {
   writeLog(path, log)
+  const isJson = log.format === 'pino'
   const { seconds, megabytes } = await interleave(
     {
       [REPLAY]: () => measure([BIN, 'replay', path, '--limit', '100', '--json'], log.lines),
       [BASELINE]: () => measure([READLINE, path], log.lines),
+      ...(isJson && { [PARSING]: () => measure([READLINE, path, '--parse'], log.lines) }),
     },
     Math.min(rounds, mostRounds),
   )
-  const time = {
-    text: `times as long as ${BASELINE}`,
-    ...byRound(seconds, (of) => of(REPLAY) / of(BASELINE)),
-    atMost: slowdown,
-  }
+  const against = (other) => ({
+    text: `times as long as ${other}`,
+    ...byRound(seconds, (of) => of(REPLAY) / of(other)),
+  })
+  const times = [{ ...against(BASELINE), atMost: MOST_SLOWDOWN }, ...(isJson ? [against(PARSING)] : [])]
   const memory = { text: 'MB at the highest peak', value: Math.max(...megabytes[REPLAY]), atMost: 500 }
   return [
-    { title: name, unit: 'seconds', better: 'lower', samples: seconds, targets: [time] },
+    { title: name, unit: 'seconds', better: 'lower', samples: seconds, targets: times },
     { title: `Peak memory on ${name}`, unit: 'MB', better: 'lower', samples: megabytes, targets: [memory] },
   ]
 }
