@@ -81,6 +81,22 @@ describe.concurrent('formats', () => {
     },
   )
 
+  it.each([9, 1500])(
+    'counts the %i lines of an app that logs each request once, with no status',
+    async (count) => {
+      const req = { id: 1, method: 'GET', url: '/', remoteAddress: '203.0.113.7' }
+      const lines = times(count, (i) =>
+        JSON.stringify({ level: 'info', time: hit(i).at, req, message: 'received' }),
+      )
+      expect(await replay([file(lines)])).toMatchObject({ requests: count, otherLines: 0 })
+    },
+  )
+
+  it('reads a JSON array that has its commas at the starts of lines', async () => {
+    const log = file(`[ ${logins.map(nginxJson).join('\n, ')}\n]`)
+    expect(await replay([log])).toMatchObject({ requests: 9, skippedLines: 1 })
+  })
+
   it.each([
     ['on one line', (entries) => `[${entries.join(',')}]`],
     ['with an entry on each line', (entries) => `[\n${entries.join(',\n')}\n]`],
@@ -117,6 +133,12 @@ describe.concurrent('formats', () => {
     const log = file(times(300, (i) => `${combined(hit(0, '10.0.0.1'))} "192.0.2.${i % 3}, 198.51.100.9"`))
     expect(await replay([log])).toMatchObject({ clients: 1, warnings: [{ code: 'WEIRKIT_UNTRUSTED_PROXY' }] })
     expect(await replay([log, '--trust-proxy', 2])).toMatchObject({ clients: 3, warnings: [] })
+  })
+
+  it('notices a proxy late in a combined log whose headers the policy reads', async () => {
+    const log = file([...times(300, () => combined(hit(0))), `${combined(hit(1))} "192.0.2.1"`])
+    const { warnings } = await replay([log, ...config({ key: { header: 'user-agent' } })])
+    expect(warnings).toMatchObject([{ code: 'WEIRKIT_UNTRUSTED_PROXY' }])
   })
 
   it('keys a combined log by its user, and the anonymous by address', async () => {

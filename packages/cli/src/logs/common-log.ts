@@ -7,7 +7,7 @@
 import type { RawOptions } from '../library.js'
 import { commonTimeIn, digitsAt } from './common-time.js'
 import { type Entry, fieldOf, NO_STATUS, type SkipReason, textIn } from './entry.js'
-import { type Span, spanOf, textOfSpan } from './span.js'
+import { decoded, type LoggedText, type Span } from './span.js'
 
 const ESCAPE = 0x1b
 const SPACE = 0x20
@@ -21,8 +21,9 @@ const CLOSE_BRACKET = 0x5d
 const MAX_TIME_BYTES = 40
 /** Bounds the search for an address, so that a line with many brackets is not decoded over and over. */
 const MAX_CLIENT_BYTES = 512
-const QUOTED = /"(?:[^"\\]|\\.)*"/g
-const LOGGED_HEADERS = ['host', 'referer', 'user-agent', 'x-forwarded-for']
+/** It also matches a field that is never closed, or the search would start again at each escaped quote in it. */
+const QUOTED = /"((?:[^"\\]|\\.)*)("?)/g
+export const LOGGED_HEADERS: readonly string[] = ['host', 'referer', 'user-agent', 'x-forwarded-for']
 
 /** Where the parts before the time are. */
 interface Prefix {
@@ -59,7 +60,7 @@ export function readCommonLine(line: Span, forwardedField: string | undefined): 
   if (!startsWithMethod(bytes, requestStart)) return 'request'
 
   const logged = { bytes, start: requestStart, end: requestEnd }
-  const request = hasEscapes ? spanOf(unescaped(textOfSpan(logged))) : logged
+  const request = hasEscapes ? unescaped(decoded(logged)) : logged
   return new CommonEntry(line, prefix, at, request, requestEnd + 1, forwardedField)
 }
 
@@ -123,7 +124,7 @@ class CommonEntry implements Entry {
     private readonly line: Span,
     private readonly prefix: Prefix,
     readonly at: number,
-    readonly request: Span,
+    readonly request: LoggedText,
     private readonly restStart: number,
     private readonly forwardedField: string | undefined,
   ) {
@@ -135,13 +136,17 @@ class CommonEntry implements Entry {
   }
 
   get forwarded(): string | undefined {
-    return this.forwardedField ? textIn(fieldOf(this.fields, this.forwardedField)) : this.quoted()[2]
+    return this.forwardedField ? textIn(fieldOf(this.loggedFields(), this.forwardedField)) : this.quoted()[2]
   }
 
   get fields(): RawOptions {
+    return this.forwardedField ? { ...this.loggedFields(), forwarded: this.forwarded } : this.loggedFields()
+  }
+
+  private loggedFields(): RawOptions {
     const { status } = this
-    const address = textOfSpan(this.address)
-    const [method, url] = textOfSpan(this.request).split(' ', 2)
+    const address = decoded(this.address)
+    const [method, url] = decoded(this.request).split(' ', 2)
     const [referer, agent, forwarded] = this.quoted()
     return { host: this.host(), address, user: this.user(), method, url, status, referer, agent, forwarded }
   }
@@ -164,9 +169,7 @@ class CommonEntry implements Entry {
 
   /** The referer, the agent and X-Forwarded-For. One that was cut before its closing quote is left out. */
   private quoted(): (string | undefined)[] {
-    this.quotedFields ??= (this.text(this.restStart, this.line.end).match(QUOTED) ?? []).map((field) =>
-      textIn(unescaped(field.slice(1, -1))),
-    )
+    this.quotedFields ??= quotedIn(this.text(this.restStart, this.line.end))
     return this.quotedFields
   }
 
@@ -186,6 +189,14 @@ class CommonEntry implements Entry {
   private text(start: number, end: number): string {
     return this.line.bytes.toString('utf8', start, end)
   }
+}
+
+function quotedIn(text: string): (string | undefined)[] {
+  const fields = []
+  for (let match = QUOTED.exec(text); match !== null; match = QUOTED.exec(text)) {
+    if (match[2]) fields.push(textIn(unescaped(match[1]!)))
+  }
+  return fields
 }
 
 /** Undoes the escapes of quotes and backslashes. The others stay as the server spelt them. */

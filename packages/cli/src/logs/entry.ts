@@ -1,5 +1,5 @@
 import { isRecord, type RawOptions } from '../library.js'
-import { type Span, textOfSpan } from './span.js'
+import { decoded, type LoggedText } from './span.js'
 
 export const NO_STATUS = 0
 
@@ -7,11 +7,11 @@ export const NO_STATUS = 0
 export interface Entry {
   readonly at: number
   /** Where the connection came from. Some servers log the X-Forwarded-For list in its place. */
-  readonly address: Span
+  readonly address: LoggedText
   /** X-Forwarded-For. */
   readonly forwarded: string | undefined
   /** The method, a space and the URL. Anything after a second space is ignored. */
-  readonly request: Span
+  readonly request: LoggedText
   status: number
   /** Everything on the line, by name. */
   readonly fields: RawOptions
@@ -58,7 +58,7 @@ export function fieldOf(fields: unknown, name: string): unknown {
 
 /** The client's address behind that many proxies. Like a framework, it counts from the right. */
 export function clientAddress(entry: Entry, proxies: number): string {
-  const list = (proxies > 0 ? entry.forwarded : undefined) ?? textOfSpan(entry.address)
+  const list = (proxies > 0 ? entry.forwarded : undefined) ?? decoded(entry.address)
   if (!list.includes(',')) return list.trim()
   const hops = list.split(',')
   return hops[Math.max(hops.length - Math.max(proxies, 1), 0)]!.trim()

@@ -1,6 +1,5 @@
 import { isRecord, type RawOptions } from '../library.js'
 import { type Entry, fieldOf, NO_STATUS, type SkipReason, textIn } from './entry.js'
-import { spanOf } from './span.js'
 import { parseTime } from './times.js'
 
 /** Where to find what, for lines that don't use a usual name. */
@@ -8,14 +7,29 @@ export type FieldNames = Readonly<
   Partial<Record<'time' | 'address' | 'method' | 'url' | 'status' | 'forwarded', string | undefined>>
 >
 
+export interface RequestLine {
+  readonly kind: 'request'
+  readonly entry: Entry
+  readonly requestId: string | undefined
+  /** It may stand for a request, or only have been logged in the course of one. */
+  readonly isDoubtful: boolean
+}
+
 /** Fastify logs a request and its response on separate lines, which share a `requestId`. */
 export type JsonLine =
-  | { readonly kind: 'request'; readonly entry: Entry; readonly requestId: string | undefined }
+  | RequestLine
   | { readonly kind: 'response'; readonly at: number; readonly status: number; readonly requestId: string }
   | { readonly kind: 'other' }
 
 const OTHER: JsonLine = { kind: 'other' }
 const NOTHING: RawOptions = {}
+/** What Fastify and pino-http say on the line that stands for a request. */
+const REQUEST_MESSAGES: unknown[] = [
+  'incoming request',
+  'request completed',
+  'request errored',
+  'request aborted',
+]
 const REQUEST_LINE = /^([A-Z-]{3,}) (\S+)/
 
 /** Reads a line of pino-http, Fastify, Caddy or nginx. */
@@ -48,18 +62,17 @@ export function readJsonLine(text: string, names: FieldNames): JsonLine | SkipRe
   let headers: Record<string, string> | undefined
   const entry: Entry = {
     at,
-    address: spanOf(address ?? ''),
+    address: address ?? '',
     forwarded: names.forwarded ? named(names.forwarded) : usualForwarded(line, request),
-    request: spanOf(
-      `${(method ?? requestLine?.[1] ?? 'GET').toUpperCase()} ${requestLine?.[2] ?? target ?? '/'}`,
-    ),
+    request: `${(method ?? requestLine?.[1] ?? 'GET').toUpperCase()} ${requestLine?.[2] ?? target ?? '/'}`,
     status,
     fields: line,
     headers: () => (headers ??= headersOf(line, request)),
     header: (name) => entry.headers()[name],
   }
+  const isDoubtful = status === NO_STATUS && mayBeFromHandler(line, request)
   const awaitsResponse = line.reqId !== undefined && status === NO_STATUS
-  return { kind: 'request', entry, requestId: awaitsResponse ? requestIdOf(line) : undefined }
+  return { kind: 'request', entry, requestId: awaitsResponse ? requestIdOf(line) : undefined, isDoubtful }
 }
 
 function parse(text: string): RawOptions | undefined {
@@ -82,12 +95,18 @@ function isOtherMessage(line: RawOptions, request: RawOptions, address?: string,
   if (typeof line.logger === 'string' && line.logger.startsWith('http.')) {
     return !line.logger.startsWith('http.log.access')
   }
-  if (line.req === undefined || line.responseTime !== undefined || messageIn(line) === 'incoming request')
-    return false
   // Fastify repeats the request beside an error.
-  if (line.res !== undefined) return line.reqId !== undefined
-  // pino-http repeats it, with an id, on all that a handler logs. Such a line needn't have a message.
-  return request.id !== undefined && (messageIn(line) !== undefined || usualStatus(line) === undefined)
+  if (line.res !== undefined && line.reqId !== undefined) {
+    return line.req !== undefined && line.responseTime === undefined && messageIn(line) !== 'incoming request'
+  }
+  return line.msg !== undefined && mayBeFromHandler(line, request)
+}
+
+/** pino-http repeats the request, with an id, on all that a handler logs. Such a line needn't have a message. */
+function mayBeFromHandler(line: RawOptions, request: RawOptions): boolean {
+  if (line.req === undefined || request.id === undefined) return false
+  if (line.res !== undefined || line.responseTime !== undefined) return false
+  return (line.level ?? messageIn(line)) !== undefined && !REQUEST_MESSAGES.includes(messageIn(line))
 }
 
 /** pino's `messageKey` option is most often used to rename `msg` to `message`. */

@@ -4,13 +4,14 @@ import type { Details } from '../replay/logged-request.js'
 import type { RequiredFields } from '../replay/required-fields.js'
 import { SortedRequests } from '../replay/sorted-requests.js'
 import { caddyConsoleToJson } from './caddy-console.js'
-import { readCommonLine } from './common-log.js'
+import { LOGGED_HEADERS, readCommonLine } from './common-log.js'
 import { type Entry, fieldOf, SKIP_REASONS, type SkipReason, textIn } from './entry.js'
-import { type FieldNames, readJsonLine } from './json-log.js'
+import { HandlerLineFilter } from './handler-lines.js'
+import { type FieldNames, type RequestLine, readJsonLine } from './json-log.js'
 import { type LineListener, LineSplitter, withoutFormatting } from './lines.js'
 import { ResponseMatcher } from './response-matcher.js'
 import { nameOf, sizeOf, textOf } from './source.js'
-import { type Span, spanOf, textOfSpan } from './span.js'
+import { decoded, type Span, spanOf } from './span.js'
 
 const OPEN_BRACE = 0x7b
 const ARRAY_COMMAND = "jq -c '.[]' FILE | weirkit replay -"
@@ -50,13 +51,20 @@ export class LogReader implements LineListener {
   /** Those of `required.headers` that some line had. */
   readonly sawHeaders: Set<string> = new Set()
   private readonly responses = new ResponseMatcher((entry) => this.keep(entry))
+  private readonly jsonRequests = new HandlerLineFilter(
+    (line) => this.addJsonRequest(line),
+    () => this.otherLines++,
+  )
+  private readonly decodesCommonLines: boolean
   private file = ''
   private requestsInFile = 0
   private firstSkippedInFile: SkippedLine | undefined = undefined
 
   constructor(readonly options: ReadOptions) {
     this.requests = new SortedRequests(options.proxies, options.required.ipv6Subnet)
-    if (options.required.all) this.requests.mergePartitions()
+    const { all, headers } = options.required
+    if (all) this.requests.mergePartitions()
+    this.decodesCommonLines = all || options.proxies > 0 || LOGGED_HEADERS.some((name) => headers.has(name))
   }
 
   async read(paths: readonly string[], progress: Progress): Promise<void> {
@@ -79,7 +87,7 @@ export class LogReader implements LineListener {
   onLine(line: Span, number: number): void {
     let reason = this.readLine(line)
     if (reason === undefined) return
-    const text = textOfSpan(line)
+    const text = decoded(line)
     const plain = withoutFormatting(text)
     if (plain !== text && plain !== '') reason = this.readLine(spanOf(plain))
     if (reason !== undefined) this.skip(number, reason, text)
@@ -97,16 +105,18 @@ export class LogReader implements LineListener {
     const splitter = new LineSplitter(this)
     for await (const chunk of textOf(path, onRead)) splitter.push(chunk)
     splitter.finish()
+    this.jsonRequests.finishFile()
 
     const first = this.firstSkippedInFile as SkippedLine | undefined
     if (first === undefined) return
     // Of an array with an entry on each line, the last alone has no comma after it, and would be replayed by itself.
-    if (first.reason === SKIP_REASONS.array && this.requestsInFile <= 1) {
+    const hasOtherLines = this.otherLines > otherLinesBefore
+    if (first.reason === SKIP_REASONS.array && this.requestsInFile <= 1 && !hasOtherLines) {
       throw codedError('WEIRKIT_NO_REQUESTS', `${this.file} is ${first.reason}. Convert it: ${ARRAY_COMMAND}`)
     }
     if (this.requestsInFile > 0) return
     // An app's log of a quiet day may have messages and no requests. Among other files, that is no mistake.
-    if (this.otherLines > otherLinesBefore) return
+    if (hasOtherLines) return
     const text =
       first.reason === SKIP_REASONS.long
         ? `. If it is a JSON array, convert it: ${ARRAY_COMMAND}`
@@ -116,19 +126,20 @@ export class LogReader implements LineListener {
 
   /** Returns why the line can't be read, if it can't. */
   private readLine(line: Span): SkipReason | undefined {
-    if (line.bytes[line.start] === OPEN_BRACE) return this.readJson(textOfSpan(line))
+    if (line.bytes[line.start] === OPEN_BRACE) return this.readJson(decoded(line))
     const entry = readCommonLine(line, this.options.names.forwarded)
     if (typeof entry === 'string') {
-      const text = textOfSpan(line)
-      if (/^\[\s*(\{|$)/.test(text)) return 'array'
+      const text = decoded(line)
+      if (/^\[(\{|$)/.test(text)) return 'array'
       const json = caddyConsoleToJson(text)
       if (json !== undefined) return this.readJson(json)
       // Containers and system logs put a name in front of the JSON.
       const brace = text.indexOf(' {"')
-      return brace >= 0 && entry !== 'request' ? this.readJson(text.slice(brace + 1)) : entry
+      const reason = brace >= 0 && entry !== 'request' ? this.readJson(text.slice(brace + 1)) : entry
+      // An array with its commas at the starts of lines can be read as it is, so this is tested last.
+      return reason !== undefined && /^\[\s+\{/.test(text) ? 'array' : reason
     }
-    if (++this.requestsInFile <= PROXY_SAMPLE || this.options.proxies > 0 || this.options.required.all)
-      this.noteProxy(entry)
+    if (++this.requestsInFile <= PROXY_SAMPLE || this.decodesCommonLines) this.noteProxy(entry)
     this.keep(entry)
     return undefined
   }
@@ -138,15 +149,19 @@ export class LogReader implements LineListener {
     const read = readJsonLine(line, names)
     if (typeof read === 'string') return read
     if (read.kind === 'request') {
-      this.requestsInFile++
-      this.noteProxy(read.entry)
-      if (read.requestId === undefined || !required.status) this.keep(read.entry)
-      else this.responses.addRequest(read.requestId, read.entry)
+      this.jsonRequests.add(read)
     } else {
       this.otherLines++
       if (read.kind === 'response' && required.status) this.responses.addResponse(read.requestId, read)
     }
     return undefined
+  }
+
+  private addJsonRequest({ entry, requestId }: RequestLine): void {
+    this.requestsInFile++
+    this.noteProxy(entry)
+    if (requestId === undefined || !this.options.required.status) this.keep(entry)
+    else this.responses.addRequest(requestId, entry)
   }
 
   private noteProxy(entry: Entry): void {

@@ -5,11 +5,14 @@ export interface Span {
   readonly end: number
 }
 
+/** Text in the form that its reader has it: a span of a common line, or a string from JSON. */
+export type LoggedText = Span | string
+
 export function spanOf(text: string): Span {
   const bytes = Buffer.from(text)
   return { bytes, start: 0, end: bytes.length }
 }
 
-export function textOfSpan({ bytes, start, end }: Span): string {
-  return bytes.toString('utf8', start, end)
+export function decoded(text: LoggedText): string {
+  return typeof text === 'string' ? text : text.bytes.toString('utf8', text.start, text.end)
 }

@@ -56,8 +56,6 @@ export interface ReplayDecision {
 }
 
 const LOGGED_REQUESTS: RequestReader<LoggedRequest> = {
-  // So that a config written for Fastify, with its `hook` option, is accepted.
-  hooks: ['onRequest', 'preValidation', 'preHandler', 'handler'],
   neverHolds: true,
   proxyAdvice: 'give --trust-proxy',
   method: (request) => request.method,
@@ -108,11 +106,7 @@ export class ReplayLimiter {
   decide(request: LoggedRequest, at: number): ReplayDecision | Promise<ReplayDecision> {
     this.now = at
     const context = this.http.open(request)
-    return andThen(this.http.decide(context), (result: Result) =>
-      andThen(this.keyOf(context, context.decision === undefined || context.policy.exempt), (key) =>
-        this.finish(context, result, key),
-      ),
-    )
+    return andThen(this.http.decide(context), this.findClient, context)
   }
 
   clearStore(): void {
@@ -123,6 +117,13 @@ export class ReplayLimiter {
     // The next replay of a comparison would otherwise fill its store while this one is still in memory.
     this.store.clear()
     return this.http.close()
+  }
+
+  private readonly findClient = (result: Result, context: Context) => {
+    const key = this.keyOf(context, context.decision === undefined || context.policy.exempt)
+    return isPromise(key)
+      ? andThen(key, (found) => this.finish(context, result, found))
+      : this.finish(context, result, key)
   }
 
   /** An adapter never calls a `key` function for an exempt request, so here it is allowed to fail on one. */

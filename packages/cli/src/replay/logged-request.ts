@@ -1,6 +1,6 @@
 import { type ParsedUrlQuery, parse } from 'node:querystring'
 import type { RawOptions } from '../library.js'
-import { type Span, textOfSpan } from '../logs/span.js'
+import { decoded, type Span } from '../logs/span.js'
 
 /** What a line says beyond its address, request and status. */
 export interface Details {
@@ -16,7 +16,7 @@ const NO_HEADERS = Object.freeze({})
 /** A request as a policy's functions see it: the parts of a framework's request that a log can supply. */
 export class LoggedRequest {
   readonly headers: Readonly<Record<string, string | undefined>>
-  private decoded: string | undefined = undefined
+  private line: string | undefined = undefined
 
   /** @param request the method and the URL, which most policies only need of the requests that they refuse */
   constructor(
@@ -26,8 +26,8 @@ export class LoggedRequest {
     private readonly details: Details = NO_DETAILS,
   ) {
     this.headers = details.headers ?? NO_HEADERS
-    // A policy with functions gets details. It may keep the request until after its bytes are overwritten.
-    if (details !== NO_DETAILS) this.requestLine()
+    // A policy with functions gets the fields. It may keep the request until after its bytes are overwritten.
+    if (details.fields !== undefined) this.requestLine()
   }
 
   /** The `key` function that `--key` stands for. */
@@ -77,7 +77,7 @@ export class LoggedRequest {
   }
 
   private requestLine(): string {
-    this.decoded ??= textOfSpan(this.request)
-    return this.decoded
+    this.line ??= decoded(this.request)
+    return this.line
   }
 }

@@ -33,7 +33,18 @@ const IGNORED_OPTIONS = [
 /** The options of `config` that decide which requests are refused. */
 export function policyOf(config: RawOptions): RawOptions {
   const options = Object.entries(readOptions(config, [...HTTP_OPTIONS, 'hook'], '', HTTP_ADVICE))
-  return Object.fromEntries(options.filter(([name]) => !IGNORED_OPTIONS.includes(name)))
+  const policy = withoutHook(Object.fromEntries(options.filter(([name]) => !IGNORED_OPTIONS.includes(name))))
+  if (!isRecord(policy.routes)) return policy
+  const routes = Object.entries(policy.routes).map(([pattern, route]) => [
+    pattern,
+    isRecord(route) ? withoutHook(route) : route,
+  ])
+  return { ...policy, routes: Object.fromEntries(routes) }
+}
+
+/** Fastify's `hook` says how far a request gets before it is decided, which makes no difference to a log. */
+function withoutHook({ hook: _, ...options }: RawOptions): RawOptions {
+  return options
 }
 
 function rulesIn(declaration: RawOptions): RawOptions[] {

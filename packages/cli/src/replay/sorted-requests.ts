@@ -1,6 +1,6 @@
 import { normaliseAddress } from '../library.js'
 import { clientAddress, type Entry } from '../logs/entry.js'
-import { spanOf } from '../logs/span.js'
+import type { LoggedText } from '../logs/span.js'
 import { TIME_RANGE_MS } from '../logs/times.js'
 import { ExternalSort } from '../sort/external-sort.js'
 import { hashOf } from '../sort/hash.js'
@@ -56,21 +56,19 @@ export class SortedRequests {
     let address = ''
     if (ipv4 === NOT_IPV4) {
       const text = clientAddress(entry, this.proxies).slice(0, MAX_ADDRESS_LENGTH)
-      ipv4 = packIPv4(spanOf(text))
+      ipv4 = packIPv4(text)
       if (ipv4 === NOT_IPV4) address = text
     }
     const extras: Extras | undefined = details ? [address, details] : address ? [address] : undefined
     const json = extras && JSON.stringify(extras)
-    const requestBytes = Math.min(request.end - request.start, MAX_REQUEST_BYTES)
+    const requestBytes = Math.min(byteLengthOf(request), MAX_REQUEST_BYTES)
     const sortKey = this.partitionOf(details?.id, ipv4, address) * TIME_RANGE_MS + at
     const start = this.sorter.add(sortKey, REQUEST_AT + requestBytes + (json ? Buffer.byteLength(json) : 0))
     const { bytes, view } = this.sorter
     view.setInt32(start, ipv4, true)
     view.setUint16(start + STATUS_AT, status, true)
     view.setUint16(start + REQUEST_BYTES_AT, requestBytes, true)
-    // For a few dozen bytes, a loop is quicker than `Buffer.copy`.
-    const { bytes: from, start: fromStart } = request
-    for (let i = 0; i < requestBytes; i++) bytes[start + REQUEST_AT + i] = from[fromStart + i]!
+    copyText(request, bytes, start + REQUEST_AT, requestBytes)
     if (json) bytes.write(json, start + REQUEST_AT + requestBytes)
     this.count++
     this.firstAt = Math.min(this.firstAt, at)
@@ -116,8 +114,24 @@ export class SortedRequests {
   /** The same for all the addresses that an adapter takes for one client, such as 10.0.0.1 and ::ffff:10.0.0.1. */
   private hashOfAddress(address: string): number {
     const normalised = normaliseAddress(address, this.ipv6Subnet) ?? ''
-    return packIPv4(spanOf(normalised)) || hashOf(normalised)
+    return packIPv4(normalised) || hashOf(normalised)
   }
+}
+
+function byteLengthOf(text: LoggedText): number {
+  return typeof text === 'string' ? Buffer.byteLength(text) : text.end - text.start
+}
+
+function copyText(text: LoggedText, into: Buffer, at: number, byteLength: number): void {
+  if (typeof text === 'string') {
+    // `write` leaves out a character that only fits in part, and what the buffer held before must not show there.
+    const written = into.write(text, at, byteLength)
+    if (written < byteLength) into.fill(' ', at + written, at + byteLength)
+    return
+  }
+  // For a few dozen bytes, a loop is quicker than `Buffer.copy`.
+  const { bytes, start } = text
+  for (let i = 0; i < byteLength; i++) into[at + i] = bytes[start + i]!
 }
 
 function requestIn({ view, bytes, start, end }: RunReader): LoggedRequest {

@@ -1,7 +1,8 @@
 import { ExternalGroupBy } from '../sort/external-group-by.js'
 
-const MAX_NAMES = 100_000
-const MAX_CHARACTERS = 8_000_000
+// V8 lets garbage grow to three times what is in use, so each megabyte held here adds four to the peak.
+const MAX_NAMES = 25_000
+const MAX_CHARACTERS = 2_000_000
 const LEADERS = 10
 
 interface Row {

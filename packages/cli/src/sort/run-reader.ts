@@ -1,7 +1,7 @@
 import { HEADER_BYTES, LENGTH_AT, recordBytes, viewOf } from './layout.js'
 
 /** Small, because every run has a block in memory at once. */
-const BLOCK_BYTES = 32 * 1024
+const BLOCK_BYTES = 16 * 1024
 
 /** Records in the order of their keys, in memory or on disk. */
 export interface Run {
