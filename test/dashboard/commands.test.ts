@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest'
 import { createLimiter, memoryStore } from 'weirkit'
 import { createDashboard } from 'weirkit/dashboard'
+import { defineStore } from 'weirkit/store'
+import { mapDriver } from '../databases/rig.ts'
 import { ALGORITHMS, START } from '../stores/rig.ts'
 import { command, serveApi } from './rig.ts'
 
@@ -89,6 +91,27 @@ describe('a change can be undone', () => {
     },
   )
 
+  test('a reset of a count that two routes share', async () => {
+    const shared = { name: 'search', limit: 10 }
+    const routes = { '/api': shared, '/v2/api': shared }
+    const { limiter, call, send } = await serveApi({ limits: { routes } })
+    await call(ACME, 3)
+    await undo(send, await send({ action: 'reset', target: ACME, rule: 'search' }))
+    expect(await limiter.usage(ACME, 'search')).toMatchObject([{ used: 3 }])
+  })
+
+  test.for([{ action: 'set', limit: 7 }, { action: 'delete' }])(
+    'but not a $action, if somebody has blocked the client since',
+    async (change) => {
+      const { limiter, send } = watched({ name: 'api', overrides: true })
+      await limiter.overrides.set({ ...ACME, limit: 500 })
+      const changed = await send({ ...change, target: ACME, rule: 'api' })
+      await limiter.overrides.set({ ...ACME, block: true })
+      expect(await send(changed.undo[0])).toMatchObject({ status: 409 })
+      expect(limiter.consumeSync('acme').blocked).toBe(true)
+    },
+  )
+
   test('an unban', async () => {
     const { limiter, send } = watched({ name: 'api' })
     limiter.consumeSync('acme')
@@ -168,6 +191,35 @@ test('where rules take their ids from different places, each is shown for the id
     ['user', 1, 5],
     ['team', 0, undefined],
   ])
+})
+
+test("a block of team 42 doesn't hide the ban of user 42", async () => {
+  const rules = ['user', 'team'].map((name) => ({ name, key: (call) => call[name] }))
+  const { limiter, send } = watched({ rules, overrides: true })
+  await limiter.overrides.set({ id: 42, rule: 'team', block: true })
+  await limiter.ban(42, '1h', 'user')
+  const { usage } = await send({ action: 'client', target: { id: '42' } })
+  expect(usage.map(({ bannedUntil }) => bannedUntil)).toEqual([START + 3_600_000, undefined])
+})
+
+test('of the blocks around an address, the one that lasts longest is shown', async () => {
+  const { limiter, send } = await serveApi()
+  await limiter.overrides.set({ ip: '203.0.113.0/24', block: true, duration: '7d' })
+  await limiter.overrides.set({ ip: '203.0.113.7', block: true, duration: '1h' })
+  const { block, usage } = await send({ action: 'client', target: { ip: '203.0.113.7' } })
+  expect(block.target).toEqual({ ip: '203.0.113.0/24' })
+  expect(usage.filter((each) => 'bannedUntil' in each)).toEqual([])
+})
+
+test('an override that was set under hashKeys can be removed without it', async () => {
+  const driver = { kind: 'map', transact: mapDriver().transact }
+  const [before, after] = [true, false].map((hashKeys) =>
+    watched({ name: 'api', overrides: true, store: defineStore(driver, { hashKeys }) }),
+  )
+  await before.limiter.overrides.set({ ...ACME, block: true })
+  const [{ target }] = (await after.send(OVERVIEW)).overrides.newest
+  expect(await after.send({ action: 'delete', target })).toMatchObject({ status: 200 })
+  expect((await after.limiter.consume('acme')).allowed).toBe(true)
 })
 
 test('of many overrides, the newest are sent, and the filter finds the rest', async () => {

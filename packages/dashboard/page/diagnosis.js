@@ -16,17 +16,18 @@ export const usedText = ({ used, limit }) =>
  * @param {ClientReport} report
  * @returns {[tone: string, finding: string, explanation: string]}
  */
-export function diagnose({ usage, block, refused, now }) {
+export function diagnose({ usage, needsRule, block, refused, now }) {
   /** @param {number | undefined} end */
   const term = (end) => (end === undefined ? 'until it is removed' : `for another ${durationText(end - now)}`)
   if (block === 'deny')
     return ['bad', 'Blocked', "by the limiter's deny option, which only a deploy can change."]
   if (block) {
     const note = block.note ? ` Note: ${block.note}` : ''
+    const whose = needsRule && block.rule ? ` as an id of ${quoted(block.rule)}` : ''
     return [
       'bad',
       'Blocked',
-      `by an override on ${targetText(block.target)}, ${term(block.expiresAt)}.${note}`,
+      `by an override on ${targetText(block.target)}${whose}, ${term(block.expiresAt)}.${note}`,
     ]
   }
   const enforced = usage.filter(({ shadow }) => !shadow)

@@ -2,7 +2,7 @@
 import type { CompiledRule, Operations } from '@weirkit/core/internal'
 import { Check, MAX_AMOUNT } from '@weirkit/core/internal/stores'
 import { HttpError } from './http-error.js'
-import type { Change, Changed, Client } from './protocol.js'
+import type { Change, Changed, Client, Setting } from './protocol.js'
 import { isSameTarget, listedClient, listedTarget, listOverrides } from './targets.js'
 
 type ChangeOf<Action> = Change & { action: Action }
@@ -23,6 +23,9 @@ export async function applyChange(operations: Operations, change: Change): Promi
   }
 }
 
+/** Says what an override does, so that an undo can tell whether it is still the one that the change left. */
+const summaryOf = ({ limit, burst, block, note }: Setting) => JSON.stringify([limit, burst, block, note])
+
 async function changeOverride(operations: Operations, change: ChangeOf<'set' | 'delete'>): Promise<Change[]> {
   const { rule } = change
   const target = listedTarget(operations, change.target, rule)
@@ -32,6 +35,8 @@ async function changeOverride(operations: Operations, change: ChangeOf<'set' | '
   const previous = (await listOverrides(operations)).find(
     (each) => isSameTarget(each.target, target) && (each.rule ?? onlyRule) === (rule ?? onlyRule),
   )
+  if (change.replaces !== undefined && previous !== undefined && summaryOf(previous) !== change.replaces)
+    throw new HttpError(409, 'Somebody has changed that override since, so it is left as it is.')
 
   if (change.action === 'set') {
     const { limit, burst, block, note, expiresAt } = change
@@ -55,14 +60,16 @@ async function changeOverride(operations: Operations, change: ChangeOf<'set' | '
   } else if (!(await operations.overrides.delete({ ...target, rule }))) {
     throw new HttpError(409, 'That override has already ended, or been removed.')
   }
-  if (previous !== undefined) return [{ action: 'set', ...previous }]
-  return change.action === 'set' ? [{ action: 'delete', target, rule }] : []
+  const replaces = summaryOf(change)
+  if (previous !== undefined) return [{ action: 'set', ...previous, replaces }]
+  return change.action === 'set' ? [{ action: 'delete', target, rule, replaces }] : []
 }
 
-/** A rule's own counts, one for each route that declares it. Its address ceiling has a name of its own. */
+/** A rule's own counts, each once, though routes may share one. Its address ceiling has a name of its own. */
 function countsOf({ directory }: Operations, client: Client, name: string) {
   const { rules, key } = directory.targetOf(client, name)
-  return { key, rules: rules.filter((rule) => rule.name === name) }
+  const byId = new Map(rules.filter((rule) => rule.name === name).map((rule) => [rule.spec.id, rule]))
+  return { key, rules: [...byId.values()] }
 }
 
 async function forgive(

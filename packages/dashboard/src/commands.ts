@@ -31,7 +31,11 @@ const oneOf =
 
 const CLIENTS: Record<string, Test>[] = [{ id: isText, hashed: optional(isTrue) }, { ip: isText }]
 const UNDER_RULE = { target: oneOf(...CLIENTS), rule: isText }
-const OVERRIDE = { target: oneOf(...CLIENTS, { everyone: isTrue }), rule: optional(isText) }
+const OVERRIDE = {
+  target: oneOf(...CLIENTS, { everyone: isTrue }),
+  rule: optional(isText),
+  replaces: optional(isText),
+}
 
 const FIELDS: Record<Command['action'], Record<string, Test>> = {
   overview: { filter: optional(isText) },

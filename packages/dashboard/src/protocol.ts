@@ -22,18 +22,21 @@ export interface OverrideView extends Setting {
 
 export type Query = { action: 'overview'; filter?: string } | { action: 'client'; target: Client }
 
+interface OverrideChange {
+  target: Target
+  rule?: string | undefined
+  /** In an undo, a summary of the override that the change left. Any other is somebody else's, and stays. */
+  replaces?: string | undefined
+}
+
 export type Change =
   | { action: 'unban' | 'reset'; target: Client; rule: string }
   /** Undoes those two. `amount` is in thousandths of a unit. */
   | { action: 'restore'; target: Client; rule: string; ruleId: string; amount: number; bannedUntil: number }
   /** It lasts for `duration`, or, when it undoes another change, until `expiresAt`. */
-  | ({
-      action: 'set'
-      target: Target
-      duration?: string | undefined
-      expiresAt?: number | undefined
-    } & Setting)
-  | { action: 'delete'; target: Target; rule?: string | undefined }
+  | ({ action: 'set'; duration?: string | undefined; expiresAt?: number | undefined } & OverrideChange &
+      Setting)
+  | ({ action: 'delete' } & OverrideChange)
 
 /** The answer to a change. The page keeps `undo`, because the next request may reach another process. */
 export interface Changed {
@@ -93,7 +96,7 @@ export interface ClientReport {
   usage: UsageView[]
   /** Whether rules take their ids from different places, so that a block must say whose id it is. */
   needsRule: boolean
-  /** The override that blocks it, or `'deny'` for the option of that name. */
+  /** The override that blocks it longest, or `'deny'` for the option of that name. */
   block: OverrideView | 'deny' | undefined
   /** Its refusals in this process in the last hour, if it is among the most refused. */
   refused: TopClient | undefined

@@ -2,7 +2,7 @@
 import type { Usage } from '@weirkit/core'
 import type { Operations } from '@weirkit/core/internal'
 import { messageOf } from '@weirkit/core/internal/options'
-import type { Client, ClientReport, Overview, TopClient } from './protocol.js'
+import type { Client, ClientReport, OverrideView, Overview, TopClient } from './protocol.js'
 import { isSameTarget, listedClient, listOverrides, toAmount } from './targets.js'
 import { Series } from './traffic/series.js'
 import type { TopClients } from './traffic/top-clients.js'
@@ -72,10 +72,11 @@ export async function clientReport({ operations, traffic }: Watched, given: Clie
   const client = listedClient(operations, given)
   // An IPv6 client is listed as its subnet, but a block or a limit may be for a narrower range.
   const exact = 'ip' in given ? given : client
-  const [{ usage, needsRule }, block] = await Promise.all([
+  const [{ usage, needsRule }, blocks] = await Promise.all([
     usageOf(operations, exact),
-    blockOn(operations, exact),
+    blocksOn(operations, exact),
   ])
+  const ends = blocks.map((block) => (block === 'deny' ? Infinity : (block.expiresAt ?? Infinity)))
   const names = operations.rules().map(({ name }) => name)
   const refused = topOf(operations, traffic.mostRefused, CLIENTS_SEARCHED).find((each) =>
     isSameTarget(each.client, client),
@@ -88,11 +89,11 @@ export async function clientReport({ operations, traffic }: Watched, given: Clie
       ceiling: !names.includes(each.name),
       limit: toAmount(each.limit),
       remaining: toAmount(each.remaining),
-      // `usage` gives a block as a ban under every rule, but no unban would end it.
-      bannedUntil: block === undefined ? each.bannedUntil : undefined,
+      // `usage` gives a block as a ban under the rules that it covers, but no unban would end it.
+      bannedUntil: ends.includes(each.bannedUntil!) ? undefined : each.bannedUntil,
     })),
     needsRule,
-    block,
+    block: blocks[ends.indexOf(Math.max(...ends))],
     refused,
   }
 }
@@ -112,16 +113,19 @@ async function usageOf(
   }
 }
 
-async function blockOn(operations: Operations, client: Client): Promise<ClientReport['block']> {
+async function blocksOn(operations: Operations, client: Client): Promise<(OverrideView | 'deny')[]> {
   const { addresses } = operations.directory
-  if (operations.core.mode !== 'enforce') return undefined
-  if ('ip' in client && addresses?.isDenied(client.ip)) return 'deny'
+  if (operations.core.mode !== 'enforce') return []
+  if ('ip' in client && addresses?.isDenied(client.ip)) return ['deny']
   const blocks = operations.hasOverrides ? (await listOverrides(operations)).filter(({ block }) => block) : []
   if ('id' in client) {
     // A block that has outlived its rule is still listed, but no longer holds.
     const names = [undefined, ...operations.rules().map(({ name }) => name)]
-    return blocks.find(({ target, rule }) => isSameTarget(target, client) && names.includes(rule))
+    return blocks.filter(({ target, rule }) => isSameTarget(target, client) && names.includes(rule))
   }
   const ranges = blocks.flatMap((block) => ('ip' in block.target ? { block, range: block.target.ip } : []))
-  return addresses?.index(ranges, ({ range }) => range)(client.ip)?.value.block
+  const around: OverrideView[] = []
+  for (let each = addresses?.index(ranges, ({ range }) => range)(client.ip); each; each = each.wider)
+    around.push(each.value.block)
+  return around
 }

@@ -29,6 +29,7 @@ export function keyOfDigest(digest: unknown): string {
 
 /** Names the client that has a key. With `hides`, an id is given as its digest. */
 export function clientOf<S>(key: string, directory: Directory<S>, hides: boolean): Client | undefined {
-  const client = key[0] === '~' ? { id: key, hashed: true as const } : directory.clientOf(key)
+  const client =
+    key[0] === '~' ? { id: digestIn(key) ?? key, hashed: true as const } : directory.clientOf(key)
   return hides && client !== undefined && 'id' in client ? { id: hashOf(key), hashed: true } : client
 }
