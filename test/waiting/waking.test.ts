@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks'
 import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
 import { describe, expect, test, vi } from 'vitest'
@@ -23,6 +24,19 @@ describe.each(STORES)('on %s', (_, makeStore) => {
     )
     await pass(100)
     expect(await runs).toMatchObject([{ value: 30 }, { reason: 60 }, { reason: 60 }, { value: 60 }])
+  })
+
+  test.each([
+    ['a slot', { algorithm: 'concurrency', limit: 1 }],
+    ['a rate', bucket(1)],
+    ['nothing, in mode off', { mode: 'off' }],
+  ])("work that waits for %s gets its decision and its own caller's async context", async (_, options) => {
+    const { limiter } = setup(options)
+    const context = new AsyncLocalStorage()
+    const work = ({ allowed }) => `${context.getStore()} ${allowed}`
+    const runs = ['a', 'b', 'c'].map((caller) => context.run(caller, () => limiter.run('k', work)))
+    await pass(2000)
+    expect(await Promise.all(runs)).toEqual(['a true', 'b true', 'c true'])
   })
 
   test.each([

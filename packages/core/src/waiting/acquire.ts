@@ -43,25 +43,40 @@ const ACQUIRE_ADVICE = { weight: '`cost`', timeout: '`maxWait`' }
 const NO_OPTIONS: RawOptions = {}
 
 /** For a rule with lockouts, the same rule without them. The two have one id, so they share their counts. */
-const withoutLockouts = new WeakMap<CompiledRule, CompiledRule>()
+const lenientRules = new WeakMap<CompiledRule, CompiledRule>()
 
-/** A call of `acquire`. */
+function hasLockouts({ rule }: Check): boolean {
+  return rule.spec.ladderMs.length > 0
+}
+
+function withoutLockouts(check: Check, store: StoreConnection): Check {
+  if (!hasLockouts(check)) return check
+  const { rule } = check
+  if (!lenientRules.has(rule)) {
+    const spec = { ...rule.spec, ladderMs: [] }
+    lenientRules.set(rule, new CompiledRule(spec, store.open(spec), rule))
+  }
+  return Object.assign(blankCopy(check), { rule: lenientRules.get(rule) })
+}
+
+type Work = (decision: Decision) => unknown
+
+/**
+ * A call of `acquire` or `run`. Most of what a long queue costs is the garbage collector copying what each
+ * call keeps alive, so it keeps no closure of its own.
+ */
 class Acquisition<S> extends Waiter<S> {
-  resolve: (decision: Decision) => void = ignore
+  resolve: (outcome: Decision | Acquisition<S>) => void = ignore
   reject: (error: unknown) => void = ignore
+  /** What a call of `run` does once it is admitted. */
+  work: Work | undefined = undefined
 
   get paces(): boolean {
     return true
   }
 
-  override adapt(check: Check, store: StoreConnection): Check {
-    const { rule } = check
-    if (rule.spec.ladderMs.length === 0) return check
-    if (!withoutLockouts.has(rule)) {
-      const spec = { ...rule.spec, ladderMs: [] }
-      withoutLockouts.set(rule, new CompiledRule(spec, store.open(spec), rule))
-    }
-    return Object.assign(blankCopy(check), { rule: withoutLockouts.get(rule) })
+  override adapt(checks: readonly Check[], store: StoreConnection): readonly Check[] {
+    return checks.some(hasLockouts) ? checks.map((check) => withoutLockouts(check, store)) : checks
   }
 
   queuesFor({ rule }: Check): boolean {
@@ -73,7 +88,8 @@ class Acquisition<S> extends Waiter<S> {
   }
 
   admit(decision: LimiterDecision): void {
-    this.resolve(decision)
+    if (this.work !== undefined) this.admission = decision
+    this.resolve(this.work === undefined ? decision : this)
   }
 
   giveUp(decision: LimiterDecision | undefined, cause: GiveUpCause): void {
@@ -82,6 +98,27 @@ class Acquisition<S> extends Waiter<S> {
 
   fail(error: unknown): void {
     this.reject(error)
+  }
+}
+
+/**
+ * The second half of `run`. It is a promise's callback, so that the work has its caller's async context. The
+ * promise passes on the call and not the decision: after a long wait it is in V8's old generation, and would
+ * keep its value alive until the next full collection.
+ */
+function perform<S>(call: Acquisition<S>): unknown {
+  const { work, admission } = call
+  call.admission = undefined
+  const holdsSlots = call.policy.rules.some((rule) => rule.holdsSlots)
+  return holdsSlots ? performAndRelease(work!, admission!) : work!(admission!)
+}
+
+async function performAndRelease(work: Work, decision: LimiterDecision): Promise<unknown> {
+  try {
+    return await work(decision)
+  } finally {
+    const released = LimiterDecision.settleTo(decision, RELEASE_SLOTS)
+    if (released !== undefined) await released
   }
 }
 
@@ -118,37 +155,29 @@ export function waitingMethods<S>(
   const maxWaiting = parseMaxWaiting(limiterOptions.maxWaiting)
   let scheduler: Scheduler<S> | undefined
 
-  function acquire(subject: S, options?: AcquireOptions): Promise<Decision> {
-    const wait = new Promise<Decision>((resolve, reject) => {
+  /** Resolves with the decision, or with the call itself if that has work to do. */
+  function enter<Outcome>(subject: S, options: unknown, work?: Work): Promise<Outcome> {
+    const wait = new Promise<unknown>((resolve, reject) => {
       const { cost, maxWait, priority, signal } = readCallOptions(options)
       const maxWaitMs = maxWait === undefined ? defaultMaxWaitMs : parseMaxWait(maxWait)
       const call = new Acquisition(policy, subject, maxWaitMs, parsePriority(priority), parseSignal(signal))
       if (call.signal?.aborted) throw call.signal.reason
       if (core.closed) throw closedError()
-      if (core.mode === 'off') return resolve(core.unlimited())
       call.resolve = resolve
       call.reject = reject
+      call.work = work
+      if (core.mode === 'off') return call.admit(core.unlimited())
       scheduler ??= new Scheduler(core, maxWaiting)
       scheduler.enter(call, cost)
     })
-    return withWaitTimers(wait)
+    return withWaitTimers(wait as Promise<Outcome>)
   }
 
-  async function perform<T>(decision: Decision, work: (decision: Decision) => T | Promise<T>): Promise<T> {
-    try {
-      return await work(decision)
-    } finally {
-      const released = LimiterDecision.settleTo(decision as LimiterDecision, RELEASE_SLOTS)
-      if (released !== undefined) await released
-    }
-  }
-
-  const holdsSlots = policy.rules.some((rule) => rule.holdsSlots)
   const methods: Waiting<S> = {
-    acquire,
+    acquire: (subject, options) => enter(subject, options),
     run(subject, work, options) {
       if (typeof work !== 'function') return Promise.reject(invalidOption('work', work, 'a function'))
-      return acquire(subject, options).then(holdsSlots ? (decision) => perform(decision, work) : work)
+      return enter<Acquisition<S>>(subject, options, work).then(perform) as Promise<never>
     },
   }
   const parts: LimiterParts<S> = { core, policy, maxWaitMs: defaultMaxWaitMs, maxWaiting }

@@ -105,12 +105,8 @@ export class Roster<S> {
   startOver(waiter: Waiter<S>): void {
     this.stepOut(waiter)
     this.lines.leave(waiter.group!)
-    Object.assign(waiter, {
-      state: 'starting',
-      group: undefined,
-      refusals: undefined,
-      deadlineTimer: undefined,
-    })
+    waiter.state = 'starting'
+    waiter.group = undefined
   }
 
   /** Ends a call whose caller has lost interest. */
@@ -208,6 +204,7 @@ export class Roster<S> {
     if (waiter.deadlineTimer !== undefined) clearWaitTimer(waiter.deadlineTimer)
     this.lines.unpark(waiter)
     this.lines.releaseAll(waiter)
+    waiter.deadlineTimer = waiter.refusals = undefined
     if (!waiter.counted) return
     const { checks, group } = waiter
     waiter.counted = false

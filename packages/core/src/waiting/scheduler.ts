@@ -22,7 +22,7 @@ function neverFits({ cost, capacity, rule }: Check): boolean {
 }
 
 function retryMsOf(asked: readonly Check[]): number {
-  return Math.max(...asked.map((check) => (refuses(check) ? check.retryAfterMs : 0)))
+  return asked.reduce((most, check) => (refuses(check) ? Math.max(most, check.retryAfterMs) : most), 0)
 }
 
 /**
@@ -140,7 +140,7 @@ export class Scheduler<S> implements RefundListener {
       this.roster.block(waiter, checks)
       return
     }
-    waiter.checks = checks.map((check) => waiter.adapt?.(check, store) ?? check)
+    waiter.checks = waiter.adapt?.(checks, store) ?? checks
     // Where nobody waits, a local store decides before a line could matter.
     if (store.remote || !this.lines.empty) this.noteSharing(this.lines.join(waiter))
     if (waiter.group === undefined || checks.some(neverFits)) this.ask(waiter)
@@ -307,6 +307,7 @@ export class Scheduler<S> implements RefundListener {
   }
 
   private sleep(waiter: Waiter<S>, sleepMs: number): void {
+    const refusals = waiter.refusals!
     waiter.state = 'sleeping'
     this.watchDeadline(waiter)
     waiter.timer = setWaitTimer(() => this.wake(waiter), sleepMs)
@@ -314,7 +315,7 @@ export class Scheduler<S> implements RefundListener {
       if (displaced.waiter.state === 'sleeping') this.park(displaced.waiter as Waiter<S>, displaced.line)
     }
     // The calls behind it waited for an answer until now, and from now on for capacity.
-    for (const { line } of waiter.refusals!) {
+    for (const { line } of refusals) {
       line.uncounted?.forEach((behind) => {
         if (isReservedAgainst(line, behind)) this.roster.count(behind as Waiter<S>, line)
       })

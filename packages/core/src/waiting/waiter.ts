@@ -15,7 +15,7 @@ export type GiveUpCause = 'refused' | 'too-long' | 'timeout' | 'full' | 'closed'
 export abstract class Waiter<S> extends Member {
   /** Its place in `Roster`, if it has one. */
   rosterIndex = -1
-  /** The charge that it has while it is `delayed`. */
+  /** Its decision, from when the store admits it until it starts. */
   admission: LimiterDecision | undefined = undefined
   /** Ends its sleep or its delay. */
   timer: WaitTimer | undefined = undefined
@@ -49,8 +49,8 @@ export abstract class Waiter<S> extends Member {
 
   /** Whether it waits out a leaky bucket's delay here. If not, its caller sees to `delayMs`. */
   abstract get paces(): boolean
-  /** The check as this call asks it. */
-  adapt?(check: Check, store: StoreConnection): Check
+  /** The checks as this call asks them. */
+  adapt?(checks: readonly Check[], store: StoreConnection): readonly Check[]
   /** Whether this refusal may be waited out. */
   abstract waitsOut(refusal: Check): boolean
   /** Called once, before it first waits because of `check`. It may say no. */
