@@ -57,13 +57,14 @@ export class HeldRequests<Request> {
     allKeys: string,
   ): (() => void) | undefined {
     const { counts, mostPerClient } = this
+    const address = this.addressOf(subject)
     // Under a key that clients share, an address that comes with several ids gets only half of the places.
-    const ofAddress = JSON.stringify([rule.index, key, this.addressOf(subject)])
+    const ofAddress = JSON.stringify([rule.index, key, address])
     const ofClient = ofAddress + allKeys
     const hasOtherIds = (counts.get(ofAddress) ?? 0) > (counts.get(ofClient) ?? 0)
     const bounds = new Map([
       [`key ${key}`, mostPerClient],
-      [`address ${this.addressOf(subject)}`, mostPerClient],
+      [`address ${address}`, mostPerClient],
       [`${rule.index} ${key}`, limit / UNIT],
       [ofAddress, hasOtherIds ? Math.max(limit / UNIT / 2, 2) : Infinity],
       [ofClient, Infinity],
