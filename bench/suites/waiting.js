@@ -3,7 +3,7 @@ import { startRedis } from '../redis/server.js'
 
 export const title = 'Waiting'
 export const method =
-  "A call is `run`, `add` or `schedule` with an empty async function, from when it joins a queue of the stated length until it ends, under 500 calls in 10 ms or under 10 slots. Its cost is the process's CPU time. Bottleneck is left out of the long queue, which would take it many minutes. The use of a rate is measured over 3 s at 200 calls a second, with Redis on loopback."
+  "A call is `run`, `add` or `schedule` with an empty async function, from when it joins a queue of the stated length until it ends, under 500 calls in 10 ms or under 10 slots. Its cost is the process's CPU time. Bottleneck is left out of the long queue, which would take it many minutes. Bare promises in an array show what the length of a queue costs in garbage collection alone. The use of a rate is measured over 3 s at 200 calls a second, with Redis on loopback."
 
 const QUEUE = new URL('../waiting/queue.js', import.meta.url)
 const SATURATED = new URL('../waiting/saturated.js', import.meta.url)
@@ -25,8 +25,8 @@ async function costFigures(limitedBy, rounds) {
     ])
     return eachAlone(QUEUE, Object.fromEntries(inputs), rounds, ['--expose-gc'])
   }
-  const short = await measure(['weirkit', 'p-queue', 'bottleneck'], 1000)
-  const long = await measure(['weirkit', 'p-queue'], 100_000)
+  const short = await measure(['weirkit', 'p-queue', 'bottleneck', 'bare promises'], 1000)
+  const long = await measure(['weirkit', 'p-queue', 'bare promises'], 100_000)
   const cost = (length, { cpu }, targets) => ({
     title: `A call under ${LIMITS[limitedBy]}, with ${length} waiting`,
     unit: 'µs',

@@ -36,6 +36,16 @@ const QUEUES = {
     )
     return (work) => limiter.schedule(work)
   },
+  /** The least that any queue must keep for a call. It keeps no limit and no order, only the same pace. */
+  async 'bare promises'() {
+    const starts = []
+    const later = limitedBy === 'rate' ? () => setTimeout(drain, WINDOW_MS) : () => queueMicrotask(drain)
+    function drain() {
+      for (const start of starts.splice(limitedBy === 'rate' ? -PER_WINDOW : -10)) start()
+      if (starts.length > 0) later()
+    }
+    return (work) => new Promise((start) => starts.push(start) === 1 && later()).then(work)
+  },
 }
 
 const run = await QUEUES[subject]()
