@@ -1,7 +1,7 @@
 import { getEventListeners } from 'node:events'
 import { describe, expect, test, vi } from 'vitest'
 import { createLimiter } from 'weirkit'
-import { inFull } from '../matrix.ts'
+import { FULL } from '../matrix.ts'
 import { RATE_ALGORITHMS } from '../stores/rig.ts'
 import { bucket, elapsed, logged, pass, STORES, seeded, useFakeTime, watchedStore } from './rig.ts'
 
@@ -120,8 +120,8 @@ describe.each(STORES)('on %s', (_, makeStore) => {
   })
 })
 
-test.each([
-  ...inFull(['a local store', () => undefined]),
+test.runIf(FULL).each([
+  ['a local store', () => undefined],
   ['a store that is often answering', (random) => () => Math.floor(random() * 3)],
 ])('10,000 waiters that abort, time out or are closed leave nothing behind on %s', async (_, latencyOf) => {
   const random = seeded(7)

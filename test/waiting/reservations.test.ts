@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { inFull } from '../matrix.ts'
-import { bucket, elapsed, logged, pass, STORES, useFakeTime } from './rig.ts'
+import { bucket, elapsed, logged, pass, STORES, seeded, useFakeTime, watchedStore } from './rig.ts'
 
 useFakeTime()
 
@@ -101,3 +101,32 @@ describe.each([STORES[0], ...inFull(STORES[1])])('on %s', (_, makeStore) => {
     expect(['next', 'greedy'].map(timeOf)).toEqual([10_500, 20_000])
   })
 })
+
+test.each([1, ...inFull(2, 3, 4, 5, 6, 7, 8, 9, 10)])(
+  'calls that reserve any mix of rules never wait for each other for good (seed %i)',
+  async (seed) => {
+    const random = seeded(seed)
+    const below = (count) => Math.floor(random() * count)
+    const kinds = [ONE_SLOT, ONE_SLOT, bucket(100), bucket(100, { algorithm: 'sliding-log' })]
+    const { limiter } = logged({
+      store: watchedStore(seed % 2 === 0 ? undefined : () => below(4)),
+      rules: kinds.map((kind, i) => ({ ...kind, name: `rule ${i}`, key: (keys) => keys[i] })),
+    })
+    const ends = []
+    for (let i = 0; i < 200; i++) {
+      const controller = new AbortController()
+      if (below(10) === 0) setTimeout(() => controller.abort('aborted'), below(500))
+      const keys = kinds.map(() => [false, 'all', `user ${below(3)}`][below(3)])
+      const job = () => new Promise((resolve) => setTimeout(resolve, below(200), 'done'))
+      const end = (how) => ends.push(how)
+      limiter
+        .run(keys, job, { cost: 1 + below(90), priority: below(3), signal: controller.signal })
+        .then(end, end)
+      await pass(below(30))
+    }
+    // One at a time, each call would need at most a window and a job.
+    await pass(200 * 1200)
+    expect(ends).toHaveLength(200)
+    expect(new Set(ends)).toEqual(new Set(['done', 'aborted']))
+  },
+)

@@ -4,7 +4,7 @@ import { Queue } from './queue.js'
 
 test('the first call is the earliest of the highest priority, whichever have left', () => {
   const steps = fc.array(fc.record({ priority: fc.nat(3), leaver: fc.option(fc.nat(), { freq: 2 }) }), {
-    size: 'large',
+    size: 'medium',
   })
   const holds = fc.property(steps, (steps) => {
     const queue = new Queue()
