@@ -1,6 +1,7 @@
 // Compiles every package to ESM and CommonJS, then lays the same files out under the root `dist`.
 // It checks no types, so it needs nothing but TypeScript: `npm install` of a git URL runs it too.
-import { execFileSync } from 'node:child_process'
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
 import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join, posix, sep } from 'node:path'
@@ -45,22 +46,27 @@ for (const home of [root, ...packages.map((name) => join(root, 'packages', name)
   if (home !== root) copyFileSync(join(root, 'LICENSE'), join(home, 'LICENSE'))
 }
 
-for (const [format, { type, flags }] of Object.entries(formats)) {
+/** @param {[string, { type: string, flags: string[] }]} entry */
+async function build([format, { type, flags }]) {
   const compiled = join(root, '.cache/build', format)
   rmSync(compiled, { recursive: true, force: true })
   const command = [tsc, '-p', 'tsconfig.build.json', '--noCheck', '--outDir', compiled, ...flags]
-  execFileSync(process.execPath, command, { cwd: root, stdio: 'inherit' })
+  const [status] = await once(spawn(process.execPath, command, { cwd: root, stdio: 'inherit' }), 'close')
+  if (status !== 0) throw new Error(`TypeScript could not compile the ${format} build.`)
 
   const manifest = `${JSON.stringify({ type, sideEffects: false })}\n`
   write(join(root, 'dist', format, 'package.json'), manifest)
+  // The command line is a program, not a library: one format is enough.
+  const built = readdirSync(compiled).filter((name) => name !== 'cli' || format === 'esm')
+  for (const name of built) write(join(root, 'packages', name, 'dist', format, 'package.json'), manifest)
   for (const path of readdirSync(compiled, { recursive: true, encoding: 'utf8' })) {
     const [name = '', , ...rest] = path.split(sep)
-    // The command line is a program, not a library: one format is enough.
-    if (!/\.(js|ts)$/.test(path) || (name === 'cli' && format === 'cjs')) continue
+    if (!/\.(js|ts)$/.test(path) || !built.includes(name)) continue
     const text = readFileSync(join(compiled, path), 'utf8')
     const file = posix.join(name, ...rest)
-    write(join(root, 'packages', name, 'dist', format, 'package.json'), manifest)
     write(join(root, 'packages', name, 'dist', format, ...rest), text)
     write(join(root, 'dist', format, file), linkSiblings(text, file))
   }
 }
+
+await Promise.all(Object.entries(formats).map(build))

@@ -6,6 +6,7 @@ import { text } from 'node:stream/consumers'
 import { fileURLToPath } from 'node:url'
 import { gzipSync } from 'node:zlib'
 import { describe, expect, it } from 'vitest'
+import { inFull } from '../matrix.ts'
 import { BIN, config, file, folder, weirkit } from './run.js'
 import { combined, hit, nginxJson, times } from './samples.js'
 
@@ -53,30 +54,39 @@ Most refused paths  Refused
   it.each([
     ['no file', [], 2, 'Name a log file'],
     ['an unknown flag', [log, '--limt', 5], 2, 'Unknown option --limt'],
-    ['a missing value', [log, '--limit', '--json'], 2, '--limit needs a value'],
-    ['a bad limit', [log, '--limit', -1], 2, '--limit must be a whole number'],
-    ['a bad window', [log, '--window', 'soon'], 2, '--window must be a duration'],
-    ['concurrency', [log, '--algorithm', 'concurrency'], 2, 'overlapped'],
-    ['a burst without a bucket', [log, '--burst', 5], 2, 'Add --algorithm token-bucket'],
-    ['a bad percentage', [log, '--suggest', 101], 2, '--suggest must be a percentage'],
-    ['a file named twice', [log, log], 2, 'is given twice'],
-    ['a limit for several rules', [log, ...twoRules, '--limit', 5], 2, 'Say with --rule'],
-    ['an unknown rule', [log, ...twoRules, '--rule', 'c'], 1, "The rules are 'a', 'b'"],
+    ...inFull(
+      ['a missing value', [log, '--limit', '--json'], 2, '--limit needs a value'],
+      ['a bad limit', [log, '--limit', -1], 2, '--limit must be a whole number'],
+      ['a bad window', [log, '--window', 'soon'], 2, '--window must be a duration'],
+      ['concurrency', [log, '--algorithm', 'concurrency'], 2, 'overlapped'],
+      ['a burst without a bucket', [log, '--burst', 5], 2, 'Add --algorithm token-bucket'],
+      ['a bad percentage', [log, '--suggest', 101], 2, '--suggest must be a percentage'],
+      ['a file named twice', [log, log], 2, 'is given twice'],
+      ['a limit for several rules', [log, ...twoRules, '--limit', 5], 2, 'Say with --rule'],
+      ['an unknown rule', [log, ...twoRules, '--rule', 'c'], 1, "The rules are 'a', 'b'"],
+    ),
     ['a missing file', [log, join(folder, 'gone.log')], 1, 'gone.log: no such file'],
-    ['a folder', [folder], 1, 'it is a folder'],
-    ['cut gzip', [file(gzipSync(lines.join('\n')).subarray(0, -12))], 1, 'corrupt or cut short'],
-    ['another packing', [file(Buffer.from('28b52ffd0000', 'hex'))], 1, 'zstd -dc'],
-    ['an empty log', [file('')], 1, 'is empty'],
-    [
-      'a file with no readable line',
-      [log, file('GET / 200 3 ms')],
-      1,
-      /no readable line.*Apache, nginx, morgan/s,
-    ],
-    ['an unknown field', [log, '--key', 'usr'], 1, 'No line has a value for --key usr'],
-    ['broken JSON', [log, '--config', file('{ limit: 5 }', 'json')], 1, 'is not valid JSON'],
-    ['no default export', [log, '--config', file('export const limit = 5', 'mjs')], 1, 'The default export'],
-    ["a peer's option", [log, ...config({ windowMs: 5 })], 1, 'Write `window`'],
+    ...inFull(
+      ['a folder', [folder], 1, 'it is a folder'],
+      ['cut gzip', [file(gzipSync(lines.join('\n')).subarray(0, -12))], 1, 'corrupt or cut short'],
+      ['another packing', [file(Buffer.from('28b52ffd0000', 'hex'))], 1, 'zstd -dc'],
+      ['an empty log', [file('')], 1, 'is empty'],
+      [
+        'a file with no readable line',
+        [log, file('GET / 200 3 ms')],
+        1,
+        /no readable line.*Apache, nginx, morgan/s,
+      ],
+      ['an unknown field', [log, '--key', 'usr'], 1, 'No line has a value for --key usr'],
+      ['broken JSON', [log, '--config', file('{ limit: 5 }', 'json')], 1, 'is not valid JSON'],
+      [
+        'no default export',
+        [log, '--config', file('export const limit = 5', 'mjs')],
+        1,
+        'The default export',
+      ],
+      ["a peer's option", [log, ...config({ windowMs: 5 })], 1, 'Write `window`'],
+    ),
     ['a function that throws', [log, ...config('{ key: (request) => request.user.id }')], 1, 'give --key'],
     ['a report in no folder', [log, '--html', join(folder, 'gone', 'a.html')], 1, "Can't write"],
   ])('explains %s', async (_name, args, status, message) => {

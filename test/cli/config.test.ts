@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { config, file, replay } from './run.js'
+import { config, file, replay, replayInChild } from './run.js'
 import { combined, hit, pinoHttp, times } from './samples.js'
 
 const visits = (url, count, more = {}) => times(count, (i) => hit(i, undefined, { url, ...more }))
@@ -122,7 +122,7 @@ describe.concurrent('--config', () => {
       store: (setInterval(() => {}, 1000), { openLedger: () => process.exit(9) }),
       ...Object.fromEntries(['clock', 'respond', 'onDecision', 'onWarning'].map((name) => [name, () => process.exit(9)])),
     }`
-    expect(await replay([log, ...config(options)])).toMatchObject({ refused: 5 })
+    expect(await replayInChild([log, ...config(options)])).toMatchObject({ refused: 5 })
   })
 
   it('reads CommonJS, and JSON with a BOM', async () => {

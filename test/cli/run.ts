@@ -6,6 +6,9 @@ import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { fileURLToPath } from 'node:url'
 import { afterAll, expect } from 'vitest'
+import { runCommand } from '../../dist/esm/cli/command.js'
+import { Progress } from '../../dist/esm/cli/progress.js'
+import { FULL } from '../matrix.ts'
 
 export const BIN = fileURLToPath(new URL('../../dist/esm/cli/bin.js', import.meta.url))
 
@@ -43,8 +46,16 @@ export async function weirkit(args, { input = '', env = {} } = {}) {
 }
 
 /** The JSON report of a replay that must succeed. */
-export async function replay(args, options = {}) {
+export async function replayInChild(args, options = {}) {
   const { stdout, stderr, status } = await weirkit(['replay', ...args, '--json'], options)
   expect({ stderr, status }).toEqual({ stderr: '', status: 0 })
   return JSON.parse(stdout)
+}
+
+/** The same, but the quick set runs the command in this process, since starting Node takes longer than a replay. */
+export async function replay(args) {
+  if (FULL) return replayInChild(args)
+  return JSON.parse(
+    await runCommand(['replay', ...args.map(String), '--json'], new Progress({ isTTY: false })),
+  )
 }

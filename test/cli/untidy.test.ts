@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib'
 import { describe, expect, it } from 'vitest'
-import { file, replay, weirkit } from './run.js'
+import { file, replay, replayInChild, weirkit } from './run.js'
 import { combined, hit, times } from './samples.js'
 
 const hits = times(300, (i) => hit(i >> 1, `203.0.113.${i % 2}`, { url: '/café' }))
@@ -39,7 +39,7 @@ describe.concurrent('logs as people have them', () => {
 
   it('reads standard input, gzipped or not', async () => {
     for (const input of [clean, gzipSync(clean)])
-      expect(await replay(['-', ...flags], { input })).toMatchObject(expected)
+      expect(await replayInChild(['-', ...flags], { input })).toMatchObject(expected)
   })
 
   it('reads past an empty file', async () => {

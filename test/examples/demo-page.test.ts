@@ -121,7 +121,7 @@ describeInBrowser('the demo page', () => {
     await demo.decided(2)
   })
 
-  it('prices an upload by its size, and charges nothing for a refused one', async () => {
+  it.runIf(FULL)('prices an upload by its size, and charges nothing for a refused one', async () => {
     const demo = await visitDemo(browser)
     await demo.press('Heavy upload')
     await eventually(demo.counts).toEqual(times(5, '1/0'))
@@ -180,7 +180,7 @@ describeInBrowser('the demo page', () => {
     expect((await demo.counts())[0]).toBe('5/5')
   })
 
-  it('retries a refused request in its own lane, once the wait is over', async () => {
+  it.runIf(FULL)('retries a refused request in its own lane, once the wait is over', async () => {
     const demo = await visitDemo(browser)
     demo.release()
     for (const counts of ['1/0', '1/1']) {
@@ -212,7 +212,7 @@ describeInBrowser('the demo page', () => {
     expect(await page.locator('.explanation:visible, .headers:visible').count()).toBe(10)
   })
 
-  it('shows what the server says as text', async () => {
+  it.runIf(FULL)('shows what the server says as text', async () => {
     const demo = await visitDemo(browser)
     await demo.page.route('**/hello', async (route) => {
       const response = await route.fetch()

@@ -1,6 +1,7 @@
 // A working store that is given more than it can answer within the timeout.
 import { createLimiter } from '@weirkit/core'
 import { expect, onTestFinished, test } from 'vitest'
+import { FULL } from '../matrix.ts'
 import { passed } from '../stores/rig.ts'
 import { rig, useFakeTime, wait } from './rig.ts'
 
@@ -37,23 +38,26 @@ test('a backlog is answered within the timeout once the store stops, as one fail
   expect(transport.requests.length, 'the rest was never sent').toBeLessThan(2000)
 })
 
-test("beyond 100,000 waiting calls, the rest are refused even under whenDown: 'allow'", async () => {
-  const { limiter, calls, store, transport, warnings } = rig({ whenDown: 'allow' })
-  const unlimited = createLimiter({ store, name: 'unlimited', limit: () => Infinity, onWarning() {} })
-  onTestFinished(() => unlimited.close())
-  await unlimited.ban('banned', '1h')
-  Object.assign(transport, { latencyMs: 1, maxCommands: 5000 })
-  const pending = atOnce(limiter, 100_002)
-  expect(await unlimited.consume('banned'), 'a flood lifts no ban').toMatchObject({ reason: 'unavailable' })
-  await wait(100)
-  const decisions = await pending
-  expect(decisions.filter((each) => each.degraded)).toMatchObject(
-    Array(2).fill({ allowed: false, reason: 'unavailable', retryAfterMs: 1000 }),
-  )
-  expect([passed(decisions), warnings]).toEqual([100, ['WEIRKIT_STORE_OVERLOADED']])
-  transport.latencyMs = 0
-  expect((await calls(1, 'other'))[0]).toMatchObject({ allowed: true, degraded: false })
-})
+test.runIf(FULL)(
+  "beyond 100,000 waiting calls, the rest are refused even under whenDown: 'allow'",
+  async () => {
+    const { limiter, calls, store, transport, warnings } = rig({ whenDown: 'allow' })
+    const unlimited = createLimiter({ store, name: 'unlimited', limit: () => Infinity, onWarning() {} })
+    onTestFinished(() => unlimited.close())
+    await unlimited.ban('banned', '1h')
+    Object.assign(transport, { latencyMs: 1, maxCommands: 5000 })
+    const pending = atOnce(limiter, 100_002)
+    expect(await unlimited.consume('banned'), 'a flood lifts no ban').toMatchObject({ reason: 'unavailable' })
+    await wait(100)
+    const decisions = await pending
+    expect(decisions.filter((each) => each.degraded)).toMatchObject(
+      Array(2).fill({ allowed: false, reason: 'unavailable', retryAfterMs: 1000 }),
+    )
+    expect([passed(decisions), warnings]).toEqual([100, ['WEIRKIT_STORE_OVERLOADED']])
+    transport.latencyMs = 0
+    expect((await calls(1, 'other'))[0]).toMatchObject({ allowed: true, degraded: false })
+  },
+)
 
 test('without leases, a release that never had room in flight is still sent', async () => {
   const { limiter, calls, transport } = rig({ algorithm: 'concurrency', limit: 1, whenDown: 'deny' })

@@ -1,5 +1,6 @@
 import { createLimiter } from '@weirkit/core'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { FULL } from '../matrix.ts'
 import { ALGORITHMS, passed, RATE_ALGORITHMS, START } from '../stores/rig.ts'
 import { rig, useFakeTime, wait } from './rig.ts'
 
@@ -134,7 +135,7 @@ test('slots heard of count for one lease, and slots taken since stay taken', asy
   expect(passed(await calls(3))).toBe(2)
 })
 
-test('a throttled key outlasts a flood of more keys than are remembered', async () => {
+test.runIf(FULL)('a throttled key outlasts a flood of more keys than are remembered', async () => {
   const { limiter, calls, warnings, breakDown } = rig({ limit: 5 })
   await calls(6)
   await breakDown()

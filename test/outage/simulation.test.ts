@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { FULL } from '../matrix.ts'
 import { runHistory, TIMEOUT_MS } from './simulation/history.ts'
 
-const HISTORIES = FULL ? 2000 : 350
+const HISTORIES = FULL ? 2000 : 120
 
 const warningsOf = ({ processes }) => processes.flatMap((process) => process.warnings)
 

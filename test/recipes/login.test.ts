@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { memoryStore } from 'weirkit'
 import { buildServer } from '../../examples/login/server.js'
 import { times } from '../adapters/serve.ts'
+import { FULL } from '../matrix.ts'
 import { runExample, serveExample, tally } from './example.ts'
 
 const MINUTE_MS = 60_000
@@ -113,17 +114,20 @@ test('a success gives the address back that attempt, and no other', async () => 
   expect(await app.guess(accounts(2), from)).toEqual([401, 429])
 })
 
-test("a flood of other keys, ten times what the store holds, doesn't lift a lockout", async () => {
-  const store = memoryStore({ maxKeys: 100 })
-  const app = await start({ store })
-  await app.lockOut('a@example.com')
-  // Each attempt brings two new keys: an account and an address.
-  const flood = await Promise.all(times(10).map((_, i) => app.guess(accounts(50, `flood${i}-`))))
-  expect([tally(flood.flat()), store.size]).toEqual([{ 401: 500 }, 100])
-  expect(await app.login('a@example.com', 'right')).toEqual({ status: 429, retryAfter: 60 })
-  app.wait(MINUTE_MS)
-  expect(await app.lockOut('a@example.com')).toBe(300)
-})
+test.runIf(FULL)(
+  "a flood of other keys, ten times what the store holds, doesn't lift a lockout",
+  async () => {
+    const store = memoryStore({ maxKeys: 100 })
+    const app = await start({ store })
+    await app.lockOut('a@example.com')
+    // Each attempt brings two new keys: an account and an address.
+    const flood = await Promise.all(times(10).map((_, i) => app.guess(accounts(50, `flood${i}-`))))
+    expect([tally(flood.flat()), store.size]).toEqual([{ 401: 500 }, 100])
+    expect(await app.login('a@example.com', 'right')).toEqual({ status: 429, retryAfter: 60 })
+    app.wait(MINUTE_MS)
+    expect(await app.lockOut('a@example.com')).toBe(300)
+  },
+)
 
 test('it runs as a program, with real password hashes', async () => {
   const url = await runExample('login/server.js')

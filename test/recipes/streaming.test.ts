@@ -157,7 +157,7 @@ function usageOverHttp2({ url }) {
 }
 
 // The clock stands still, so no lease can run out and hide a leak.
-test.each(FULL ? Object.keys(TRANSPORTS) : ['one pipelined connection', 'HTTP/2, left by cancelling'])(
+test.each(FULL ? Object.keys(TRANSPORTS) : ['one pipelined connection'])(
   'after 1,020 streams that end, throw or are abandoned, no slot is held: %s',
   async (transport) => {
     const http2 = transport.startsWith('HTTP/2')

@@ -44,18 +44,21 @@ const OUTAGES = {
 
 for (const name of [...inFull('Redis 6.2'), 'Redis']) {
   describeWith(name, `${name} under load from every client`, (binary) => {
-    test.each(Object.keys(OUTAGES))('%s', async (outage) => {
-      const { begin, end, mayForget } = OUTAGES[outage]
-      const group = await own(startSingle, binary)
-      const load = await underLoad(group)
-      await load.throttle()
-      await begin(group.server)
-      await load.survives()
-      await end(group.server)
-      await load.recovers()
-      await load.audit({ mayForget })
-      for (const { limiter } of load.loads) expect(limiter.warnings).not.toContain('WEIRKIT_UNREADABLE_KEY')
-    })
+    test.each(FULL ? Object.keys(OUTAGES) : ['frozen', 'killed, and restarted empty'])(
+      '%s',
+      async (outage) => {
+        const { begin, end, mayForget } = OUTAGES[outage]
+        const group = await own(startSingle, binary)
+        const load = await underLoad(group)
+        await load.throttle()
+        await begin(group.server)
+        await load.survives()
+        await end(group.server)
+        await load.recovers()
+        await load.audit({ mayForget })
+        for (const { limiter } of load.loads) expect(limiter.warnings).not.toContain('WEIRKIT_UNREADABLE_KEY')
+      },
+    )
 
     test('flushed of scripts', async () => {
       const group = await own(startSingle, binary)
@@ -71,7 +74,7 @@ for (const name of [...inFull('Redis 6.2'), 'Redis']) {
 }
 
 describeWith('Redis', 'a reply lost on the wire', (binary) => {
-  test('under load, charges no call twice', async () => {
+  test.runIf(FULL)('under load, charges no call twice', async () => {
     const relay = await startRelay((await own(startSingle, binary)).port)
     const load = await underLoad(relay)
     for (let round = 1; round <= 3; round++) {
@@ -111,7 +114,7 @@ describeWith('Redis', 'a group of servers under load from every client', (binary
     for (const { limiter } of load.loads) expect((await limiter.consume('greedy')).reason).toBe('limit')
   })
 
-  test('a Cluster is resharded', async () => {
+  test.runIf(FULL)('a Cluster is resharded', async () => {
     const group = await own(startCluster, binary)
     const load = await underLoad(group, '1m')
     const keys = (await Promise.all(group.masters.map((node) => node.call('KEYS', '*')))).flat()

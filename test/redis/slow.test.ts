@@ -13,7 +13,7 @@ const admittedLocally = (decisions) => passed(decisions.filter((decision) => dec
 
 describeWith('Redis', 'a slow server', (binary) => {
   describe.each(['node-redis', ...inFull('ioredis')])('%s', (name) => {
-    test('six freezes admit one share between them', async () => {
+    test.runIf(FULL)('six freezes admit one share between them', async () => {
       const group = await own(startSingle, binary)
       const limiter = limiterOn(
         await clientOf(name, group),
@@ -33,7 +33,7 @@ describeWith('Redis', 'a slow server', (binary) => {
       expect(passed(decisions)).toBeLessThanOrEqual(106)
     })
 
-    test('a round trip that jitters around the timeout multiplies no budget', async () => {
+    test.runIf(FULL)('a round trip that jitters around the timeout multiplies no budget', async () => {
       let packets = 0
       const relay = await startRelay(
         (await own(startSingle, binary)).port,
@@ -45,7 +45,7 @@ describeWith('Redis', 'a slow server', (binary) => {
         { timeout: '250ms' },
       )
       const pending = []
-      for (let call = 0; call < (FULL ? 1200 : 300); call++) {
+      for (let call = 0; call < 1200; call++) {
         pending.push(limiter.consume('k'))
         await sleep(10)
       }

@@ -1,6 +1,7 @@
 import { get } from 'node:http'
 import { networkInterfaces } from 'node:os'
 import { expect, test } from 'vitest'
+import { inFull } from '../../matrix.ts'
 import { times } from '../serve.ts'
 
 const from = (address) => ({ 'x-forwarded-for': address })
@@ -26,10 +27,10 @@ export function keyCases({ start }) {
     ])
   })
 
-  test('1,000 addresses in one /64 are one client', async () => {
+  test.each([20, ...inFull(1000)])('%i addresses in one /64 are one client', async (count) => {
     const app = await start({ limit: 5, ipv6Subnet: 64 }, proxied)
-    const statuses = await app.statuses(1000, '/', (i) => from(`2001:db8::${i.toString(16)}:1`))
-    expect(statuses).toEqual([...times(5, 200), ...times(995, 429)])
+    const statuses = await app.statuses(count, '/', (i) => from(`2001:db8::${i.toString(16)}:1`))
+    expect(statuses).toEqual([...times(5, 200), ...times(count - 5, 429)])
     await app.get('/', from('2001:db8:0:1::1')).expect(200)
   })
 

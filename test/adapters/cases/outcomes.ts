@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { connect } from 'node:http2'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { FULL } from '../../matrix.ts'
 import { times } from '../serve.ts'
 
 const answering = async ({ req }) => ({ status: Number(req.headers.status), body: {} })
@@ -98,17 +99,20 @@ export function outcomeCases({ start, has }) {
     await app.get().expect(200)
   })
 
-  test('1,000 streams whose clients leave, pipelined ones too, leak no slot', async () => {
-    const { app, streams } = await streaming(30)
-    for (let round = 1; round <= 50; round++) {
-      const sockets = await Promise.all(times(6).map(app.open))
-      for (const [i, socket] of sockets.entries()) socket.write(request('/stream').repeat(i === 0 ? 15 : 1))
-      await expect.poll(() => streams.length, soon).toBe(round * 20)
-      expect(await freeSlots(app)).toBe(10)
-      for (const socket of sockets) socket.destroy()
-      await expect.poll(() => freeSlots(app), soon).toBe(30)
-    }
-  })
+  test.each([FULL ? 1000 : 60])(
+    '%i streams whose clients leave, pipelined ones too, leak no slot',
+    async (count) => {
+      const { app, streams } = await streaming(30)
+      for (let round = 1; round <= count / 20; round++) {
+        const sockets = await Promise.all(times(6).map(app.open))
+        for (const [i, socket] of sockets.entries()) socket.write(request('/stream').repeat(i === 0 ? 15 : 1))
+        await expect.poll(() => streams.length, soon).toBe(round * 20)
+        expect(await freeSlots(app)).toBe(10)
+        for (const socket of sockets) socket.destroy()
+        await expect.poll(() => freeSlots(app), soon).toBe(30)
+      }
+    },
+  )
 
   test.runIf(has('http2'))(
     'HTTP/2 streams that are cancelled, or lose their connection, leak no slot',

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest'
+import { FULL } from '../../matrix.ts'
 import { passed, START } from '../rig.ts'
 
 export function countingCases({ setup, algorithms }) {
@@ -35,15 +36,19 @@ export function countingCases({ setup, algorithms }) {
     expect(decisions.map((decision) => decision.delayMs)).toEqual([0, 1000, 2000, 3000, 4000, 0, 0])
   })
 
-  test('a leaky bucket polled every 700 ms for an hour loses no drain time', async () => {
-    const { limiter, at } = await setup({ algorithm: 'leaky-bucket', limit: 1, window: '1s', burst: 2 })
-    let admitted = 0
-    for (let ms = 0; ms <= 3_600_100; ms += 700) {
-      await at(START + ms)
-      if ((await limiter.consume('k')).allowed) admitted++
-    }
-    expect(admitted).toBe(3600 + 2)
-  }, 120_000)
+  test.runIf(FULL)(
+    'a leaky bucket polled every 700 ms for an hour loses no drain time',
+    async () => {
+      const { limiter, at } = await setup({ algorithm: 'leaky-bucket', limit: 1, window: '1s', burst: 2 })
+      let admitted = 0
+      for (let ms = 0; ms <= 3_600_100; ms += 700) {
+        await at(START + ms)
+        if ((await limiter.consume('k')).allowed) admitted++
+      }
+      expect(admitted).toBe(3600 + 2)
+    },
+    120_000,
+  )
 
   describe.each(algorithms)('%s', (algorithm) => {
     test('100 calls at 0:59 and 100 at 1:00', async () => {

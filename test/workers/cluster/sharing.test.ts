@@ -6,6 +6,7 @@ import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { beforeAll, expect, onTestFinished, test } from 'vitest'
 import { serveClusterStore } from 'weirkit/workers'
+import { FULL } from '../../matrix.ts'
 import { passed } from '../../stores/rig.ts'
 import { fork } from './fork.ts'
 
@@ -101,44 +102,52 @@ test('a disconnected worker loses its slots, decides by itself, and then exits u
   expect(await remaining(other)).toBe(50)
 })
 
-test('a stalled primary is announced, charges nothing afterwards, and loses no release', async () => {
-  const folder = mkdtempSync(join(tmpdir(), 'weirkit-'))
-  onTestFinished(() => rmSync(folder, { recursive: true }))
-  const file = join(folder, 'over')
-  const rules = [
-    { name: 'rate', algorithm: 'token-bucket', limit: 10, window: '366d', ban: ['366d'] },
-    { name: 'slots', algorithm: 'concurrency', limit: 100 },
-  ]
-  const [member, observer] = await crew(2, { name: 'stall', rules })
-  await member.order('consume', ['k', 'k'])
-  await observer.order('build', { name: 'stall', rules: [rules[1]] })
-  await member.order('build', { name: 'stall', rules, timeout: '200ms', whenDown: 'deny' })
+test.runIf(FULL)(
+  'a stalled primary is announced, charges nothing afterwards, and loses no release',
+  async () => {
+    const folder = mkdtempSync(join(tmpdir(), 'weirkit-'))
+    onTestFinished(() => rmSync(folder, { recursive: true }))
+    const file = join(folder, 'over')
+    const rules = [
+      { name: 'rate', algorithm: 'token-bucket', limit: 10, window: '366d', ban: ['366d'] },
+      { name: 'slots', algorithm: 'concurrency', limit: 100 },
+    ]
+    const [member, observer] = await crew(2, { name: 'stall', rules })
+    await member.order('consume', ['k', 'k'])
+    await observer.order('build', { name: 'stall', rules: [rules[1]] })
+    await member.order('build', { name: 'stall', rules, timeout: '200ms', whenDown: 'deny' })
 
-  const stall = member.order('duringStall', 'k', 20, file)
-  const nap = new Int32Array(new SharedArrayBuffer(4))
-  for (let naps = 0; naps < 2000 && !existsSync(file); naps++) Atomics.wait(nap, 0, 0, 10)
-  const { made, ban } = await stall
+    const stall = member.order('duringStall', 'k', 20, file)
+    const nap = new Int32Array(new SharedArrayBuffer(4))
+    for (let naps = 0; naps < 2000 && !existsSync(file); naps++) Atomics.wait(nap, 0, 0, 10)
+    const { made, ban } = await stall
 
-  expect(made).toMatchObject(Array(20).fill({ reason: 'unavailable', degraded: true }))
-  expect(ban).toBe('WEIRKIT_STORE_UNAVAILABLE')
-  expect(await member.order('warnings')).toContainEqual({
-    code: 'WEIRKIT_STORE_DEGRADED',
-    message: expect.stringContaining('its event loop is probably blocked'),
-  })
-  const settled = { timeout: 20_000 }
-  await expect.poll(() => member.order('peek', 'k'), settled).toMatchObject({ degraded: false, remaining: 8 })
-  await expect.poll(() => member.order('peek', 'bystander'), settled).toMatchObject({ allowed: true })
-  expect(await remaining(observer)).toBe(100)
-})
+    expect(made).toMatchObject(Array(20).fill({ reason: 'unavailable', degraded: true }))
+    expect(ban).toBe('WEIRKIT_STORE_UNAVAILABLE')
+    expect(await member.order('warnings')).toContainEqual({
+      code: 'WEIRKIT_STORE_DEGRADED',
+      message: expect.stringContaining('its event loop is probably blocked'),
+    })
+    const settled = { timeout: 20_000 }
+    await expect
+      .poll(() => member.order('peek', 'k'), settled)
+      .toMatchObject({ degraded: false, remaining: 8 })
+    await expect.poll(() => member.order('peek', 'bystander'), settled).toMatchObject({ allowed: true })
+    expect(await remaining(observer)).toBe(100)
+  },
+)
 
-test('a call that expires while both sides are blocked is sent again, and its batch counts once', async () => {
-  const [member] = await crew(1, { name: 'blocked', limit: 10, timeout: '500ms' })
-  await member.order('consume', ['k', 'k', 'k'])
-  const pending = member.order('thenBlock', 'k', 1500)
-  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1200)
-  expect(await pending).toMatchObject({ remaining: 7, degraded: false })
-  expect([await remaining(member), await member.order('warnings')]).toEqual([7, []])
-})
+test.runIf(FULL)(
+  'a call that expires while both sides are blocked is sent again, and its batch counts once',
+  async () => {
+    const [member] = await crew(1, { name: 'blocked', limit: 10, timeout: '500ms' })
+    await member.order('consume', ['k', 'k', 'k'])
+    const pending = member.order('thenBlock', 'k', 1500)
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1200)
+    expect(await pending).toMatchObject({ remaining: 7, degraded: false })
+    expect([await remaining(member), await member.order('warnings')]).toEqual([7, []])
+  },
+)
 
 test('it is served once, and only by the primary', async () => {
   const [member] = await crew(1, { name: 'serving' })

@@ -24,12 +24,10 @@ describe('four real threads', { timeout: 120_000 }, () => {
   )
 
   // The threads move the clock 100,000 ms between them, in which 100,000 units come back.
-  test.each([
+  test.runIf(FULL).each([
     { algorithm: 'token-bucket', limit: 200_000, window: 200_000 },
-    ...inFull(
-      { algorithm: 'leaky-bucket', limit: 200_000, window: 200_000 },
-      { algorithm: 'sliding-window', limit: 200_000, window: 200_000 },
-    ),
+    { algorithm: 'leaky-bucket', limit: 200_000, window: 200_000 },
+    { algorithm: 'sliding-window', limit: 200_000, window: 200_000 },
   ])('spend a $algorithm as it refills, and no unit is lost or made', async (options) => {
     const { open, race, setTime } = sharedStore()
     const limiter = open(options)
@@ -43,9 +41,9 @@ describe('four real threads', { timeout: 120_000 }, () => {
     expect(remaining).toBeLessThan(100)
   })
 
-  test.each([
+  test.runIf(FULL).each([
     [{ algorithm: 'fixed-window', limit: 100, window: 100 }, 1],
-    ...inFull([{ algorithm: 'calendar', limit: 1000, period: 'day' }, DAY / 1000]),
+    [{ algorithm: 'calendar', limit: 1000, period: 'day' }, DAY / 1000],
   ])('cross many edges of %j, and each window admits exactly its limit', async (options, tickMs) => {
     const results = await sharedStore().race('spend', { options, calls: 250_000, tickMs, byReset: true })
     const ends = [...new Set(results.flatMap((result) => Object.keys(result.windows)))]
@@ -81,7 +79,7 @@ describe('four real threads', { timeout: 120_000 }, () => {
 
   test.each([
     { algorithm: 'concurrency', limit: 2, lease: '1h' },
-    { algorithm: 'token-bucket', limit: 2 },
+    ...inFull({ algorithm: 'token-bucket', limit: 2 }),
   ])('take from a $algorithm and give back, never past the limit, and leak nothing', async (options) => {
     const { open, race } = sharedStore()
     const results = await race('takeTurns', { options, calls: 30_000 })
