@@ -1,5 +1,7 @@
 import { operationsOf } from '@weirkit/core/internal'
-import { expect, test } from 'vitest'
+import Fastify from 'fastify'
+import { expect, onTestFinished, test } from 'vitest'
+import { rateLimit as plugin } from 'weirkit/fastify'
 import { rateLimit } from 'weirkit/fetch'
 
 function api(options) {
@@ -120,6 +122,26 @@ test('a held request gets its 403 when its address is blocked', async () => {
   const held = check(requestOf('10.0.0.1'))
   await overrides.set({ ip: '10.0.0.0/8', block: true })
   expect((await held).refusal.status).toBe(403)
+})
+
+test('a blocked address, like a denied one, never reaches the hooks before a late limiter', async () => {
+  const app = Fastify()
+  onTestFinished(() => app.close())
+  const waits = []
+  await app.register(plugin, {
+    hook: 'preHandler',
+    overrides: true,
+    deny: ['10.0.0.1'],
+    clock: () => 0,
+    onDecision: ({ retryAfterMs }) => waits.push(retryAfterMs),
+  })
+  app.get('/', { preValidation: async (_request, reply) => reply.code(401).send() }, () => 'ok')
+  await app.rateLimit.overrides.set({ ip: '10.0.0.2', block: true, duration: '1s' })
+  const statuses = []
+  for (const remoteAddress of ['10.0.0.1', '10.0.0.2', '10.0.0.3'])
+    statuses.push((await app.inject({ url: '/', remoteAddress })).statusCode)
+  expect(statuses).toEqual([403, 403, 401])
+  expect(waits).toEqual([Infinity, 1000])
 })
 
 test('an override by id warns under the default key', async () => {

@@ -113,7 +113,7 @@ export class HttpLimiter<Request> {
       declared ?? routes.policyFor(request),
       earlier,
     )
-    if (this.access.applyLists(context)) context.policy = routes.exempt
+    if (this.access.settles(context)) context.policy = routes.exempt
     return context
   }
 

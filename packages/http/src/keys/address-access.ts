@@ -9,6 +9,8 @@ import type { RangeMap } from './ranges.js'
 /** What a request's address alone decides: the `deny` and `exempt` lists, and blocks set at run time. */
 export class AddressAccess<Request> {
   readonly lists: RangeMap<Access> | undefined
+  /** The time left of each block that `blocksEarly` has found. It is not asked again, as it may end meanwhile. */
+  private readonly earlyBlocks = new WeakMap<RequestContext<Request>, number>()
 
   constructor(
     options: RawOptions,
@@ -18,8 +20,13 @@ export class AddressAccess<Request> {
     this.lists = parseAccessLists(options, keys.subnetBits)
   }
 
+  /** Whether a request's address has settled its fate, so that it needs no rule and no later hook. */
+  settles(context: RequestContext<Request>): boolean {
+    return this.applyLists(context) || (context.policy.hook !== 'onRequest' && this.blocksEarly(context))
+  }
+
   /** Marks a request as denied or skipped if its address is on a list, and returns whether it did. */
-  applyLists(context: RequestContext<Request>): boolean {
+  private applyLists(context: RequestContext<Request>): boolean {
     if (this.lists === undefined) return false
     // Behind a proxy that isn't trusted, `deny` would match nobody, and `exempt` perhaps everybody.
     this.keys.checkProxy(context)
@@ -33,7 +40,18 @@ export class AddressAccess<Request> {
   blockMs(context: RequestContext<Request>): MaybePromise<number> {
     if (context.denied) return Infinity
     const { overrides } = this.core
-    return overrides === undefined ? 0 : andThen(overrides.source.ready(), this.lookUp, context)
+    if (overrides === undefined) return 0
+    const early = context.policy.exempt ? this.earlyBlocks.get(context) : undefined
+    return early ?? andThen(overrides.source.ready(), this.lookUp, context)
+  }
+
+  /** Keeps a blocked address from the hooks before a late limiter, such as a login, unless the copy is too old. */
+  private blocksEarly(context: RequestContext<Request>): boolean {
+    const { overrides } = this.core
+    if (overrides === undefined || overrides.source.ready() !== undefined) return false
+    const blockMs = this.lookUp(undefined, context)
+    if (blockMs > 0) this.earlyBlocks.set(context, blockMs)
+    return blockMs > 0
   }
 
   private readonly lookUp = (_: unknown, context: RequestContext<Request>): number => {
