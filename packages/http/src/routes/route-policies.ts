@@ -18,7 +18,7 @@ import type { Hook } from '../options.js'
 import type { RequestReader, Subject } from '../request.js'
 import { higherOf, type RequestCost } from './cost.js'
 import { overridingMethods } from './method-override.js'
-import { RoutePolicy, type RouteRule } from './route-policy.js'
+import { isAtLeastAsStrict, RoutePolicy, type RouteRule } from './route-policy.js'
 import type { Inherited, RouteRules } from './route-rules.js'
 import { type Match, RouteTable } from './route-table.js'
 
@@ -186,10 +186,8 @@ export class RoutePolicies<Request> {
     // Two routes may share a count by name, and a call can check that count only once.
     const rules = new Map(policy.rules.map((rule) => [rule.compiled.spec.id, rule]))
     for (const rule of entry.rules) {
-      const { spec, fixed } = rule.compiled
-      const twin = rules.get(spec.id)?.compiled
-      if (twin === undefined || (fixed?.capacity ?? 0) < (twin.fixed?.capacity ?? Infinity))
-        rules.set(spec.id, rule)
+      const { id } = rule.compiled.spec
+      rules.set(id, this.stricterOf(rules.get(id) ?? rule, rule))
     }
     // It takes the later hook, because the entry's functions may need the body or the user.
     const hook = fixedHook ?? this.hooks.findLast((each) => each === policy.hook || each === entry.hook)!
@@ -200,6 +198,17 @@ export class RoutePolicies<Request> {
       hook,
       Math.min(policy.maxWaitMs, entry.maxWaitMs),
     )
+  }
+
+  /** Of two rules with one count. A client picks `other`, so it wins only if it is surely the stricter. */
+  private stricterOf(matched: RouteRule<Request>, other: RouteRule<Request>): RouteRule<Request> {
+    if (isAtLeastAsStrict(matched, other)) return matched
+    if (isAtLeastAsStrict(other, matched)) return other
+    this.core.warnings.once(
+      'WEIRKIT_ROUTES_DIFFER',
+      `A request could be for either of two routes that share the budget ${show(matched.compiled.name)}, and neither is plainly the stricter, so only the one that it is spelt as was applied. Give them the same options but for a fixed \`limit\`, or different names.`,
+    )
+    return matched
   }
 
   private ownRules(options: RawOptions, name: string, path: string): RouteRule<Request>[] {

@@ -29,6 +29,24 @@ export function withCeiling<Request>({
   return ceiling === undefined ? [compiled] : [compiled, ceiling]
 }
 
+/** Whether `rule` refuses all that `other` would, where the two share one count. */
+export function isAtLeastAsStrict<Request>(rule: RouteRule<Request>, other: RouteRule<Request>): boolean {
+  const [own, others] = [rule.compiled, other.compiled]
+  if (rule === other || others.shadow || others.limit === Infinity) return true
+  const isLower =
+    own.fixed && others.fixed
+      ? own.fixed.limit <= others.fixed.limit && own.fixed.capacity <= others.fixed.capacity
+      : own.limit === others.limit && own.burst === others.burst && own.cost === others.cost
+  return (
+    isLower &&
+    !own.shadow &&
+    rule.origin === other.origin &&
+    (rule.ceiling?.scale ?? Infinity) <= (other.ceiling?.scale ?? Infinity) &&
+    (rule.count === undefined || rule.count === other.count) &&
+    (others.spec.ladderMs.length === 0 || own.spec.ladderMs.join() === others.spec.ladderMs.join())
+  )
+}
+
 /** Everything that applies to the requests of one route, worked out once. */
 export class RoutePolicy<Request> {
   /** What the core is asked to decide by. */
