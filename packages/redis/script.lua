@@ -91,7 +91,7 @@ local function runCommands(keys, records, request, commands, reply, now, call)
         isSortedSet = isSlidingLog or isConcurrency
         if isSortedSet and not entries then
           -- A full server refuses only a script's first write, and never a removal. So a write that it does refuse
-          -- has to come first. The byte is a receipt with id 0.
+          -- has to come first. It goes to the key that keeps this request's reply, with a value that no request matches.
           call('PSETEX', keys[1], request[3], '\0')
 
           -- The entries of a sorted set. Each is '<label>:<amount>', scored by the time at which it stops counting.
@@ -154,7 +154,7 @@ local function runCommands(keys, records, request, commands, reply, now, call)
       if isReset then
         -- Reset the key.
         -- A full server refuses only a script's first write, and never a removal. So a write that it does refuse
-        -- has to come first. The byte is a receipt with id 0.
+        -- has to come first. It goes to the key that keeps this request's reply, with a value that no request matches.
         call('PSETEX', keys[1], request[3], '\0')
         call('DEL', key)
         records[index] = false
@@ -470,7 +470,7 @@ local function runCommands(keys, records, request, commands, reply, now, call)
           if emptyAt == 0 then
             if record then
               -- A full server refuses only a script's first write, and never a removal. So a write that it does refuse
-              -- has to come first. The byte is a receipt with id 0.
+              -- has to come first. It goes to the key that keeps this request's reply, with a value that no request matches.
               call('PSETEX', keys[1], request[3], '\0')
               call('DEL', key)
             end

@@ -1,4 +1,5 @@
 import type { Decision } from '@weirkit/core'
+import { isPromise } from '@weirkit/core/internal'
 import { asError, type Controls, type Cost, type HttpOptions, requireBuildCall } from '@weirkit/http'
 import { type Action, type CostOverride, NodeLimiter } from '@weirkit/http/node'
 import type { NextFunction, Request, RequestHandler, Response } from 'express'
@@ -65,7 +66,7 @@ export function rateLimit(options: RateLimitOptions = {}): RateLimitMiddleware {
 
   async function followLater(action: Action<Handler> | Promise<Action<Handler>>, ...handler: Handler) {
     try {
-      await follow(limiter, action instanceof Promise ? await action : action, ...handler)
+      await follow(limiter, isPromise(action) ? await action : action, ...handler)
     } catch (error) {
       const [, response, next] = handler
       // Express would keep the 429 that a `respond` function was given.

@@ -1,4 +1,5 @@
 import type { Decision } from '@weirkit/core'
+import { isPromise } from '@weirkit/core/internal'
 import { optionError, plainObject } from '@weirkit/core/internal/options'
 import {
   asError,
@@ -50,7 +51,7 @@ async function follow(
   done: Done,
 ) {
   try {
-    const action = pending instanceof Promise ? await pending : pending
+    const action = isPromise(pending) ? await pending : pending
     if (action === undefined) done()
     else if (action.kind === 'error') done(action.error)
     else if (action.kind === 'body') fastifyFramework.send(reply, action)

@@ -1,4 +1,5 @@
 import type { Decision } from '@weirkit/core'
+import { isPromise } from '@weirkit/core/internal'
 import type { Controls, Cost } from '@weirkit/http'
 import { requireBuildCall } from '@weirkit/http'
 import {
@@ -117,7 +118,7 @@ async function follow(
   let refusal: Response | undefined
   exchange.awaited = true
   try {
-    const action = pending instanceof Promise ? await pending : pending
+    const action = isPromise(pending) ? await pending : pending
     if (action === undefined) {
       exchange.moveHeadersToNode()
       await next()

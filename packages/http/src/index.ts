@@ -9,7 +9,7 @@ export type { Controls, Cost, Hook, HttpOptions, Route, Who } from './options.js
 export { declaredLength, pathsBelow, type RequestReader } from './request.js'
 export { HEADER_NAMES } from './response/headers.js'
 export type { Rejection } from './response/rejection.js'
-export { asError, type BodyReply, type RateLimitError } from './response/responder.js'
+export { asError, type RateLimitError } from './response/responder.js'
 export type { Result } from './response/result.js'
 export type { RoutePolicies } from './routes/route-policies.js'
 export type { RoutePolicy } from './routes/route-policy.js'

@@ -1,5 +1,6 @@
 import { inspect, types } from 'node:util'
 import type { Decision } from '@weirkit/core'
+import { isPromise } from '@weirkit/core/internal'
 import {
   asError,
   type Controls,
@@ -147,7 +148,7 @@ export function rateLimit(options: RateLimitOptions = {}): RateLimitMiddleware {
       } catch (error) {
         return fail(error)
       }
-      return action instanceof Promise ? followLater(action, ctx, next) : follow(limiter, action, ctx, next)
+      return isPromise(action) ? followLater(action, ctx, next) : follow(limiter, action, ctx, next)
     }
   }
 

@@ -1,6 +1,6 @@
 // The names of keys. They are stored data, described in docs/redis-keys.md: later releases must find them.
-import { createHash, randomBytes } from 'node:crypto'
-import { digestIn, escapeName, type RuleSpec } from '@weirkit/core/internal/stores'
+import { randomBytes } from 'node:crypto'
+import { escapeName, hashOf, type RuleSpec } from '@weirkit/core/internal/stores'
 import { StoredRule } from './rule.js'
 
 /**
@@ -36,7 +36,7 @@ export class Layout {
 
   /** A client's key as it ends the name of a Redis key. Clients would mangle a lone surrogate. */
   suffixOf(key: string): string {
-    if (this.hashKeys) return digestIn(key) ?? createHash('sha256').update(key, 'utf16le').digest('base64url')
+    if (this.hashKeys) return hashOf(key)
     return key.search(UNPRINTABLE) < 0 ? key : key.replace(UNPRINTABLE, escapeName)
   }
 

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { rateHeaders } from '../serve.ts'
 
 export function mistakeCases({ start }) {
@@ -22,6 +22,27 @@ export function mistakeCases({ start }) {
     const table = { 'POST /': { name: 'writes', limit: 100 }, 'DELETE /': { name: 'writes', limit: 1 } }
     const app = await start({ routes: table }, { routes: { 'POST /': true } })
     for (const status of [200, 429]) await app.client.post('/?_method=DELETE').expect(status)
+  })
+
+  test.each([
+    ['a higher limit from a function', { limit: () => 1000 }, ['WEIRKIT_ROUTES_DIFFER']],
+    ['no limit', { limit: Infinity }, []],
+    ['a lower limit in shadow', { limit: 1, shadow: true }, []],
+    ['a lower limit on failures alone', { limit: 1, count: 'failures' }, ['WEIRKIT_ROUTES_DIFFER']],
+  ])('asking for a method that shares the budget under %s lifts nothing', async (_, other, codes) => {
+    const warned = []
+    const routes = { 'POST /': { name: 'writes', limit: 2 }, 'PUT /': { name: 'writes', ...other } }
+    const onWarning = ({ code }) => code.includes('ROUTES') && warned.push(code)
+    const app = await start({ routes, onWarning }, { routes: { 'POST /': true } })
+    for (const status of [200, 200, 429]) await app.client.post('/?_method=PUT').expect(status)
+    expect(warned).toEqual(codes)
+  })
+
+  test('an async key works where the global Promise is replaced, as zone.js does', async () => {
+    const app = await start({ limit: 2, key: async () => 'a' })
+    vi.stubGlobal('Promise', class extends Promise {})
+    onTestFinished(() => void vi.unstubAllGlobals())
+    expect(await app.statuses(3)).toEqual([200, 200, 429])
   })
 
   test('asking for an exempt method exempts nothing', async () => {

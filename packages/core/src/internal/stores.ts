@@ -23,7 +23,7 @@ export {
   STAMP_LENGTH,
 } from '../overrides/format.js'
 export { CompiledRule } from '../rules/compiled-rule.js'
-export { digestIn, hashOf } from '../rules/digests.js'
+export { hashOf } from '../rules/digests.js'
 export { digestOf, escapeName } from '../rules/ids.js'
 export type { AlgorithmName, RuleSpec } from '../rules/spec.js'
 export { systemClock } from '../runtime/clock.js'

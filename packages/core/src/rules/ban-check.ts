@@ -4,12 +4,13 @@ import { Check, copyAnswer, isBanCheck } from '../engine/check.js'
 import type { CompiledRule } from './compiled-rule.js'
 
 /** A check that only a ban can refuse. Its limit of 0 leaves a bucket's rate as it was. */
-export function banCheck(rule: CompiledRule, key: string): Check {
+function banCheck(rule: CompiledRule, key: string): Check {
   return new Check(rule, key, 0, MAX_LIMIT * UNIT, 0)
 }
 
 /**
- * What is left of a rule whose limit is `Infinity`. Where the code says so for everyone, nothing is.
+ * The check for a client whose limit is `Infinity`, which only looks for a ban. A rule that is written with
+ * `limit: Infinity` is off for everyone, and has no check.
  *
  * @param overridden whether an override has lifted it
  */

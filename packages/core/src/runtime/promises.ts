@@ -1,6 +1,7 @@
 /** A result that is there at once unless something had to be waited for. */
 export type MaybePromise<T> = T | Promise<T>
 
+/** `instanceof` would miss a native promise where zone.js or Bluebird has replaced the global `Promise`. */
 export function isPromise(value: unknown): value is PromiseLike<unknown> {
   return (
     typeof value === 'object' && value !== null && typeof (value as PromiseLike<unknown>).then === 'function'

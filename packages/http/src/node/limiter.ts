@@ -1,4 +1,4 @@
-import type { MaybePromise } from '@weirkit/core/internal'
+import { isPromise, type MaybePromise } from '@weirkit/core/internal'
 import { plainObject } from '@weirkit/core/internal/options'
 import { type Action, GONE } from '../action.js'
 import { BuildSite } from '../build-site.js'
@@ -57,7 +57,7 @@ export class NodeLimiter<Request extends object, Response, Handler extends unkno
   decide(context: RequestContext<Request>, response: Response): MaybePromise<Action<Handler>> {
     if (context.policy.maxWaitMs > 0) this.watchClient(context, response)
     const result = this.http.decide(context)
-    return result instanceof Promise
+    return isPromise(result)
       ? this.applyLater(result, context, response)
       : this.apply(result, context, response)
   }

@@ -1,4 +1,4 @@
-import { type LimiterDecision, type MaybePromise, ON_WORKERS } from '@weirkit/core/internal'
+import { isPromise, type LimiterDecision, type MaybePromise, ON_WORKERS } from '@weirkit/core/internal'
 import { plainObject } from '@weirkit/core/internal/options'
 import { type Action, GONE } from '../action.js'
 import { BuildSite } from '../build-site.js'
@@ -92,7 +92,7 @@ export class WebLimiter<Input extends object, Handler extends unknown[]> {
     if (override !== undefined) context.policy = override(context.policy)
     if (context.policy.maxWaitMs > 0) watchClient(context, exchange)
     const result = this.http.decide(context)
-    return result instanceof Promise
+    return isPromise(result)
       ? this.applyLater(result, context, exchange, follows)
       : this.apply(result, context, exchange, follows)
   }

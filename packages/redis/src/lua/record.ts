@@ -11,7 +11,7 @@ export function packState(expiresAt: string): string {
 
 /** Goes before anything that deletes. */
 export const requireMemory: string = `-- A full server refuses only a script's first write, and never a removal. So a write that it does refuse
--- has to come first. The byte is a receipt with id 0.
+-- has to come first. It goes to the key that keeps this request's reply, with a value that no request matches.
 call('PSETEX', keys[1], request[3], '\\0')`
 
 export const load: string = `
