@@ -91,6 +91,37 @@ describeInBrowser('the dashboard page', () => {
     expect(await call({ ip: '203.0.113.9' })).toEqual([200])
   })
 
+  it.runIf(FULL)('blocks an id under the rule that has seen it, and otherwise asks whose it is', async () => {
+    const rules = [
+      { name: 'user', key: () => 'ann', limit: 9 },
+      { name: 'org', limit: 9 },
+    ]
+    const { url, call } = await serveApi({ limits: { rules } })
+    await call(ACME)
+    const { page, click, text, confirm, lookUp } = await visit(url)
+    await lookUp('acme')
+    await click('Block', '#client')
+    await confirm('Block')
+    expect(await call(ACME)).toEqual([403])
+    await eventually(text('#override-list')).toContain('Blocked as an id of org')
+
+    await lookUp('unseen')
+    await eventually(text('#client')).toContain('Has room')
+    await click('Block', '#client')
+    expect(await page.locator('select:invalid').count()).toBe(1)
+  })
+
+  it.runIf(FULL)("cuts a bucket's limit, and keeps its burst", async () => {
+    const rules = [{ name: 'rate', algorithm: 'token-bucket', limit: 100, burst: 2 }]
+    const { url, call } = await serveApi({ limits: { rules } })
+    const { page, click, confirm } = await visit(url)
+    await click('Change a limit for everyone')
+    await page.getByLabel('New limit', { exact: true }).fill('50')
+    await page.getByLabel('Burst of a bucket').fill('2')
+    await confirm('Set limit')
+    expect(await call(ACME, 3)).toEqual([200, 200, 429])
+  })
+
   it.runIf(FULL)('shows ids, rules and notes with markup as text, without widening the page', async () => {
     const markup = `</script><img src=x onerror="alert(1)"><b>${'w'.repeat(70)}`
     const { url, call } = await serveApi({ limits: { rules: [{ name: '<b>rule', limit: 0 }] } })

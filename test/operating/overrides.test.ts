@@ -19,6 +19,13 @@ test("an id's limit comes before everyone's, which never raises a limit of 0", a
   expect(limitsOf(limiter, 42, 'other', 'closed', 'free')).toEqual([7, 9, 0, Infinity])
 })
 
+test("usage doesn't give everyone's limit to a client whose own may be 0", async () => {
+  const limiter = createLimiter({ overrides: true, key: (user) => user.id, limit: (user) => user.plan })
+  await limiter.overrides.set({ everyone: true, limit: 4 })
+  expect(limiter.consumeSync({ id: 'a', plan: 0 }).allowed).toBe(false)
+  expect(await limiter.usage('a')).toMatchObject([{ limit: undefined, remaining: undefined }])
+})
+
 test('an override applies to a known client from its next call', async () => {
   const limiter = createLimiter({ overrides: true, limit: 9 })
   expect(limitsOf(limiter, 'a', 'a', 'b', 'b')).toEqual([9, 9, 9, 9])

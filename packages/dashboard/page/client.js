@@ -29,7 +29,7 @@ export function showClientMessage(client, text, style) {
 export function showClient(report, overview, propose) {
   const { client, usage, block, needsRule } = report
   const [tone, finding, explanation] = diagnose(report)
-  const rules = needsRule ? usage.map(({ name }) => name) : []
+  const rules = needsRule ? usage : []
   const shown = usage
     .filter(({ ceiling, used, bannedUntil }) => !ceiling || used > 0 || bannedUntil)
     .sort((a, b) => (b.bannedUntil ?? 0) - (a.bannedUntil ?? 0))
@@ -104,7 +104,7 @@ function usageRow(usage, { client, now, block }, { readOnly, overrides }, propos
         isBanned && action('Unban', () => proposeUnban(client, usage)),
         used > 0 && action('Reset', () => proposeReset(client, usage)),
         // A limit could take the place of the block, and so end it unasked.
-        overrides && !ceiling && !block && action('Change limit', () => proposeLimit(client, [name], limit)),
+        overrides && !ceiling && !block && action('Change limit', () => proposeLimit(client, [usage], limit)),
       ),
     ),
   )

@@ -14,9 +14,9 @@ const FEW_OVERRIDES = 10
 export function showOverrides(overview, propose) {
   const { overrides, readOnly, hasAddresses, rules } = overview
   const { total = 0, matching = 0, newest = [] } = overrides ?? {}
-  const names = rules.filter(({ ceiling }) => !ceiling).map(({ name }) => name)
+  const declared = rules.filter(({ ceiling }) => !ceiling)
   const actions = [
-    button(() => propose(proposeLimit({ everyone: true }, names)), {}, 'Change a limit for everyone'),
+    button(() => propose(proposeLimit({ everyone: true }, declared)), {}, 'Change a limit for everyone'),
     hasAddresses && button(() => propose(proposeBlock(undefined)), { class: 'bad' }, 'Block a range'),
   ]
   render(byId('override-actions'), ...(overrides && !readOnly ? actions : []))
@@ -54,7 +54,7 @@ function overrideRow(override, { now, readOnly }, propose) {
   const { target, rule, limit, burst, block, expiresAt, note } = override
   const change =
     limit === undefined
-      ? 'Blocked'
+      ? `Blocked${rule === undefined ? '' : ` as an id of ${rule}`}`
       : `${rule}: ${amountText(limit)}${burst === undefined ? '' : `, burst ${amountText(burst)}`}`
   const removal = button(
     () => propose(proposeRemoval(override)),

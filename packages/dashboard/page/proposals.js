@@ -1,5 +1,5 @@
 // What can I do? Each function words one change, and says what it needs to know.
-/** @import { Client, OverrideView, Target, UsageView } from '../src/protocol.js' */
+/** @import { Client, OverrideView, RuleView, Target, UsageView } from '../src/protocol.js' */
 /** @import { Proposal } from './confirm.js' */
 import { element } from './dom.js'
 import { amountText, quoted, targetText, unitsText } from './format.js'
@@ -11,6 +11,10 @@ const DURATIONS = {
   '30d': '30 days',
   '': 'Until it is removed',
 }
+const BLOCKED_ID =
+  'Its requests will be refused wherever a rule reads its id. The block replaces any limit of its own under the same rule.'
+const BLOCKED_RANGE =
+  'All requests from there will be refused. If the limiter has one rule, the block replaces any limit for the same range.'
 const REACH = 'The change reaches every process on the store within 2 seconds.'
 
 /**
@@ -22,30 +26,37 @@ const inputField = (label, attributes) =>
 
 /**
  * @param {string} label
- * @param {string} name
+ * @param {Parameters<typeof element>[1]} attributes
  * @param {[value: string, text: string][]} choices
  * @param {string} [chosen]
  */
-function choiceField(label, name, choices, chosen) {
+function choiceField(label, attributes, choices, chosen) {
   const options = choices.map(([value, text]) =>
     element('option', { value, selected: value === chosen }, text),
   )
-  return element('label', {}, label, element('select', { name }, ...options))
+  return element('label', {}, label, element('select', attributes, ...options))
 }
 
 /**
- * @param {string} label
- * @param {string[]} rules
+ * Asks whose id a client's is. A wrong guess would block nobody, or somebody else, so a rule is only chosen
+ * beforehand if the id has been seen under no other.
+ *
+ * @param {UsageView[]} usage
  */
-const ruleField = (label, rules) =>
-  choiceField(
-    label,
-    'rule',
-    rules.map((rule) => [rule, rule]),
-  )
+function ownerField(usage) {
+  const seen = usage.filter(({ used, bannedUntil }) => used > 0 || bannedUntil !== undefined)
+  /** @type {[string, string][]} */
+  const choices = usage.map(({ name, used }) => [name, `${name} (${unitsText(used)} used)`])
+  const chosen = seen.length === 1 ? seen[0]?.name : ''
+  const attributes = { name: 'rule', required: true }
+  return choiceField('The id is that of the rule', attributes, [['', 'Choose one'], ...choices], chosen)
+}
+
+/** @param {RuleView | undefined} rule */
+const isBucket = (rule) => rule?.algorithm?.endsWith('-bucket') ?? false
 
 const termFields = () => [
-  choiceField('Lasts', 'duration', Object.entries(DURATIONS), '1d'),
+  choiceField('Lasts', { name: 'duration' }, Object.entries(DURATIONS), '1d'),
   inputField('Note', { name: 'note', maxlength: 200, placeholder: 'Why, or a ticket number' }),
 ]
 
@@ -58,8 +69,8 @@ const termsOf = ({ rule, duration, note }) => ({
 
 /**
  * @param {Target} target
- * @param {string[]} rules
- * @param {UsageView['limit']} [current]
+ * @param {RuleView[]} rules
+ * @param {UsageView['limit']} [current] for a bucket, its capacity
  * @returns {Proposal}
  */
 export function proposeLimit(target, rules, current) {
@@ -70,16 +81,27 @@ export function proposeLimit(target, rules, current) {
     placeholder: 'A whole number, or unlimited',
     title: 'A whole number, or the word unlimited',
   }
+  const burst = { name: 'burst', pattern: '\\d+', placeholder: 'The new limit, if left empty' }
+  const [first] = rules
+  const now = `Under ${quoted(first?.name)} ${isBucket(first) ? 'the burst' : 'it'} is now`
+  /** @type {[string, string][]} */
+  const names = rules.map(({ name }) => [name, name])
   return {
     question: `Change the limit for ${targetText(target)}?`,
-    consequence: `${current === undefined ? '' : `Under ${quoted(rules[0])} it is now ${amountText(current)}. `}It replaces any earlier limit or block of theirs under that rule. ${REACH}`,
+    consequence: `${current === undefined ? '' : `${now} ${amountText(current)}. `}It replaces any earlier limit or block of theirs under that rule. ${REACH}`,
     verb: 'Set limit',
-    fields: [rules.length > 1 && ruleField('Rule', rules), inputField('New limit', limit), ...termFields()],
+    fields: [
+      rules.length > 1 && choiceField('Rule', { name: 'rule' }, names),
+      inputField('New limit', limit),
+      rules.some(isBucket) && inputField('Burst of a bucket', burst),
+      ...termFields(),
+    ],
     submit(values) {
       const limit = values.limit === 'unlimited' ? values.limit : Number(values.limit)
-      const rule = values.rule ?? rules[0]
+      const burst = values.burst ? Number(values.burst) : undefined
+      const rule = values.rule ?? first?.name
       return {
-        change: { action: 'set', target, ...termsOf(values), rule, limit },
+        change: { action: 'set', target, ...termsOf(values), rule, limit, burst },
         done: `The ${quoted(rule)} limit for ${targetText(target)} is now ${amountText(limit)}.`,
       }
     },
@@ -88,19 +110,19 @@ export function proposeLimit(target, rules, current) {
 
 /**
  * @param {Client | undefined} client without one, it asks for an address or a range
- * @param {string[]} rules to choose from, where the same id may be several clients
+ * @param {UsageView[]} rules to choose from, where the same id may be several clients
  * @returns {Proposal}
  */
 export function proposeBlock(client, rules = []) {
   return {
     question: `Block ${client ? targetText(client) : 'an address or a range'}?`,
-    consequence: `All of its requests will be refused, whatever its limits. ${REACH}`,
+    consequence: `${client && 'id' in client ? BLOCKED_ID : BLOCKED_RANGE} ${REACH}`,
     verb: 'Block',
     isHarsh: true,
     fields: [
       !client &&
         inputField('Address or range', { name: 'ip', required: true, placeholder: '203.0.113.0/24' }),
-      rules.length > 0 && ruleField('The id is that of the rule', rules),
+      rules.length > 0 && ownerField(rules),
       ...termFields(),
     ],
     submit(values) {

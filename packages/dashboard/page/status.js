@@ -22,11 +22,13 @@ export function showHeadline(tone, headline, detail) {
  * @param {Overview} overview
  * @returns {Parameters<typeof showHeadline>}
  */
-function assess({ health, mode, total, rules, blocked }) {
+function assess({ health, mode, total, rules, blocked, overrides }) {
   if (!health.up) {
     const detail = `Since ${timeText(health.since)}, requests are decided as the limiter's whenDown option says. Lookups and changes may fail.`
     return ['bad', `The ${health.store} store is down`, detail]
   }
+  // It takes several failures to call a store down, and a quiet process may have seen only this one.
+  if (overrides?.error) return ['bad', `The ${health.store} store can't be read`, overrides.error]
   if (mode !== 'enforce')
     return [
       'warning',
@@ -63,7 +65,7 @@ export function showStatus(overview) {
   const { health, overrides, since, readOnly } = overview
   showHeadline(...assess(overview))
   const facts = {
-    Store: `${health.store}, ${health.up ? 'up' : 'down'}`,
+    Store: `${health.store}, ${health.up ? (overrides?.error ? 'failing' : 'up') : 'down'}`,
     Overrides: overrides === undefined ? 'off' : overrides.error ? 'unknown' : amountText(overrides.total),
     Access: readOnly ? 'read only' : 'can change',
   }

@@ -57,6 +57,8 @@ export interface TopClient {
 
 export interface RuleView {
   name: string
+  /** Left out for an address ceiling in an overview. */
+  algorithm?: string | undefined
   shadow: boolean
   /** Whether it is an address ceiling, whose limit follows that of another rule. */
   ceiling: boolean

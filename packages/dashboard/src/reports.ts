@@ -23,6 +23,7 @@ export async function overviewOf(
   const declared = new Map(operations.rules().map((rule) => [rule.name, rule]))
   const rules = [...new Set([...declared.keys(), ...traffic.rules.keys()])].map((name) => ({
     name,
+    algorithm: declared.get(name)?.algorithm,
     shadow: declared.get(name)?.shadow ?? false,
     ceiling: !declared.has(name),
     ...(traffic.rules.get(name) ?? new Series()).until(traffic.minute),

@@ -31,3 +31,9 @@ export function amountOf(cost: number): number {
 export function unitsOf(amount: number): number {
   return amount > 0 ? Math.floor(amount / UNIT) : 0
 }
+
+/** A rule's `limit` and `capacity` as amounts, as in a `Check`. */
+export interface Limits {
+  readonly limit: number
+  readonly capacity: number
+}

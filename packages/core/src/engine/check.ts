@@ -1,4 +1,5 @@
 import type { CompiledRule } from '../rules/compiled-rule.js'
+import type { Limits } from './amounts.js'
 
 export type Reason = 'limit' | 'too-costly' | 'banned' | 'unavailable'
 
@@ -41,12 +42,6 @@ export class Check {
   ) {
     this.charged = cost
   }
-}
-
-/** A rule's `limit` and `capacity`, as in a `Check`. */
-export interface Limits {
-  readonly limit: number
-  readonly capacity: number
 }
 
 /** What a store reports of a charge that it made without a `Check`: see `StoreConnection.chargeIfRoom`. */

@@ -1,4 +1,4 @@
-import type { Limits } from '../engine/check.js'
+import type { Limits } from '../engine/amounts.js'
 import type { CompiledRule } from '../rules/compiled-rule.js'
 import type { OverrideCopy } from './copy.js'
 

@@ -1,4 +1,5 @@
-import { Check, type Limits } from '../engine/check.js'
+import type { Limits } from '../engine/amounts.js'
+import { Check } from '../engine/check.js'
 import { messageOf, show } from '../errors.js'
 import { invalidOption } from '../options/checks.js'
 import { liftedCheck } from '../rules/ban-check.js'
@@ -158,7 +159,8 @@ export class OverrideLookup<S> implements KeyOverrides {
   ) {
     for (let each = this.around?.(address); each; each = each.wider)
       if (this.setsLimit(each.value, rule, now)) return each.value
-    const override = coded === 0 ? undefined : this.ofEveryone((rule.variantOf ?? rule).name, now)
+    // Everyone's never raises a limit of 0, and one that is unknown may be 0.
+    const override = coded ? this.ofEveryone((rule.variantOf ?? rule).name, now) : undefined
     return override && this.setsLimit(override, rule, now) ? override : undefined
   }
 

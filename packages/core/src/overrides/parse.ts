@@ -31,7 +31,7 @@ export function parseTarget<S>(
   if (hashed !== undefined && (hashed !== true || id === undefined))
     throw invalidOption('hashed', hashed, 'true beside an `id` that is a digest, or left out')
   if (id !== undefined) {
-    const key = directory.keyOf({ id, hashed }, rule)
+    const key = directory.keyOf(hashed ? { id, hashed } : { id }, rule)
     return hashesKeys || digestIn(key) !== undefined ? { digest: hashOf(key) } : { key }
   }
   if (ip === undefined) {
@@ -73,7 +73,7 @@ export function parseOverride<S>(
     throw optionError(`\`rule\` is missing. Say which of these the limit is for: ${names}.`)
   }
   const named = rule === undefined ? all : rulesNamed(all, rule)
-  const rules = id === undefined ? named : directory.targetOf({ id, hashed }, rule).rules
+  const rules = id === undefined ? named : directory.targetOf(hashed ? { id, hashed } : { id }, rule).rules
   const { key, digest, ip, everyone } = target
   const effect = block ? undefined : parseLimits(options, rules)
   if (block) checkBlock(options)

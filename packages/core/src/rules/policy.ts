@@ -47,6 +47,6 @@ export function requireOneKey(rules: readonly { name: string; key: unknown }[]):
   if (other === undefined) return
   throw codedError(
     'WEIRKIT_AMBIGUOUS_KEY',
-    `Rules ${show(rules[0]?.name)} and ${show(other.name)} have different keys, so one id could mean two clients. Pass the name of the rule as the last argument.`,
+    `Rules ${show(rules[0]?.name)} and ${show(other.name)} have different keys, so one id could mean two clients. Pass the name of the rule as the last argument, or in an override as \`rule\`.`,
   )
 }

@@ -1,4 +1,4 @@
-import type { Limits } from '../../engine/check.js'
+import type { Limits } from '../../engine/amounts.js'
 import type { State } from '../../engine/state.js'
 import type { KeyLimits, KeyOverrides } from '../../overrides/key-limits.js'
 import type { CompiledRule } from '../../rules/compiled-rule.js'
