@@ -8,13 +8,8 @@ import { startCluster, startSingle } from './groups.ts'
 import { shared } from './rig.ts'
 import { describeWith, SERVERS } from './servers.ts'
 
-/** The quick set meets each server and each client, and the full set every pairing. */
-const QUICK_CLIENT = {
-  'Redis 6.2': 'node-redis',
-  Redis: 'ioredis',
-  Valkey: 'iovalkey',
-  'Redis Cluster': 'ioredis',
-}
+/** The full set runs every pairing. In the quick set, store.test.ts meets Valkey and iovalkey. */
+const QUICK_CLIENT = { Redis: 'ioredis', 'Redis Cluster': 'node-redis' }
 
 function conforms(server, title, start) {
   describeWith(server, title, (binary) => {
@@ -30,5 +25,5 @@ function conforms(server, title, start) {
   })
 }
 
-for (const server of SERVERS) conforms(server, server, startSingle)
+for (const server of FULL ? SERVERS : ['Redis']) conforms(server, server, startSingle)
 conforms('Redis', 'Redis Cluster', startCluster)

@@ -1,6 +1,6 @@
 // The files in `recorded/` hold what the release did. The full set checks them against the release as
 // well as the current code, so they can't be edited to suit a change. To pin something more, add a case
-// and run `RECORD_RELEASE=1 npx vitest run test/release`, which only ever records from the release.
+// and run `RECORD_RELEASE=1 npx vitest run --mode full test/release`, which only ever records from the release.
 import { readFileSync, writeFileSync } from 'node:fs'
 import { expect } from 'vitest'
 import { releaseDirectory } from '../../scripts/release.js'

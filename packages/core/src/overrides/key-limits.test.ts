@@ -54,6 +54,6 @@ test.each(['sliding-window', 'fixed-window', 'token-bucket'])(
         const fresh = await decisionsOf(steps, algorithm, (limit) => () => limit)
         expect(await decisionsOf(steps, algorithm, (limit) => limit)).toEqual(fresh)
       }),
-      { seed: 16, numRuns: 40 },
+      { seed: 16, numRuns: import.meta.env.MODE === 'full' ? 100 : 10 },
     ),
 )

@@ -4,7 +4,6 @@ import { json } from 'node:stream/consumers'
 import { expect, onTestFinished, test } from 'vitest'
 import { buildServer } from '../../examples/streaming/server.js'
 import { times } from '../adapters/serve.ts'
-import { FULL } from '../matrix.ts'
 import { runExample, serveExample } from './example.ts'
 
 const soon = { timeout: 20_000, interval: 5 }
@@ -157,7 +156,7 @@ function usageOverHttp2({ url }) {
 }
 
 // The clock stands still, so no lease can run out and hide a leak.
-test.each(FULL ? Object.keys(TRANSPORTS) : ['one pipelined connection'])(
+test.each(Object.keys(TRANSPORTS))(
   'after 1,020 streams that end, throw or are abandoned, no slot is held: %s',
   async (transport) => {
     const http2 = transport.startsWith('HTTP/2')

@@ -2,7 +2,6 @@ import { createHash } from 'node:crypto'
 import { expect, test } from 'vitest'
 import { createLimiter } from 'weirkit'
 import { threadStore } from 'weirkit/workers'
-import { FULL } from '../../matrix.ts'
 import { START } from '../../stores/rig.ts'
 
 function setup(maxKeys, options) {
@@ -36,7 +35,7 @@ test('keys that differ in one place, or only in length, have their own budgets',
   expect([passing(clients), passing(clients), passing(clients)]).toEqual([clients.length, 0, 0])
 })
 
-test.runIf(FULL)('maxKeys keys that differ only in bit 15 of their characters are all remembered', () => {
+test('maxKeys keys that differ only in bit 15 of their characters are all remembered', () => {
   const count = 2 ** 19
   const { store, warnings, passing } = setup(count, { limit: 1 })
   // With a random seed, a set of this large a table would overflow by chance in one run of 300.

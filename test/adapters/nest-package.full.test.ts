@@ -4,7 +4,6 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { expect, onTestFinished, test } from 'vitest'
-import { FULL } from '../matrix.ts'
 
 const root = fileURLToPath(new URL('../..', import.meta.url))
 
@@ -33,7 +32,7 @@ const tsc = [
   ...['--strict', '--noEmit', '--experimentalDecorators', '--module', 'nodenext', '--types', 'node'],
 ]
 
-test.runIf(FULL)('its types need neither Express nor Fastify, and catch mistakes', () => {
+test('its types need neither Express nor Fastify, and catch mistakes', () => {
   const source = `
     import { RateLimit, RateLimitModule } from 'weirkit/nest'
     RateLimitModule.forRoot({ global: false, key: (request) => request.headers.host })

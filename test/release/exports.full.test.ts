@@ -2,7 +2,6 @@
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { FULL } from '../matrix.ts'
 import { emptyProject, lend, run, tsc } from '../packaging/project.ts'
 import { BUILDS, recorded } from './builds.ts'
 
@@ -39,7 +38,7 @@ describe.for(BUILDS)('$title', { timeout: 120_000 }, (build) => {
     expect(found).toMatchObject(recorded('exports', found))
   })
 
-  test.runIf(FULL)('compiles a program written against the release, as ESM and as CommonJS', async () => {
+  test('compiles a program written against the release, as ESM and as CommonJS', async () => {
     const source = readFileSync(new URL('apps/program.ts', import.meta.url))
     const flags = '--noEmit --strict --exactOptionalPropertyTypes --experimentalDecorators --skipLibCheck'
     for (const file of ['program.mts', 'program.cts']) {

@@ -1,5 +1,5 @@
 // Redis keeps its own time, so each time in a record is pinned by its distance from another.
-// test/redis/layout.test.ts has records that are read at a fixed time.
+// test/redis/layout.full.test.ts has records that are read at a fixed time.
 import { describe, expect, test } from 'vitest'
 import { startSingle } from '../redis/groups.ts'
 import { shared } from '../redis/rig.ts'

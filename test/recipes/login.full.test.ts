@@ -2,7 +2,6 @@ import { expect, test } from 'vitest'
 import { memoryStore } from 'weirkit'
 import { buildServer } from '../../examples/login/server.js'
 import { times } from '../adapters/serve.ts'
-import { FULL } from '../matrix.ts'
 import { runExample, serveExample, tally } from './example.ts'
 
 const MINUTE_MS = 60_000
@@ -114,7 +113,7 @@ test('a success gives the address back that attempt, and no other', async () => 
   expect(await app.guess(accounts(2), from)).toEqual([401, 429])
 })
 
-test.runIf(FULL)(
+test(
   "a flood of other keys, ten times what the store holds, doesn't lift a lockout",
   async () => {
     const store = memoryStore({ maxKeys: 100 })

@@ -4,7 +4,6 @@
 import { afterEach, describe, expect, test } from 'vitest'
 import { createLimiter } from 'weirkit'
 import { threadStore } from 'weirkit/workers'
-import { inFull } from '../../matrix.ts'
 import { START } from '../../stores/rig.ts'
 
 const OPERATIONS = ['load', 'store', 'add', 'exchange', 'compareExchange']
@@ -95,7 +94,7 @@ describe.each(Object.entries(SHAPES))('%s', (_shape, rules) => {
       return scene
     }
 
-    test.each([...inFull(1, 2), LIMIT])('a slow call loses no update while a rival makes %i', (calls) =>
+    test.each([1, 2, LIMIT])('a slow call loses no update while a rival makes %i', (calls) =>
       atEveryStop((stop) => {
         const { subject, rival } = prepare()
         let passed = before

@@ -1,7 +1,6 @@
 // A Redis that is far away, or keeps freezing.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, onTestFinished, test } from 'vitest'
-import { FULL, inFull } from '../matrix.ts'
 import { passed } from '../stores/rig.ts'
 import { clientFor, disconnect } from './clients.js'
 import { startSingle } from './groups.ts'
@@ -12,8 +11,8 @@ import { describeWith, until } from './servers.ts'
 const admittedLocally = (decisions) => passed(decisions.filter((decision) => decision.degraded))
 
 describeWith('Redis', 'a slow server', (binary) => {
-  describe.each(['node-redis', ...inFull('ioredis')])('%s', (name) => {
-    test.runIf(FULL)('six freezes admit one share between them', async () => {
+  describe.each(['node-redis', 'ioredis'])('%s', (name) => {
+    test('six freezes admit one share between them', async () => {
       const group = await own(startSingle, binary)
       const limiter = limiterOn(
         await clientOf(name, group),
@@ -33,7 +32,7 @@ describeWith('Redis', 'a slow server', (binary) => {
       expect(passed(decisions)).toBeLessThanOrEqual(106)
     })
 
-    test.runIf(FULL)('a round trip that jitters around the timeout multiplies no budget', async () => {
+    test('a round trip that jitters around the timeout multiplies no budget', async () => {
       let packets = 0
       const relay = await startRelay(
         (await own(startSingle, binary)).port,

@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from 'vitest'
-import { FULL } from '../../matrix.ts'
 import { sharedStore } from './shared-store.ts'
 
-const ROUNDS = FULL ? 100 : 10
+const ROUNDS = 100
 const VICTIMS_PER_ROUND = 2
 const PLENTY = 1e9
 

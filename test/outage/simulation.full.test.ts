@@ -1,10 +1,9 @@
 // Seeded histories of several processes and one store, on a fake clock. A failure names its seed.
 import assert from 'node:assert/strict'
 import { expect, test } from 'vitest'
-import { FULL } from '../matrix.ts'
 import { runHistory, TIMEOUT_MS } from './simulation/history.ts'
 
-const HISTORIES = FULL ? 2000 : 120
+const HISTORIES = 2000
 
 const warningsOf = ({ processes }) => processes.flatMap((process) => process.warnings)
 

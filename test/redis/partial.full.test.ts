@@ -1,6 +1,5 @@
 // Servers that refuse or fail only some of what is asked, and the warnings that say why.
 import { describe, expect, onTestFinished, test } from 'vitest'
-import { FULL, inFull } from '../matrix.ts'
 import { ALGORITHMS, passed } from '../stores/rig.ts'
 import { clientFor, disconnect } from './clients.js'
 import { startCluster, startOneShard, startSingle } from './groups.ts'
@@ -38,7 +37,7 @@ describeWith('Redis', 'an endpoint that enforces slots', (binary) => {
 })
 
 describeWith('Redis', 'a plain client on a Cluster of three', (binary) => {
-  test.runIf(FULL)('is told to use a Cluster client', async () => {
+  test('is told to use a Cluster client', async () => {
     const { masters } = await own(startCluster, binary)
     const limiter = limiterOn(await clientOf('ioredis', { kind: 'single', port: masters[2].port }))
     expect((await limiter.consume('k')).degraded).toBe(true)
@@ -47,7 +46,7 @@ describeWith('Redis', 'a plain client on a Cluster of three', (binary) => {
 })
 
 describeWith('Redis', 'one frozen master of three', (binary) => {
-  test.each(['ioredis', ...inFull('node-redis')])('%s: only its own keys are degraded', async (name) => {
+  test.each(['ioredis', 'node-redis'])('%s: only its own keys are degraded', async (name) => {
     const group = await own(startCluster, binary)
     const client = await clientOf(name, group)
     const limiter = limiterOn(client, { name: 'one', window: LONG }, { timeout: '500ms' })
@@ -85,7 +84,7 @@ describeWith('Redis', 'one frozen master of three', (binary) => {
   })
 })
 
-for (const server of ['Redis', ...inFull('Redis 6.2', 'Valkey')]) {
+for (const server of ['Redis', 'Redis 6.2', 'Valkey']) {
   describeWith(server, `${server} that refuses to write`, (binary) => {
     describe.each(BOTH)('%s', (name) => {
       test('when it is full, every algorithm degrades, and nothing is written', async () => {
