@@ -113,20 +113,17 @@ test('a success gives the address back that attempt, and no other', async () => 
   expect(await app.guess(accounts(2), from)).toEqual([401, 429])
 })
 
-test(
-  "a flood of other keys, ten times what the store holds, doesn't lift a lockout",
-  async () => {
-    const store = memoryStore({ maxKeys: 100 })
-    const app = await start({ store })
-    await app.lockOut('a@example.com')
-    // Each attempt brings two new keys: an account and an address.
-    const flood = await Promise.all(times(10).map((_, i) => app.guess(accounts(50, `flood${i}-`))))
-    expect([tally(flood.flat()), store.size]).toEqual([{ 401: 500 }, 100])
-    expect(await app.login('a@example.com', 'right')).toEqual({ status: 429, retryAfter: 60 })
-    app.wait(MINUTE_MS)
-    expect(await app.lockOut('a@example.com')).toBe(300)
-  },
-)
+test("a flood of other keys, ten times what the store holds, doesn't lift a lockout", async () => {
+  const store = memoryStore({ maxKeys: 100 })
+  const app = await start({ store })
+  await app.lockOut('a@example.com')
+  // Each attempt brings two new keys: an account and an address.
+  const flood = await Promise.all(times(10).map((_, i) => app.guess(accounts(50, `flood${i}-`))))
+  expect([tally(flood.flat()), store.size]).toEqual([{ 401: 500 }, 100])
+  expect(await app.login('a@example.com', 'right')).toEqual({ status: 429, retryAfter: 60 })
+  app.wait(MINUTE_MS)
+  expect(await app.lockOut('a@example.com')).toBe(300)
+})
 
 test('it runs as a program, with real password hashes', async () => {
   const url = await runExample('login/server.js')

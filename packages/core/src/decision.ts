@@ -60,7 +60,7 @@ interface Answer {
 
 /** Whether a check may speak for its call: in the decision's fields, and in headers. */
 export function isReported({ rule, reason }: Check): boolean {
-  return !rule.shadow && (reason !== undefined || rule.variantOf === undefined)
+  return !rule.shadow && (reason !== undefined || rule.ceilingOf === undefined)
 }
 
 /** Whether `check` says more about a call than `other`: by a longer wait, or else a smaller share left. */

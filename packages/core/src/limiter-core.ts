@@ -203,7 +203,7 @@ export class LimiterCore<S> {
       checks = overridden
     }
 
-    const onlyReads = verb === 'peek' || (policy.mayLift && checks.every(isBanCheck))
+    const onlyReads = verb === 'peek' || (policy.mayBeUnlimited && checks.every(isBanCheck))
     const answered = checks.length === 0 ? undefined : this.store.decide(checks, onlyReads)
     if (answered !== undefined) return this.concludeAfter(answered, checks, policy, subject, verb)
     return this.conclude(checks, policy, subject, verb)
@@ -274,7 +274,7 @@ export class LimiterCore<S> {
 
   /** @param checks answered by the store */
   decisionOf(checks: readonly Check[], policy: Policy<S>, verb: Verb = 'consume'): LimiterDecision {
-    const shown = policy.mayLift && checks.some(isBanCheck) ? shownChecks(checks) : checks
+    const shown = policy.mayBeUnlimited && checks.some(isBanCheck) ? shownChecks(checks) : checks
     const decision = LimiterDecision.ofChecks(shown, verb === 'peek' ? undefined : policy, this.clock)
     if (shown !== checks) decision.degraded = checks.some((check) => check.degraded)
     return decision

@@ -41,11 +41,11 @@ export class Operations<S = never> {
 
   /** One for each name, address ceilings aside. */
   rules(): { name: string; algorithm: string; shadow: boolean; byAddress: boolean }[] {
-    const described = this.directory.rules.map(({ compiled: { name, spec, shadow }, origin }) => ({
+    const described = this.directory.rules.map(({ compiled: { name, spec, shadow }, idSource }) => ({
       name,
       algorithm: spec.kind,
       shadow,
-      byAddress: origin === undefined,
+      byAddress: idSource === undefined,
     }))
     return [...new Map(described.map((rule) => [rule.name, rule])).values()]
   }

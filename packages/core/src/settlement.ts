@@ -16,7 +16,7 @@ export const RELEASE_SLOTS: FinalAmounts = (rule) => (rule.holdsSlots ? 0 : unde
 export function parseSettlement(actual: unknown, policy: Policy, checks: readonly Check[]): FinalAmounts {
   if (isRecord(actual)) {
     const amounts = new Map(Object.entries(actual).map(([name, cost]) => [name, amountOf(checkCost(cost))]))
-    const rules = policy.rules.filter((rule) => rule.variantOf === undefined)
+    const rules = policy.rules.filter((rule) => rule.ceilingOf === undefined)
     for (const name of amounts.keys()) rulesNamed(rules, name)
     return (rule) => amounts.get(rule.name)
   }
@@ -47,7 +47,7 @@ export function settle(
   const adjustments: Adjustment[] = []
   for (const check of checks) {
     const { rule } = check
-    const amount = amounts(rule.variantOf ?? rule)
+    const amount = amounts(rule.ceilingOf ?? rule)
     // A shadow rule that would have refused was not charged.
     if (amount === undefined || check.reason !== undefined) continue
     // Slots can be given back after they were settled, but not taken again after that.

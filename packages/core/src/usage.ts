@@ -26,7 +26,7 @@ export interface Usage {
 }
 
 /** A rule to report on, the client's key under it, and the capacity that the code gives, as an amount. */
-interface Line {
+interface UsageQuery {
   readonly rule: CompiledRule
   readonly key: string
   readonly capacity: number | undefined
@@ -44,7 +44,7 @@ export class UsageReader<S> {
   async ofTarget({ rules, key }: Target, address: string | undefined): Promise<Usage[]> {
     if (this.core.mode === 'off') return []
     return this.read(
-      rules.map((rule) => lineOf(rule, key, undefined)),
+      rules.map((rule) => queryOf(rule, key, undefined)),
       address,
     )
   }
@@ -54,33 +54,33 @@ export class UsageReader<S> {
     if (this.core.mode === 'off') return []
     const cache = new CallbackCache(subject)
     for (;;) {
-      const lines = rules.flatMap((rule) => {
+      const queries = rules.flatMap((rule) => {
         const key = keyOf(rule, subject, cache)
-        return key === undefined ? [] : lineOf(rule, key, cache)
+        return key === undefined ? [] : queryOf(rule, key, cache)
       })
       const pending = cache.takePending()
-      if (pending === undefined) return this.read(lines, this.directory.addresses?.of(subject))
+      if (pending === undefined) return this.read(queries, this.directory.addresses?.of(subject))
       await pending
     }
   }
 
-  private async read(lines: readonly Line[], address: string | undefined): Promise<Usage[]> {
+  private async read(queries: readonly UsageQuery[], address: string | undefined): Promise<Usage[]> {
     const { core } = this
     const { overrides, store } = core
     // Routes that are declared twice have rules of one id, and one count.
-    const distinct = lines.filter(
-      (line, index) => lines.findIndex(({ rule }) => rule.spec.id === line.rule.spec.id) === index,
+    const distinct = queries.filter(
+      (query, index) => queries.findIndex(({ rule }) => rule.spec.id === query.rule.spec.id) === index,
     )
-    const [standings] = await Promise.all([
+    const [statuses] = await Promise.all([
       Promise.all(distinct.map(({ rule, key }) => store.inspect(rule, key))),
       overrides?.source.ready(),
     ])
     const now = core.clock()
     const deniedUntil = core.mode === 'enforce' && this.directory.addresses?.isDenied(address) ? Infinity : 0
-    return distinct.map((line, index) => {
-      const { rule, key } = line
-      const { spent, resetAt, bannedUntil } = standings[index]!
-      const { capacity } = overrides?.amountsOf(rule, key, address, line.limit, now) ?? line
+    return distinct.map((query, index) => {
+      const { rule, key } = query
+      const { spent, resetAt, bannedUntil } = statuses[index]!
+      const { capacity } = overrides?.amountsOf(rule, key, address, query.limit, now) ?? query
       const until = Math.max(bannedUntil, deniedUntil, overrides?.blockedUntil(rule, key, address, now) ?? 0)
       return {
         name: rule.name,
@@ -97,7 +97,7 @@ export class UsageReader<S> {
 }
 
 /** @param cache without it, a limit or a burst that is a function stays unknown */
-function lineOf<S>(rule: CompiledRule<S>, key: string, cache: CallbackCache<S> | undefined): Line {
+function queryOf<S>(rule: CompiledRule<S>, key: string, cache: CallbackCache<S> | undefined): UsageQuery {
   const amountOf = (option: 'limit' | 'burst') =>
     cache === undefined && typeof rule[option] === 'function' ? undefined : limitOf(rule, option, cache)
   const limit = amountOf('limit')

@@ -94,7 +94,7 @@ class HeldRequest<Request> extends Waiter<Subject<Request>> {
     maxWaitMs: number,
   ) {
     // A request that is given a new cost has had its turn, and doesn't go to the back.
-    super(context.policy.core, context, maxWaitMs, context.decision?.allowed ? 1 : 0, undefined)
+    super(context.policy.corePolicy, context, maxWaitMs, context.decision?.allowed ? 1 : 0, undefined)
   }
 
   /** Until a request is refused, it is as prompt as it would be without `maxWait`. */
@@ -108,7 +108,7 @@ class HeldRequest<Request> extends Waiter<Subject<Request>> {
 
   /** Lockouts and ceilings are defences, and to hold a request for one would only invite more. */
   queuesFor({ rule }: Check): boolean {
-    return !rule.shadow && rule.variantOf === undefined && rule.spec.ladderMs.length === 0
+    return !rule.shadow && rule.ceilingOf === undefined && rule.spec.ladderMs.length === 0
   }
 
   waitsOut(refusal: Check): boolean {

@@ -156,7 +156,7 @@ export class HttpLimiter<Request> {
         const blockMs = await this.access.blockMs(context)
         if (blockMs > 0) return core.block(context, blockMs, 'peek')
         const policy = context.skipped || (await this.skip?.(request)) ? routes.exempt : context.policy
-        return core.decide(policy.core, context, cost, 'peek')
+        return core.decide(policy.corePolicy, context, cost, 'peek')
       },
       close: () => this.close(),
     }
@@ -207,7 +207,7 @@ export class HttpLimiter<Request> {
     }
     if (policy.maxWaitMs > 0 && !this.core.closed) return this.chargeOrHold(context)
     return andThen(
-      this.core.decide(policy.core, context, undefined, 'consume', replaced),
+      this.core.decide(policy.corePolicy, context, undefined, 'consume', replaced),
       this.conclude,
       context,
     )
@@ -236,7 +236,7 @@ export class HttpLimiter<Request> {
   }
 
   private warnOfCeiling(refusal: LimiterDecision): void {
-    if (refusal.reason !== 'limit' || !LimiterDecision.limitingCheckOf(refusal)?.rule.variantOf) return
+    if (refusal.reason !== 'limit' || !LimiterDecision.limitingCheckOf(refusal)?.rule.ceilingOf) return
     this.warnings.once(
       'WEIRKIT_ADDRESS_CEILING',
       'One address has reached its ceiling across many ids. Either it is forging them, or many real users share it. If it is your proxy, trust it in the framework; if it is an office or a gateway, raise `key.addressCeiling`.',

@@ -47,10 +47,10 @@ export class HttpOperations<Request> extends Operations<Subject<Request>> {
   /** A rule with another key may need what only its own route has, such as a body, so it is left out. */
   private usageOfRequest(subject: Subject<Request>, name: string | undefined): Promise<Usage[]> {
     const { all } = this.routeRules
-    const origins = this.appWide.rules.map((rule) => rule.origin)
+    const idSources = this.appWide.rules.map((rule) => rule.idSource)
     const compiled = all.map((rule) => rule.compiled)
     const named = name === undefined ? compiled : rulesNamed(compiled, name)
-    const shown = all.filter((rule) => origins.includes(rule.origin) && !rule.compiled.shadow)
+    const shown = all.filter((rule) => idSources.includes(rule.idSource) && !rule.compiled.shadow)
     return this.usageReader.ofSubject(
       shown.map((rule) => rule.compiled).filter((rule) => named.includes(rule)),
       subject,

@@ -35,7 +35,7 @@ export class Reply {
     if (command.kind === 'lease') command.lost = this.next() === LEASE_LOST
     else if (command.kind === 'inspect') {
       this.next()
-      command.standing = { spent: this.next(), resetAt: this.next(), bannedUntil: this.next() }
+      command.status = { spent: this.next(), resetAt: this.next(), bannedUntil: this.next() }
     } else if (command.kind !== 'decide') this.next()
     else if (command.mode !== 'part') for (const check of command.checks) this.answerCheck(check)
     else {

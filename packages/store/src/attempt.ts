@@ -115,9 +115,9 @@ export class Attempt {
         engine.unban(command.rule, this.load(key, command.rule.spec.kind, now), now)
         break
       case 'inspect': {
-        const standing = engine.inspect(command.rule, this.load(key, command.rule.spec.kind, now).copy(), now)
+        const status = engine.inspect(command.rule, this.load(key, command.rule.spec.kind, now).copy(), now)
         this.deliveries.push(() => {
-          command.standing = standing
+          command.status = status
         })
         return
       }

@@ -56,7 +56,7 @@ export interface Receipt {
 }
 
 /** What a store reports of one key under one rule: see `StoreConnection.inspect`. */
-export interface Standing {
+export interface KeyStatus {
   /** The amount that counts against the limit. */
   readonly spent: number
   readonly resetAt: number

@@ -5,7 +5,7 @@ import type { CompiledRule } from '../rules/compiled-rule.js'
 import { randomBelow } from '../runtime/random.js'
 import type { Algorithm } from './algorithms/algorithm.js'
 import { type Limits, MAX_AMOUNT, UNIT } from './amounts.js'
-import { type Check, isBanCheck, type Receipt, refuses, type Standing } from './check.js'
+import { type Check, isBanCheck, type KeyStatus, type Receipt, refuses } from './check.js'
 import { BANNED, EXHAUSTED, REFUSED } from './eviction.js'
 import type { State } from './state.js'
 
@@ -102,7 +102,7 @@ export function unban(rule: CompiledRule, state: State, now: number): void {
 }
 
 /** Says where a key stands. Afterwards, the state must not be saved. */
-export function inspect(rule: CompiledRule, state: State, now: number): Standing {
+export function inspect(rule: CompiledRule, state: State, now: number): KeyStatus {
   const spent = catchUp(rule, state, now)
   const bannedUntil = state.at < state.bannedUntil ? state.bannedUntil : 0
   return { spent, resetAt: rule.algorithm.resetAt(state), bannedUntil }

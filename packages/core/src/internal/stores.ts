@@ -8,9 +8,9 @@ export {
   blankCopy,
   Check,
   copyAnswer,
+  type KeyStatus,
   type Reason,
   refuses,
-  type Standing,
 } from '../engine/check.js'
 export { BANNED, EXHAUSTED, EXPIRED, evictionRank, warnStoreFull } from '../engine/eviction.js'
 export { State } from '../engine/state.js'

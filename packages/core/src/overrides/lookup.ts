@@ -86,7 +86,7 @@ export class OverrideLookup<S> implements KeyOverrides {
     for (const check of checks) {
       const { rule, key, cost } = check
       blockedUntil = Math.max(blockedUntil, this.blockedUntil(rule, key, address, now))
-      const ownKey = rule.variantOf && checks.find((each) => each.rule === rule.variantOf)?.key
+      const ownKey = rule.ceilingOf && checks.find((each) => each.rule === rule.ceilingOf)?.key
       const amounts = this.amountsOf(rule, ownKey ?? key, address, check.limit, now)
       if ((amounts ?? check).limit < Infinity) {
         applied.push(amounts ? new Check(rule, key, amounts.limit, amounts.capacity, cost) : check)
@@ -136,7 +136,7 @@ export class OverrideLookup<S> implements KeyOverrides {
     if (this.version !== this.copy.version) this.rebuild()
     let override: StoredOverride | undefined
     for (const each of this.ofKey(key)) if (this.setsLimit(each, rule, now)) override ??= each
-    if (override === undefined || rule.variantOf !== undefined) {
+    if (override === undefined || rule.ceilingOf !== undefined) {
       const common = this.commonLimit(rule, address, coded, now)
       // Others at the address count against a ceiling too, so one id's lower limit must not lower it.
       const usual = common === undefined ? (coded ?? 0) : amountIn(common, rule)
@@ -160,12 +160,12 @@ export class OverrideLookup<S> implements KeyOverrides {
     for (let each = this.around?.(address); each; each = each.wider)
       if (this.setsLimit(each.value, rule, now)) return each.value
     // Everyone's never raises a limit of 0, and one that is unknown may be 0.
-    const override = coded ? this.ofEveryone((rule.variantOf ?? rule).name, now) : undefined
+    const override = coded ? this.ofEveryone((rule.ceilingOf ?? rule).name, now) : undefined
     return override && this.setsLimit(override, rule, now) ? override : undefined
   }
 
   private setsLimit(override: StoredOverride, rule: CompiledRule, now: number): boolean {
-    const own = rule.variantOf ?? rule
+    const own = rule.ceilingOf ?? rule
     if (override.rule !== own.name || override.block || !isInForce(override, now)) return false
     if (own.spec.kind !== 'sliding-log') return true
     if (!this.fitting.has(override)) this.fitting.set(override, new Map())
@@ -209,8 +209,8 @@ export class OverrideLookup<S> implements KeyOverrides {
   private sharesIds(name: string | undefined, rule: CompiledRule): boolean {
     if (name === undefined || name === rule.name) return true
     const { rules } = this.directory
-    const origin = rules.find(({ compiled }) => compiled === rule)?.origin
-    return rules.some((each) => each.compiled.name === name && each.origin === origin)
+    const idSource = rules.find(({ compiled }) => compiled === rule)?.idSource
+    return rules.some((each) => each.compiled.name === name && each.idSource === idSource)
   }
 
   private rebuild(): void {

@@ -23,7 +23,7 @@ export interface RuleInputs<S> {
   /** Multiplies `limit` and `burst`. */
   readonly scale?: number
   /** Makes this a second count beside another rule: it settles with that one, and only shows when it refuses. */
-  readonly variantOf?: CompiledRule<S> | undefined
+  readonly ceilingOf?: CompiledRule<S> | undefined
 }
 
 /** A rule that is ready to decide: its algorithm, its inputs, and its place in one store. */
@@ -40,7 +40,8 @@ export class CompiledRule<S = never> implements RuleInputs<S> {
   readonly cost: Dynamic<S, number> | undefined
   readonly keyIsBuiltIn: boolean
   readonly scale: number
-  readonly variantOf: CompiledRule<S> | undefined
+  /** Set on an address ceiling: the rule that it stands beside. */
+  readonly ceilingOf: CompiledRule<S> | undefined
   /** The limit and the capacity as amounts, if they and the rule's cost are the same for every subject. */
   readonly fixed: Limits | undefined
   /** Whether it is `fixed`, and an admission under it only adds to a count: no queue, slot, log or shadow. */
@@ -63,7 +64,7 @@ export class CompiledRule<S = never> implements RuleInputs<S> {
     this.cost = inputs.cost
     this.keyIsBuiltIn = inputs.keyIsBuiltIn ?? false
     this.scale = inputs.scale ?? 1
-    this.variantOf = inputs.variantOf
+    this.ceilingOf = inputs.ceilingOf
     const { limit, burst = limit, cost } = inputs
     const isFixed =
       typeof limit === 'number' && limit < Infinity && typeof burst === 'number' && cost === undefined

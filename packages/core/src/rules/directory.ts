@@ -11,8 +11,8 @@ export interface Target {
 
 export interface DirectoryRule {
   readonly compiled: CompiledRule
-  /** Where its ids come from. An id means the same client under rules of one origin. `undefined` if it has none. */
-  readonly origin: unknown
+  /** Where its ids come from. An id means the same client under rules of one source. `undefined` if it has none. */
+  readonly idSource: unknown
 }
 
 /** A value, and those of the wider ranges around its own. */

@@ -12,7 +12,7 @@ export function keyDirectory<S>(rules: readonly CompiledRule<S>[], limiterName: 
     return hashed === true ? keyOfDigest(id) : storedKey(id, rule ?? limiterName)
   }
   return {
-    rules: rules.map((compiled) => ({ compiled, origin: compiled.key ?? 'subject' })),
+    rules: rules.map((compiled) => ({ compiled, idSource: compiled.key ?? 'subject' })),
     addresses: undefined,
     targetOf(client, rule) {
       if (rule === undefined) requireOneKey(rules)

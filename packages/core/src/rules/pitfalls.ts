@@ -17,7 +17,7 @@ export function warnOfShortBan(spec: Omit<RuleSpec, 'id'>, warnings: Warnings): 
 }
 
 export function warnOfSeveralQueues(rules: readonly CompiledRule[], warnings: Warnings): void {
-  const [first, second] = rules.filter((rule) => rule.queues && !rule.shadow && rule.variantOf === undefined)
+  const [first, second] = rules.filter((rule) => rule.queues && !rule.shadow && rule.ceilingOf === undefined)
   if (second === undefined) return
   warnings.once(
     'WEIRKIT_SEVERAL_QUEUES',

@@ -8,7 +8,7 @@ export class Policy<S = never> {
   /** Whether deciding may call a function of the user's. */
   readonly hasCallbacks: boolean
   /** Whether a call may find a limit lifted, and so have ban checks. */
-  readonly mayLift: boolean
+  readonly mayBeUnlimited: boolean
   /** Whether its calls may take `StoreConnection.chargeIfRoom`: it has one plain rule, and at most a variant of that. */
   readonly plain: boolean
 
@@ -27,9 +27,9 @@ export class Policy<S = never> {
       rule.cost,
     ])
     this.hasCallbacks = [cost, ...inputs].some((input) => typeof input === 'function')
-    this.mayLift = this.hasCallbacks || overridable
+    this.mayBeUnlimited = this.hasCallbacks || overridable
     const [first, ...others] = rules
-    this.plain = hasShortCut && first?.plain === true && others.every((rule) => rule.variantOf === first)
+    this.plain = hasShortCut && first?.plain === true && others.every((rule) => rule.ceilingOf === first)
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Adjustment, Check, Receipt, Standing } from '../engine/check.js'
+import type { Adjustment, Check, KeyStatus, Receipt } from '../engine/check.js'
 import type { OverrideSource } from '../overrides/copy.js'
 import type { KeyOverrides } from '../overrides/key-limits.js'
 import type { CompiledRule } from '../rules/compiled-rule.js'
@@ -60,7 +60,7 @@ export interface StoreConnection {
   ban(rule: CompiledRule, key: string, durationMs: number): void | Promise<void>
   unban(rule: CompiledRule, key: string): void | Promise<void>
   /** Reads a key, and changes nothing. It rejects in an outage. */
-  inspect(rule: CompiledRule, key: string): Standing | Promise<Standing>
+  inspect(rule: CompiledRule, key: string): KeyStatus | Promise<KeyStatus>
   /** The overrides under a limiter's name, or throws if the store can't keep them. No I/O. */
   overrides(name: string): OverrideSource
   /** Whether it answers, and the epoch ms at which that last changed. A local store always does. */

@@ -36,7 +36,7 @@ export class Traffic implements Observer {
       const { rule, key, reason } = checks[i]!
       this.seriesOf(rule).add(this.minute, reason !== undefined)
       // An address ceiling is not a client of its own, until it refuses.
-      if (rule.variantOf === undefined && isFirstOfKey(checks, i)) this.busiest.add(key, rule.name)
+      if (rule.ceilingOf === undefined && isFirstOfKey(checks, i)) this.busiest.add(key, rule.name)
       if (reason !== undefined && rule.name === decision.rule) this.mostRefused.add(key, rule.name)
     }
   }
@@ -63,7 +63,7 @@ export class Traffic implements Observer {
 /** A call counts once for each client, however many rules have that key. */
 function isFirstOfKey(checks: readonly Check[], index: number): boolean {
   for (let i = 0; i < index; i++) {
-    if (checks[i]!.key === checks[index]!.key && checks[i]!.rule.variantOf === undefined) return false
+    if (checks[i]!.key === checks[index]!.key && checks[i]!.rule.ceilingOf === undefined) return false
   }
   return true
 }

@@ -36,7 +36,7 @@ const RECENT_ADDRESSES = 2048
 export interface KeySource<Request> {
   readonly find: (subject: Subject<Request>) => AnyId | false | Promise<AnyId | false>
   /** Where its ids come from: a header's name or a function. `undefined` if it only gives addresses. */
-  readonly origin: unknown
+  readonly idSource: unknown
   /** Set if requests with an id also count against their address, at `factor` times the limit. */
   readonly ceiling?: { readonly factor: number; readonly find: (subject: Subject<Request>) => string | false }
 }
@@ -49,7 +49,7 @@ export class ClientKeys<Request> {
   private readonly byFunction = new Map<unknown, KeySource<Request>>()
   private readonly byAddress: KeySource<Request> = {
     find: (subject) => this.addressOf(subject),
-    origin: undefined,
+    idSource: undefined,
   }
   readonly byDefault: KeySource<Request> = this.byHeader(DEFAULT_HEADER, DEFAULT_CEILING, true)
 
@@ -103,13 +103,13 @@ export class ClientKeys<Request> {
   /**
    * The stored key of `{ id }` or `{ ip }`.
    *
-   * @param origins see `KeySource.origin`, for the rules that are meant
+   * @param idSources see `KeySource.idSource`, for the rules that are meant
    */
-  ofClient(who: unknown, origins: readonly unknown[]): { key: string; isAddress: boolean } {
+  ofClient(who: unknown, idSources: readonly unknown[]): { key: string; isAddress: boolean } {
     const { id, ip, hashed }: RawOptions = isRecord(who) ? who : {}
     if (hashed === true && ip === undefined) return { key: keyOfDigest(id), isAddress: false }
     if (isId(id) && id !== '' && ip === undefined) {
-      const spelt = origins.some(carriesCredentials) ? normaliseCredentials(String(id)) : id
+      const spelt = idSources.some(carriesCredentials) ? normaliseCredentials(String(id)) : id
       return { key: storedKey(ID + spelt, ''), isAddress: false }
     }
     const address = id === undefined ? normaliseAddress(ip as string, this.subnetBits) : undefined
@@ -185,10 +185,10 @@ export class ClientKeys<Request> {
       }
       return ID + (isCredential ? normaliseCredentials(String(id)) : id)
     }
-    if (factor === false) return { find, origin: name }
+    if (factor === false) return { find, idSource: name }
     const ceiling = (subject: Subject<Request>) =>
       this.reader.header(subject.request, name) ? this.addressOf(subject) : false
-    return { find, origin: name, ceiling: { factor, find: ceiling } }
+    return { find, idSource: name, ceiling: { factor, find: ceiling } }
   }
 
   private byCallback(ask: (request: Request) => unknown): KeySource<Request> {
@@ -209,6 +209,6 @@ export class ClientKeys<Request> {
       // The core takes `false` to mean that the rule doesn't apply, and throws at any other value.
       return isId(answer) ? ID + answer : (answer as false)
     }
-    return { origin: ask, find: (subject) => andThen(ask(subject.request), keyOf, subject) }
+    return { idSource: ask, find: (subject) => andThen(ask(subject.request), keyOf, subject) }
   }
 }

@@ -14,8 +14,8 @@ export interface RouteRule<Request> {
   readonly compiled: CompiledRule<Subject<Request>>
   /** The rule that counts the same requests by address, if they are keyed by a header. */
   readonly ceiling: CompiledRule<Subject<Request>> | undefined
-  /** See `KeySource.origin`. */
-  readonly origin: unknown
+  /** See `KeySource.idSource`. */
+  readonly idSource: unknown
   /** Its own cost, which it charges in place of the request's. */
   readonly cost: RequestCost<Request> | undefined
   /** `undefined` if every request stays charged. */
@@ -40,7 +40,7 @@ export function isAtLeastAsStrict<Request>(rule: RouteRule<Request>, other: Rout
   return (
     isLower &&
     !own.shadow &&
-    rule.origin === other.origin &&
+    rule.idSource === other.idSource &&
     (rule.ceiling?.scale ?? Infinity) <= (other.ceiling?.scale ?? Infinity) &&
     (rule.count === undefined || rule.count === other.count) &&
     (others.spec.ladderMs.length === 0 || own.spec.ladderMs.join() === others.spec.ladderMs.join())
@@ -50,7 +50,7 @@ export function isAtLeastAsStrict<Request>(rule: RouteRule<Request>, other: Rout
 /** Everything that applies to the requests of one route, worked out once. */
 export class RoutePolicy<Request> {
   /** What the core is asked to decide by. */
-  readonly core: Policy<Subject<Request>>
+  readonly corePolicy: Policy<Subject<Request>>
   readonly exempt: boolean
   readonly needsLength: boolean
   readonly costsByBody: boolean
@@ -67,7 +67,7 @@ export class RoutePolicy<Request> {
     readonly maxWaitMs: number,
   ) {
     const costs = rules.map((rule) => rule.cost ?? cost)
-    this.core = core.policy(rules.flatMap(withCeiling), cost.upFront)
+    this.corePolicy = core.policy(rules.flatMap(withCeiling), cost.upFront)
     this.exempt = rules.length === 0
     this.needsLength = core.mode === 'enforce' && costs.some((each) => each.needsLength)
     this.costsByBody = costs.some((each) => each.byBody !== undefined)

@@ -56,7 +56,7 @@ export class RouteRules<Request> {
     }
     const parsed = {
       ...parseRule<Subject<Request>>({ ...declared, options: { ...options, ...inputs } }),
-      keyIsBuiltIn: typeof key.origin !== 'function',
+      keyIsBuiltIn: typeof key.idSource !== 'function',
     }
     const compiled = this.core.compile(parsed, scope)
     if (key === this.keys.byDefault && (parsed.spec.ladderMs.length > 0 || count === isFailure)) {
@@ -74,12 +74,12 @@ export class RouteRules<Request> {
           spec: { ...parsed.spec, ladderMs: [] },
           key: key.ceiling.find,
           scale: key.ceiling.factor,
-          variantOf: compiled,
+          ceilingOf: compiled,
         },
         scope,
         'address',
       )
-    const rule = { compiled, ceiling, origin: key.origin, cost, count }
+    const rule = { compiled, ceiling, idSource: key.idSource, cost, count }
     this.all.push(rule)
     return rule
   }
@@ -92,17 +92,17 @@ export class RouteRules<Request> {
     if (isAddress) {
       return {
         key,
-        rules: this.all.flatMap(withCeiling).filter((rule) => isNamed(rule) || isNamed(rule.variantOf)),
+        rules: this.all.flatMap(withCeiling).filter((rule) => isNamed(rule) || isNamed(rule.ceilingOf)),
       }
     }
 
-    const byId = this.all.filter((rule) => isNamed(rule.compiled) && rule.origin !== undefined)
+    const byId = this.all.filter((rule) => isNamed(rule.compiled) && rule.idSource !== undefined)
     if (byId.length === 0) {
       const subject = name === undefined ? 'Every rule' : `Rule ${show(name)}`
       throw optionError(`${subject} is keyed by address, so has no client ${show(who)}. Pass { ip }.`)
     }
     if (name === undefined)
-      requireOneKey(byId.map(({ compiled, origin }) => ({ name: compiled.name, key: origin })))
+      requireOneKey(byId.map(({ compiled, idSource }) => ({ name: compiled.name, key: idSource })))
     return { key, rules: byId.map((rule) => rule.compiled) }
   }
 
@@ -111,7 +111,7 @@ export class RouteRules<Request> {
     const named = this.all.filter((rule) => name === undefined || rule.compiled.name === name)
     return this.keys.ofClient(
       who,
-      named.map((rule) => rule.origin),
+      named.map((rule) => rule.idSource),
     )
   }
 

@@ -64,11 +64,13 @@ export class RouteTable<T> {
       }
     }
     const patterns = pattern.segments.at(-1) === REST ? branch.rests : branch.ends
-    const twin = patterns.find(
+    const duplicate = patterns.find(
       (other) => other.method === pattern.method && other.segments.join('/') === pattern.segments.join('/'),
     )
-    if (twin)
-      throw optionError(`The routes ${show(twin.text)} and ${show(text)} match the same requests. Keep one.`)
+    if (duplicate)
+      throw optionError(
+        `The routes ${show(duplicate.text)} and ${show(text)} match the same requests. Keep one.`,
+      )
     patterns.push(pattern)
   }
 

@@ -2,7 +2,7 @@ import type { Adjustment, Check } from '@weirkit/core/internal/stores'
 
 /** The concurrency slots that one worker holds, so that they can be freed when it is gone. */
 export class HeldSlots {
-  /** For each count, a check with its receipt, and the sum that is held. */
+  /** For each count, a check that was charged, and the sum that is held. */
   private readonly counts = new Map<string, { check: Check; amount: number }>()
 
   /** Notes a change to what `check` holds. Returns it, cut to what the worker has left to give back. */

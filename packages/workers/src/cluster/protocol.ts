@@ -2,7 +2,14 @@
 // no undefined. Calls and answers are flat lists, mostly of small numbers, which serialize fastest.
 
 import { isRecord } from '@weirkit/core/internal/options'
-import type { Check, PageReply, PageRequest, Reason, RuleSpec, Standing } from '@weirkit/core/internal/stores'
+import type {
+  Check,
+  KeyStatus,
+  PageReply,
+  PageRequest,
+  Reason,
+  RuleSpec,
+} from '@weirkit/core/internal/stores'
 
 /**
  * A restarted worker may run a newer weirkit than its primary. So this changes with anything in this file
@@ -37,7 +44,7 @@ export type Operation =
   | { readonly kind: 'unban' | 'inspect'; readonly time: number; readonly rule: number; readonly key: string }
   | { readonly kind: 'overrides'; readonly request: PageRequest }
 
-export type OperationResult = Standing | PageReply
+export type OperationResult = KeyStatus | PageReply
 
 interface Envelope {
   readonly version: number

@@ -121,9 +121,9 @@ export class Session {
       connection.unban(this.rules[rule]!, key)
       return {}
     }
-    const standing = connection.inspect(this.rules[rule]!, key)
+    const status = connection.inspect(this.rules[rule]!, key)
     if (ownClockTime !== 0) this.ownClockTime = ownClockTime
-    return standing
+    return status
   }
 
   private readCheck(reader: Reader): Check {

@@ -2,9 +2,9 @@ import { codedError } from '@weirkit/core/internal/options'
 import {
   type Batch,
   type Command,
+  type KeyStatus,
   type PageReply,
   type RuleSpec,
-  type Standing,
   systemClock,
   type Transport,
   warnStoreFull,
@@ -122,7 +122,7 @@ function readResults(batch: Batch, results: readonly OperationResult[] | undefin
       const message =
         'The primary runs an older weirkit, without usage, unban and overrides. Restart the primary.'
       batch.reject(command, codedError('WEIRKIT_UNSUPPORTED_VERSION', message))
-    } else if (command.kind === 'inspect') command.standing = results[index] as Standing
+    } else if (command.kind === 'inspect') command.status = results[index] as KeyStatus
     else if (command.kind === 'overrides') command.reply = results[index] as PageReply
   }
 }

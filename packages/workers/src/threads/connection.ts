@@ -5,8 +5,8 @@ import {
   type CompiledRule,
   EXHAUSTED,
   engine,
+  type KeyStatus,
   type RuleSpec,
-  type Standing,
   type State,
   type StoreConnection,
   type StoreContext,
@@ -95,15 +95,15 @@ export class ThreadConnection implements StoreConnection {
     this.edit(rule, key, (state, now) => engine.unban(rule, state, now))
   }
 
-  inspect(rule: CompiledRule, key: string): Standing {
+  inspect(rule: CompiledRule, key: string): KeyStatus {
     this.leaseKeeper?.scanIfDue()
     for (;;) {
       this.transaction.begin()
       const state = this.transaction.load(rule.index, key, NO_HOLDER)
       const now = this.clock()
       try {
-        const standing = engine.inspect(rule, state, now)
-        if (this.transaction.isCurrent()) return standing
+        const status = engine.inspect(rule, state, now)
+        if (this.transaction.isCurrent()) return status
       } catch (error) {
         this.rethrowUnlessTorn(error)
       }

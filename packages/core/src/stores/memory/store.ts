@@ -1,4 +1,4 @@
-import type { Adjustment, Check, Receipt, Standing } from '../../engine/check.js'
+import type { Adjustment, Check, KeyStatus, Receipt } from '../../engine/check.js'
 import { EXHAUSTED, warnStoreFull } from '../../engine/eviction.js'
 import type { State } from '../../engine/state.js'
 import { adjust, ban, chargeIfRoom, decide, inspect, unban } from '../../engine/transitions.js'
@@ -129,7 +129,7 @@ export class MemoryConnection implements StoreConnection {
     this.edit(rule, key, (state, now) => unban(rule, state, now))
   }
 
-  inspect(rule: CompiledRule, key: string): Standing {
+  inspect(rule: CompiledRule, key: string): KeyStatus {
     const now = this.clock()
     const entry = this.entries[0]!
     this.table.load(rule.index, key, entry)

@@ -1,4 +1,4 @@
-import type { Adjustment, Check, Standing } from '../../engine/check.js'
+import type { Adjustment, Check, KeyStatus } from '../../engine/check.js'
 import type { OverrideSource } from '../../overrides/copy.js'
 import type { CompiledRule } from '../../rules/compiled-rule.js'
 import type { RuleSpec } from '../../rules/spec.js'
@@ -24,7 +24,7 @@ export class RemoteConnection implements StoreConnection {
   ) {
     this.hashesKeys = shared.transport.hashesKeys ?? false
     this.sender = new Sender(shared, context)
-    shared.addLimiter(this.sender.announcer)
+    shared.addLimiter(this.sender.reporter)
   }
 
   open(spec: RuleSpec, limit?: number): number {
@@ -42,7 +42,7 @@ export class RemoteConnection implements StoreConnection {
       } else {
         // A client can cause this at will, so deciding locally would hand it a second budget.
         shared.fallback.answerAll(context, checks, () => false)
-        sender.announcer.overloaded(MAX_PENDING_DECISIONS)
+        sender.reporter.overloaded(MAX_PENDING_DECISIONS)
         resolve()
       }
     })
@@ -54,7 +54,7 @@ export class RemoteConnection implements StoreConnection {
       const stored = check.degraded ? sender.lateCharges.get(check) : check
       return stored && sender.adjust(stored, delta, 'normal')
     })
-    const confirmed = Promise.all(confirmations).catch((error) => sender.announcer.settleLost(error))
+    const confirmed = Promise.all(confirmations).catch((error) => sender.reporter.settleLost(error))
     // This comes second because it throws if the user's clock does, and a call can't be settled again.
     for (const { check, delta } of adjustments) shared.fallback.adjust(context, check, delta)
     await confirmed
@@ -75,9 +75,9 @@ export class RemoteConnection implements StoreConnection {
     this.shared.fallback.unban(this.context, rule, key)
   }
 
-  inspect(rule: CompiledRule, key: string): Promise<Standing> {
+  inspect(rule: CompiledRule, key: string): Promise<KeyStatus> {
     return this.sender.inspect(rule, key).catch((error) => {
-      throw this.sender.announcer.unavailable('report the usage', error)
+      throw this.sender.reporter.unavailable('report the usage', error)
     })
   }
 
@@ -92,7 +92,7 @@ export class RemoteConnection implements StoreConnection {
   }
 
   close(): void {
-    this.shared.removeLimiter(this.sender.announcer)
+    this.shared.removeLimiter(this.sender.reporter)
   }
 
   /** A reset, a ban or an unban has no meaning without the store, so its failure goes to the caller. */
@@ -100,7 +100,7 @@ export class RemoteConnection implements StoreConnection {
     try {
       await this.sender.changeKey(command)
     } catch (error) {
-      throw this.sender.announcer.unavailable(`confirm the ${command.kind}`, error)
+      throw this.sender.reporter.unavailable(`confirm the ${command.kind}`, error)
     }
   }
 }

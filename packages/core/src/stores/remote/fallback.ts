@@ -36,7 +36,7 @@ export class Fallback {
   private memory!: MemoryConnection
   private readonly rules = new WeakMap<RuleSpec, { mirror: CompiledRule | undefined; tally: CompiledRule }>()
   /** For each check that was admitted here, the checks that hold its charge in the mirror and the tally. */
-  private readonly receipts = new WeakMap<Check, readonly Check[]>()
+  private readonly charges = new WeakMap<Check, readonly Check[]>()
   private readonly clocks = new WeakMap<() => number, StoreClock>()
   /** The clock of the limiter that called last, and the time of the answer that is being mirrored. */
   private clock = new StoreClock(() => 0)
@@ -111,8 +111,8 @@ export class Fallback {
       const tally = pairs[2 * index + 1]!
       combine(mirror, tally, check)
       check.available -= mirror.capacity - shareOf(check.capacity, replicas)
-      // A call that cost nothing needs its receipts too, as it may be settled for more.
-      if (check.reason === undefined) this.receipts.set(check, [mirror, tally])
+      // A call that cost nothing needs its charges noted too, as it may be settled for more.
+      if (check.reason === undefined) this.charges.set(check, [mirror, tally])
       else {
         // A shadow rule that one count refused must not stay charged in the other.
         const charged = [mirror, tally].filter((each) => each.generation !== 0)
@@ -142,8 +142,8 @@ export class Fallback {
     if (context.whenDown !== 'local') return
     this.useClockOf(context)
     const { memory, replicas } = this
-    const receipts = this.receipts.get(check)
-    if (receipts !== undefined) memory.adjust(receipts.map((receipt) => ({ check: receipt, delta })))
+    const charges = this.charges.get(check)
+    if (charges !== undefined) memory.adjust(charges.map((charge) => ({ check: charge, delta })))
     else {
       const rule = this.mirrorOf(check.rule)
       memory.edit(rule, check.key, (state, now) => mirrorAdjustment(check, delta, rule, replicas, state, now))

@@ -1,8 +1,8 @@
 import { blankCopy, type Check, copyAnswer } from '../../engine/check.js'
 import { ignore } from '../../runtime/promises.js'
 import { backgroundTimer, type Timer } from '../../runtime/timers.js'
-import type { Announcer } from './announcer.js'
 import type { Priority } from './batch.js'
+import type { StoreReporter } from './reporter.js'
 import type { LeaseCommand, Origin } from './transport.js'
 
 const RENEWALS_PER_LEASE = 3
@@ -10,7 +10,7 @@ const LONGEST_TICK_MS = 1000
 
 /** The limiter that holds a lease. */
 export interface LeaseOwner {
-  readonly announcer: Announcer
+  readonly reporter: StoreReporter
   originOfChange(check: Check): Origin
   /** Resolves with the time at which the command left. */
   run(command: LeaseCommand, key: string, priority: Priority): Promise<number>
@@ -109,7 +109,7 @@ export class LeaseRenewer {
   }
 
   private warn(lease: Lease): void {
-    if (!lease.warned) lease.owner.announcer.leaseLost(lease.check.rule)
+    if (!lease.warned) lease.owner.reporter.leaseLost(lease.check.rule)
     lease.warned = true
   }
 

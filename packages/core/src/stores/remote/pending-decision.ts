@@ -192,7 +192,7 @@ export class PendingDecision {
     for (const part of failed) {
       this.reconcile(part)
       // An outage has had its own warning.
-      if (!sender.isDown(part.checks[0]!.key)) sender.announcer.degraded(part.error)
+      if (!sender.isDown(part.checks[0]!.key)) sender.reporter.degraded(part.error)
     }
   }
 

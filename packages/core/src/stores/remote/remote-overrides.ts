@@ -86,7 +86,7 @@ class RemoteOverrides {
 }
 
 /** One limiter's way to the overrides under `name`, which warns it when they can't be trusted. */
-export function remoteSource({ shared, announcer, context }: Sender, name: string): OverrideSource {
+export function remoteSource({ shared, reporter, context }: Sender, name: string): OverrideSource {
   const byName = byStore.get(shared) ?? new Map<string, RemoteOverrides>()
   const overrides = byName.get(name) ?? new RemoteOverrides(shared, name)
   byStore.set(shared, byName.set(name, overrides))
@@ -105,7 +105,7 @@ export function remoteSource({ shared, announcer, context }: Sender, name: strin
         : "the code's limits hold and nobody is blocked"
       warnings.emit(
         'WEIRKIT_OVERRIDES_STALE',
-        `The overrides could not be read from the ${kind} store. Until they can, ${meanwhile}. ${announcer.explain(failure.cause)}`,
+        `The overrides could not be read from the ${kind} store. Until they can, ${meanwhile}. ${reporter.explain(failure.cause)}`,
         failure.cause,
       )
     }
@@ -119,7 +119,7 @@ export function remoteSource({ shared, announcer, context }: Sender, name: strin
 
   const unavailable = (what: string) => (error: unknown) => {
     if (Object(error).code === 'WEIRKIT_TOO_MANY_OVERRIDES') throw error
-    throw announcer.unavailable(what, error)
+    throw reporter.unavailable(what, error)
   }
 
   return {

@@ -1,24 +1,24 @@
-import type { Check, Standing } from '../../engine/check.js'
+import type { Check, KeyStatus } from '../../engine/check.js'
 import type { CompiledRule } from '../../rules/compiled-rule.js'
 import { ignore } from '../../runtime/promises.js'
 import type { StoreContext } from '../store.js'
-import { Announcer } from './announcer.js'
 import type { Priority } from './batch.js'
 import type { LeaseOwner } from './lease-renewer.js'
+import { StoreReporter } from './reporter.js'
 import type { SharedState } from './shared-state.js'
 import type { Command, InspectCommand, Origin } from './transport.js'
 
 /** Sends one limiter's commands, other than decisions. */
 export class Sender implements LeaseOwner {
-  readonly announcer: Announcer
-  /** For a degraded check that the store charged after all, the copy that holds the store's receipt. */
+  readonly reporter: StoreReporter
+  /** For a degraded check that the store charged after all, the copy that holds the store's answer. */
   readonly lateCharges: WeakMap<Check, Check> = new WeakMap()
 
   constructor(
     readonly shared: SharedState,
     readonly context: StoreContext,
   ) {
-    this.announcer = new Announcer(shared.transport, context)
+    this.reporter = new StoreReporter(shared.transport, context)
   }
 
   origin(): Origin {
@@ -64,11 +64,11 @@ export class Sender implements LeaseOwner {
   }
 
   /** Reads a key. In an outage nothing is sent. */
-  async inspect(rule: CompiledRule, key: string): Promise<Standing> {
-    const command: InspectCommand = { kind: 'inspect', rule, key, standing: undefined, ...this.origin() }
+  async inspect(rule: CompiledRule, key: string): Promise<KeyStatus> {
+    const command: InspectCommand = { kind: 'inspect', rule, key, status: undefined, ...this.origin() }
     this.throwIfDown(key)
     await this.run(command, key, 'normal')
-    return command.standing!
+    return command.status!
   }
 
   private throwIfDown(key: string): void {

@@ -1,9 +1,9 @@
-import type { Announcer } from './announcer.js'
 import { BatchQueue } from './batch-queue.js'
 import type { Breaker } from './breaker.js'
 import { Fallback } from './fallback.js'
 import { LeaseRenewer } from './lease-renewer.js'
 import { RefusalCache } from './refusal-cache.js'
+import type { StoreReporter } from './reporter.js'
 import type { Transport } from './transport.js'
 
 /** What the limiters of one remote store share. */
@@ -17,7 +17,7 @@ export class SharedState {
   up = true
   healthChangedAt: number = Date.now()
   /** One for each open limiter. */
-  private readonly announcers = new Set<Announcer>()
+  private readonly announcers = new Set<StoreReporter>()
 
   constructor(
     readonly transport: Transport,
@@ -34,15 +34,15 @@ export class SharedState {
     return this.up ? undefined : this.queue.outage(this.transport.partitionOf(key))
   }
 
-  addLimiter(announcer: Announcer): void {
+  addLimiter(reporter: StoreReporter): void {
     if (this.announcers.size === 0) this.fallback.start()
-    this.announcers.add(announcer)
-    if (!this.up) announcer.down(this.queue.outage()?.cause)
+    this.announcers.add(reporter)
+    if (!this.up) reporter.down(this.queue.outage()?.cause)
   }
 
   /** Background work stops with the last limiter. Another may still be added later. */
-  removeLimiter(announcer: Announcer): void {
-    if (!this.announcers.delete(announcer) || this.announcers.size > 0) return
+  removeLimiter(reporter: StoreReporter): void {
+    if (!this.announcers.delete(reporter) || this.announcers.size > 0) return
     this.fallback.stop()
     this.leases.stop()
     this.queue.forgetOutages()
@@ -54,9 +54,9 @@ export class SharedState {
     if (this.up === (outage === undefined)) return
     this.up = outage === undefined
     this.healthChangedAt = Date.now()
-    for (const announcer of [...this.announcers]) {
-      if (outage === undefined) announcer.recovered()
-      else announcer.down(outage.cause)
+    for (const reporter of [...this.announcers]) {
+      if (outage === undefined) reporter.recovered()
+      else reporter.down(outage.cause)
     }
   }
 }

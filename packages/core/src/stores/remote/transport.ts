@@ -1,7 +1,7 @@
 // What a store in another process has to provide. The rest of this folder adds batching, timeouts,
 // outage handling and lease renewal, the same for all of them.
 
-import type { Adjustment, Check, Standing } from '../../engine/check.js'
+import type { Adjustment, Check, KeyStatus } from '../../engine/check.js'
 import type { PageReply, PageRequest } from '../../overrides/format.js'
 import type { CompiledRule } from '../../rules/compiled-rule.js'
 import type { RuleSpec } from '../../rules/spec.js'
@@ -98,10 +98,10 @@ interface KeyCommand extends Origin {
   readonly key: string
 }
 
-/** @internal Reads a key, and changes nothing. The transport sets `standing`. */
+/** @internal Reads a key, and changes nothing. The transport sets `status`. */
 export interface InspectCommand extends KeyCommand {
   readonly kind: 'inspect'
-  standing: Standing | undefined
+  status: KeyStatus | undefined
 }
 
 /**

@@ -13,7 +13,7 @@ const MEANWHILE = {
 }
 
 /** Words one limiter's warnings about its remote store. */
-export class Announcer {
+export class StoreReporter {
   private readonly store: string
   private readonly meanwhile: string
   private readonly warnedAt = new Map<string, number>()
