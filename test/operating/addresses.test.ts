@@ -3,6 +3,8 @@ import Fastify from 'fastify'
 import { expect, onTestFinished, test } from 'vitest'
 import { rateLimit as plugin } from 'weirkit/fastify'
 import { rateLimit } from 'weirkit/fetch'
+import { defineStore } from 'weirkit/store'
+import { mapDriver } from '../databases/rig.ts'
 
 function api(options) {
   const warnings = []
@@ -142,6 +144,19 @@ test('a blocked address, like a denied one, never reaches the hooks before a lat
     statuses.push((await app.inject({ url: '/', remoteAddress })).statusCode)
   expect(statuses).toEqual([403, 403, 401])
   expect(waits).toEqual([Infinity, 1000])
+})
+
+test('so does one that a process has yet to read from its store', async () => {
+  const { transact } = mapDriver()
+  const [writer, app] = [Fastify(), Fastify()]
+  for (const each of [writer, app]) {
+    onTestFinished(() => each.close())
+    const store = defineStore({ kind: 'map', transact })
+    await each.register(plugin, { hook: 'preHandler', overrides: true, store })
+  }
+  app.get('/', { preValidation: async (_request, reply) => reply.code(401).send() }, () => 'ok')
+  await writer.rateLimit.overrides.set({ ip: '10.0.0.2', block: true })
+  expect((await app.inject({ url: '/', remoteAddress: '10.0.0.2' })).statusCode).toBe(403)
 })
 
 test('an override by id warns under the default key', async () => {

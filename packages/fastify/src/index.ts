@@ -1,5 +1,5 @@
 import type { Decision } from '@weirkit/core'
-import { isPromise } from '@weirkit/core/internal'
+import { isPromise, type MaybePromise } from '@weirkit/core/internal'
 import { optionError, plainObject } from '@weirkit/core/internal/options'
 import {
   asError,
@@ -118,6 +118,14 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
     else follow(action, [context.request, reply], done)
   }
 
+  function decideOrPostpone(context: RequestContext<FastifyRequest>, reply: FastifyReply, done: Done): void {
+    if (context.policy.hook === 'onRequest') decide(context, reply, done)
+    else {
+      anyPostponed = true
+      done()
+    }
+  }
+
   if (!isSecond) app.decorate('rateLimit', controls)
   for (const property of ['rateLimit', CONTEXT]) {
     if (!app.hasRequestDecorator(property)) app.decorateRequest(property, null)
@@ -130,16 +138,15 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
   app.addHook('onRequest', (request, reply, done) => {
     closeIfUpgradeFails(request.raw, reply.raw)
     let context: RequestContext<FastifyRequest>
+    let screened: MaybePromise<void> | undefined
     try {
       context = limiter.open(request, policyOf(request))
+      if (context.policy.hook !== 'onRequest') screened = limiter.http.screenAddress(context)
     } catch (error) {
       return done(asError(error))
     }
-    if (context.policy.hook === 'onRequest') decide(context, reply, done)
-    else {
-      anyPostponed = true
-      done()
-    }
+    if (isPromise(screened)) screened.then(() => decideOrPostpone(context, reply, done), done)
+    else decideOrPostpone(context, reply, done)
   })
   const later = (hook: Hook) => (request: FastifyRequest, reply: FastifyReply, done: Done) => {
     const context = anyPostponed ? limiter.contextOf(request) : undefined

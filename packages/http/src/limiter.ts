@@ -113,8 +113,19 @@ export class HttpLimiter<Request> {
       declared ?? routes.policyFor(request),
       earlier,
     )
-    if (this.access.settles(context)) context.policy = routes.exempt
+    if (this.access.applyLists(context)) context.policy = routes.exempt
     return context
+  }
+
+  /**
+   * For a request whose policy has a late hook. If its address is blocked, this moves its decision to the first
+   * hook, so that it can't reach those between, such as a login.
+   */
+  screenAddress(context: RequestContext<Request>): MaybePromise<void> {
+    if (this.core.overrides === undefined) return
+    return andThen(this.access.blocksEarly(context), (isBlocked) => {
+      if (isBlocked) context.policy = this.routes.exempt
+    })
   }
 
   /** This limiter's context, among `latest` and those before it. */

@@ -9,7 +9,7 @@ import type { RangeMap } from './ranges.js'
 /** What a request's address alone decides: the `deny` and `exempt` lists, and blocks set at run time. */
 export class AddressAccess<Request> {
   readonly lists: RangeMap<Access> | undefined
-  /** The time left of each block that `blocksEarly` has found. It is not asked again, as it may end meanwhile. */
+  /** The time left of each block that `blocksEarly` has found. */
   private readonly earlyBlocks = new WeakMap<RequestContext<Request>, number>()
 
   constructor(
@@ -20,13 +20,8 @@ export class AddressAccess<Request> {
     this.lists = parseAccessLists(options, keys.subnetBits)
   }
 
-  /** Whether a request's address has settled its fate, so that it needs no rule and no later hook. */
-  settles(context: RequestContext<Request>): boolean {
-    return this.applyLists(context) || (context.policy.hook !== 'onRequest' && this.blocksEarly(context))
-  }
-
   /** Marks a request as denied or skipped if its address is on a list, and returns whether it did. */
-  private applyLists(context: RequestContext<Request>): boolean {
+  applyLists(context: RequestContext<Request>): boolean {
     if (this.lists === undefined) return false
     // Behind a proxy that isn't trusted, `deny` would match nobody, and `exempt` perhaps everybody.
     this.keys.checkProxy(context)
@@ -45,11 +40,12 @@ export class AddressAccess<Request> {
     return early ?? andThen(overrides.source.ready(), this.lookUp, context)
   }
 
-  /** Keeps a blocked address from the hooks before a late limiter, such as a login, unless the copy is too old. */
-  private blocksEarly(context: RequestContext<Request>): boolean {
-    const { overrides } = this.core
-    if (overrides === undefined || overrides.source.ready() !== undefined) return false
-    const blockMs = this.lookUp(undefined, context)
+  /** Looks for a block ahead of the decision, which will then refuse the request even if the block has ended. */
+  blocksEarly(context: RequestContext<Request>): MaybePromise<boolean> {
+    return andThen(this.blockMs(context), this.noteEarlyBlock, context)
+  }
+
+  private readonly noteEarlyBlock = (blockMs: number, context: RequestContext<Request>): boolean => {
     if (blockMs > 0) this.earlyBlocks.set(context, blockMs)
     return blockMs > 0
   }
