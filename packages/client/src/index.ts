@@ -121,8 +121,16 @@ export function limitFetch<S = string>(
   if (parts.core.mode === 'off') return (input, init) => send(input, init)
   return async (input, init) => {
     const outgoing = new Outgoing(input, init)
-    const call = await describe(outgoing)
-    let decision = await acquire(call)
+    if (outgoing.isLocal) return outgoing.send(send)
+    let call: Call<S>
+    let decision: Decision
+    try {
+      call = await describe(outgoing)
+      decision = await acquire(call)
+    } catch (error) {
+      outgoing.abandon(error)
+      throw error
+    }
     for (let retriesLeft = retries; ; retriesLeft--) {
       let throttled: Response
       try {

@@ -1,4 +1,4 @@
-import { ignore } from '@weirkit/core/internal'
+import { AbortListeners, ignore, parseSignal } from '@weirkit/core/internal'
 
 export type Fetch = typeof fetch
 
@@ -20,6 +20,43 @@ function snapshotOf(body: Body): Body {
   return form
 }
 
+/** The options as they are now. The caller may reuse its headers and its body while the call waits. */
+function snapshotOfInit(input: string | Request, init: RequestInit | undefined): RequestInit | undefined {
+  const request = input instanceof Request ? input : undefined
+  const headers = init?.headers ?? request?.headers
+  if (!init && !headers) return undefined
+  // Any `init` would reset the referrer of a `Request`.
+  const copy: Record<string, unknown> = {
+    ...(init ?? { referrer: request?.referrer, referrerPolicy: request?.referrerPolicy }),
+  }
+  // A proxy gives a `Request` as `init`, and its fields are inherited.
+  for (const name in init) copy[name] = init[name as keyof RequestInit]
+  if (headers) copy.headers = new Headers(headers)
+  if (init?.body) copy.body = snapshotOf(init.body)
+  return copy
+}
+
+type Reject = (reason: unknown) => void
+
+const aborts = new AbortListeners<Reject>((rejects, reason) => {
+  for (const reject of rejects) reject(reason)
+})
+
+/** What `ask` gives, unless the signal aborts first. */
+async function unlessAborted<T>(signal: AbortSignal | undefined, ask: () => T | Promise<T>): Promise<T> {
+  if (signal?.aborted) throw signal.reason
+  let onAbort: Reject = ignore
+  try {
+    return await new Promise((resolve, reject) => {
+      onAbort = reject
+      if (signal !== undefined) aborts.add(signal, onAbort)
+      Promise.resolve(ask()).then(resolve, reject)
+    })
+  } finally {
+    if (signal !== undefined) aborts.delete(signal, onAbort)
+  }
+}
+
 /**
  * The arguments of one call of `fetch`, kept for each attempt. They are passed on in the shape in which they
  * came, so that options of one runtime alone, like undici's `dispatcher`, still reach it.
@@ -36,21 +73,21 @@ export class Outgoing {
   constructor(...[input, init]: Parameters<Fetch>) {
     const body = Object(init?.body)
     this.isStreamed = 'getReader' in body || Symbol.asyncIterator in body
-    // The caller may reuse its URL, its headers and its body while this call waits.
     this.input = input instanceof Request ? input : String(input)
-    this.init = init && {
-      ...init,
-      ...(init.headers && { headers: new Headers(init.headers) }),
-      ...(init.body && { body: snapshotOf(init.body) }),
-    }
+    this.init = snapshotOfInit(this.input, init)
     const inputSignal = input instanceof Request ? input.signal : undefined
-    this.signal = (init?.signal === undefined ? inputSignal : init.signal) ?? undefined
+    this.signal = parseSignal((init?.signal === undefined ? inputSignal : init.signal) ?? undefined)
     // A `Request` would leave a listener on the signal until it is collected.
     this.request = new Request(this.copyOfInput(), { ...this.init, signal: null })
   }
 
   get host(): string {
     return new URL(this.request.url).host
+  }
+
+  /** Whether `fetch` answers it by itself, with no upstream. */
+  get isLocal(): boolean {
+    return /^(data|blob):/.test(this.request.url)
   }
 
   get isIdempotent(): boolean {
@@ -61,7 +98,7 @@ export class Outgoing {
     if (typeof option !== 'function') return option
     const clone = this.request.clone()
     try {
-      return await (option as (request: Request) => T | Promise<T>)(clone)
+      return await unlessAborted(this.signal, () => (option as (request: Request) => T | Promise<T>)(clone))
     } finally {
       // An unread clone would keep all of a streamed body in memory.
       if (this.isStreamed && !clone.body?.locked) clone.body?.cancel().catch(ignore)
@@ -76,6 +113,13 @@ export class Outgoing {
     return input instanceof Request && input.body !== null
       ? fetch(input.clone(), { ...init, signal })
       : fetch(input, init)
+  }
+
+  /** Closes the stream of a request that will never be sent, unless the caller can still use it. */
+  abandon(reason: unknown): void {
+    if (!this.isStreamed) return
+    const isTakenOver = (this.init!.body as ReadableStream).locked
+    if (isTakenOver || this.signal?.aborted) this.request.body?.cancel(reason).catch(ignore)
   }
 
   private copyOfInput(): string | Request {

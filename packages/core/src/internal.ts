@@ -23,12 +23,14 @@ export { andThen, ignore, isPromise, type MaybePromise } from './runtime/promise
 export { backgroundTimer, MAX_TIMER_MS, type Timer } from './runtime/timers.js'
 export type { Warnings } from './runtime/warnings.js'
 export { ON_WORKERS } from './runtime/workers.js'
+export { AbortListeners } from './waiting/abort-listeners.js'
 export { type LimiterParts, partsOf, type Waiting } from './waiting/acquire.js'
 export {
   type AcquireOptions,
   parseMaxWait,
   parseMaxWaiting,
   parsePriority,
+  parseSignal,
   WAITING_OPTIONS,
 } from './waiting/options.js'
 export { Scheduler } from './waiting/scheduler.js'

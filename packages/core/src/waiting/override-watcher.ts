@@ -15,7 +15,7 @@ export class OverrideWatcher<S> {
 
   /** @param look called now and then for as long as any of `waiters` is left */
   constructor(
-    readonly overrides: OverrideLookup<S>,
+    private readonly overrides: OverrideLookup<S>,
     private readonly waiters: { readonly size: number },
     private readonly look: () => void,
   ) {}
