@@ -14,6 +14,10 @@ export const OLDEST = 15
 export function describeIf(found, title, remedy, body) {
   if (found) return describe(title, { timeout: 120_000 }, body)
   if (process.env.CI === 'true') throw new Error(`Can't run "${title}". ${remedy}`)
+  return describeSkipped(title, remedy, body)
+}
+
+export function describeSkipped(title, remedy, body) {
   process.stderr.write(`\nSKIPPING "${title}". ${remedy}\n`)
   return describe.skip(title, body)
 }

@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { describe, onTestFinished } from 'vitest'
 import { BETTER_SQLITE3, buildBetterSqlite3 } from '../../scripts/better-sqlite3.js'
 import { FULL } from '../matrix.ts'
-import { describeIf } from './servers.ts'
+import { describeSkipped } from './servers.ts'
 
 const require = createRequire(import.meta.url)
 
@@ -17,8 +17,6 @@ export function describeSqlite(title, body) {
   const builtIn = process.getBuiltinModule('node:sqlite') !== undefined
   if (!builtIn && FULL) buildBetterSqlite3()
   const module = builtIn ? 'node:sqlite' : BETTER_SQLITE3
-  const found = builtIn || existsSync(module)
-  const remedy = 'This Node has no node:sqlite. `npm run test:full` compiles better-sqlite3.'
   const library = {
     module,
     open(file = ':memory:') {
@@ -28,7 +26,15 @@ export function describeSqlite(title, body) {
       return database
     },
   }
-  describeIf(found, title, remedy, () => describe(builtIn ? module : 'better-sqlite3', () => body(library)))
+  const suite = () => describe(builtIn ? module : 'better-sqlite3', () => body(library))
+  // The full set has compiled it or failed by now, so only the quick set can skip.
+  if (builtIn || FULL || existsSync(module)) describe(title, { timeout: 120_000 }, suite)
+  else
+    describeSkipped(
+      title,
+      'This Node has no node:sqlite. `npm run test:full` compiles better-sqlite3.',
+      suite,
+    )
 }
 
 /** The path of a database file that doesn't exist yet. */
