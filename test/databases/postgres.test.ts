@@ -154,7 +154,7 @@ describePostgres(NEWEST, 'postgresStore', (server) => {
     await query(
       server,
       `CREATE TABLE ${table} (key text PRIMARY KEY, value bytea, expires_at bigint);
-       INSERT INTO ${table} VALUES ('expired', '', 1);
+       INSERT INTO ${table} VALUES ('v1:expired', '', 1);
        CREATE FUNCTION held_up() RETURNS trigger LANGUAGE plpgsql
          AS 'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN OLD; END';
        CREATE TRIGGER held_up BEFORE DELETE ON ${table} FOR EACH ROW EXECUTE FUNCTION held_up()`,
@@ -164,7 +164,9 @@ describePostgres(NEWEST, 'postgresStore', (server) => {
     const limiter = limiterOn(storeOn(poolOn(server), { table, timeout: '10s' }))
     expect((await limiter.consume('k')).degraded).toBe(false)
     await holder.end()
-    await until(async () => (await query(server, `SELECT FROM ${table} WHERE key = 'expired'`)).length === 0)
+    await until(
+      async () => (await query(server, `SELECT FROM ${table} WHERE key = 'v1:expired'`)).length === 0,
+    )
   })
 
   test('a user that may not delete expired rows is told so', async () => {
@@ -181,7 +183,7 @@ describePostgres(NEWEST, 'postgresStore', (server) => {
     const table = newTable()
     const store = storeOn(pool, { table })
     await limiterOn(store, { name: 'long', ...YEARLY }).consume('k')
-    await query(server, `INSERT INTO ${table} VALUES ('for good', '', NULL)`)
+    await query(server, `INSERT INTO ${table} VALUES ('v1:kept', '', NULL)`)
     const limiter = limiterOn(store, { algorithm: 'fixed-window', window: 100 })
     const keyCount = FULL ? 1_000_000 : 3000
     for (let done = 0; done < keyCount; done += 1000) await times(1000, (i) => limiter.consume(done + i))
@@ -189,7 +191,7 @@ describePostgres(NEWEST, 'postgresStore', (server) => {
 
     await until(async () => (await query(server, `SELECT FROM ${table} LIMIT 3`)).length === 2)
     const left = await query(server, `SELECT left(key, 7) AS key FROM ${table} ORDER BY 1`)
-    expect(left).toEqual([{ key: 'for goo' }, { key: 'v1:long' }])
+    expect(left).toEqual([{ key: 'v1:kept' }, { key: 'v1:long' }])
     // This is what autovacuum does in its own time.
     await query(server, `VACUUM ${table}`)
     const [{ bytes }] = await query(server, `SELECT pg_relation_size('${table}')::int AS bytes`)

@@ -144,7 +144,7 @@ describeSqlite('sqliteStore', (library) => {
     const database = library.open()
     const store = sqliteStore({ database, timeout: '1m' })
     await limiterOn(store, { name: 'long', ...YEARLY }).consume('k')
-    database.exec("INSERT INTO weirkit VALUES ('for good', x'00', NULL)")
+    database.exec("INSERT INTO weirkit VALUES ('v1:kept', x'00', NULL)")
     const pragma = (name) => database.prepare(`PRAGMA ${name}`).get()[name]
     const pagesInUse = () => pragma('page_count') - pragma('freelist_count')
     const before = pagesInUse()
@@ -156,7 +156,7 @@ describeSqlite('sqliteStore', (library) => {
       database.prepare('SELECT substr(key, 1, 7) AS key FROM weirkit ORDER BY 1 LIMIT 3').all()
     await until(() => left().length === 2)
     expect([left().map((row) => row.key), pagesInUse(), limiter.codes()]).toEqual([
-      ['for goo', 'v1:long'],
+      ['v1:kept', 'v1:long'],
       before,
       [],
     ])

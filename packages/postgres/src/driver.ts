@@ -1,9 +1,9 @@
 import { ignore } from '@weirkit/core/internal'
 import { codedError, messageOf, show } from '@weirkit/core/internal/options'
 import type { StoreDriver } from '@weirkit/store'
-import { Sweeper } from '@weirkit/store/internal'
+import { checkShape, Sweeper } from '@weirkit/store/internal'
 import { Connection, type Pool, type Session } from './connection.js'
-import { type Conditions, type Row, Statements } from './sql.js'
+import { type Conditions, type Row, SHAPE, Statements } from './sql.js'
 
 type Update = Parameters<StoreDriver['transact']>[1]
 
@@ -30,8 +30,10 @@ export class PostgresDriver implements StoreDriver {
   private readonly connection: Connection
   private readonly forSweeps: Connection
   private readonly sweeper = new Sweeper(() => this.sweep())
-  /** Whether the server runs on Linux, once a first transaction has got that far. */
-  private onLinux: boolean | undefined = undefined
+  /** Whether the table has been found fit for use, and nothing has failed since. */
+  private ready = false
+  private onLinux = false
+  private sweptOnce = false
   private contendedUntil = 0
 
   constructor(
@@ -59,6 +61,7 @@ export class PostgresDriver implements StoreDriver {
         this.sweeper.wake()
         return
       } catch (error) {
+        this.ready = false
         if (attempt === ATTEMPTS || used === undefined) throw error
         if (Object(error).code === UNDEFINED_TABLE) await this.create(error, signal)
         else if (!mayRepeat(error, used)) throw error
@@ -67,16 +70,27 @@ export class PostgresDriver implements StoreDriver {
   }
 
   private async run(session: Session, keys: readonly string[], update: Update): Promise<void> {
-    if (this.onLinux === undefined) {
-      await session.query(this.sql.deleteNothing)
-      this.onLinux = (await session.query(this.sql.findLinux))[0]!.rowCount === 1
-      // This cleans up for processes too short-lived for the sweeper. No call waits for it: while a backup
-      // keeps vacuum from removing dead rows, a sweep can take longer than the timeout.
-      this.sweep().catch(ignore)
-    }
+    if (!this.ready) await this.getReady(session)
     if (keys.length > 1 || !(await this.trySwap(session, keys[0]!, update))) {
-      await this.runLocked(session, keys, update, this.onLinux)
+      await this.runLocked(session, keys, update)
     }
+  }
+
+  private async getReady(session: Session): Promise<void> {
+    await this.checkTable(session)
+    await session.query(this.sql.deleteNothing)
+    this.onLinux = (await session.query(this.sql.findLinux))[0]!.rowCount === 1
+    this.ready = true
+    // This cleans up for processes too short-lived for the sweeper. No call waits for it: while a backup
+    // keeps vacuum from removing dead rows, a sweep can take longer than the timeout.
+    if (!this.sweptOnce) this.sweep().catch(ignore)
+    this.sweptOnce = true
+  }
+
+  private async checkTable(session: Session): Promise<void> {
+    const rows = (await session.query(this.sql.columns))[0]!.rows as { json: string }[]
+    const columns = rows.map((row) => JSON.parse(row.json))
+    checkShape(this.table, columns, SHAPE, this.sql.definition)
   }
 
   /** A lone key that nobody else is changing needs no lock, which saves Postgres a write. Returns whether it worked. */
@@ -93,10 +107,10 @@ export class PostgresDriver implements StoreDriver {
     return false
   }
 
-  private async runLocked(session: Session, keys: readonly string[], update: Update, onLinux: boolean) {
-    const results = await session.query(this.sql.lock(keys, onLinux))
-    const stored = new Map((results.at(-2)!.rows as Row[]).map((row) => [row.key, row.value]))
+  private async runLocked(session: Session, keys: readonly string[], update: Update): Promise<void> {
+    const results = await session.query(this.sql.lock(keys, this.onLinux))
     const conditions = results.at(-1)!.rows[0] as Conditions
+    const stored = new Map((results.at(-2)!.rows as Row[]).map((row) => [row.key, row.value]))
     const values = keys.map((key) => bytesOf(stored.get(key)))
     const missingKeys = keys.filter((_, i) => values[i] === undefined)
     await session.commit(this.sql.commit(update(values, Number(conditions.now)), missingKeys, conditions))
@@ -104,7 +118,11 @@ export class PostgresDriver implements StoreDriver {
 
   private async sweep(): Promise<number> {
     const signal = AbortSignal.timeout(this.timeoutMs)
-    const results = await this.forSweeps.use(signal, (session) => session.query(this.sql.sweep))
+    const results = await this.forSweeps.use(signal, async (session) => {
+      // A migration may have replaced the table since it was first checked.
+      await this.checkTable(session)
+      return session.query(this.sql.sweep)
+    })
     return results.find((result) => result.command === 'DELETE')!.rowCount
   }
 

@@ -4,12 +4,18 @@
 // written as quoted literals. That also leaves nothing prepared in a session, which PgBouncer would lose.
 // Results are read as text, so that the app's own type parsers leave them alone.
 import type { Write } from '@weirkit/store'
-import { ROWS_PER_SWEEP } from '@weirkit/store/internal'
+import { IS_OURS, ROWS_PER_SWEEP, type Shape } from '@weirkit/store/internal'
 import { array, hex, identifier, literal } from './quoting.js'
 
 const NOW_MS = "floor(date_part('epoch', clock_timestamp()) * 1000)::bigint"
 
 const CONDITIONS = `${NOW_MS}::text AS now, current_setting('synchronous_commit') AS durability`
+
+export const SHAPE: Shape = {
+  key: { type: 'text', accepts: /^(text|character varying(\(255\))?)$/, holdsNulls: false },
+  value: { type: 'bytea', accepts: /^bytea$/, holdsNulls: true },
+  expires_at: { type: 'bigint', accepts: /^bigint$/, holdsNulls: true },
+}
 
 /** What a read reports beside the values: the database's time, and the session's `synchronous_commit`. */
 export interface Conditions {
@@ -29,6 +35,8 @@ export class Statements {
   /** The table's definition, as a migration would have it. */
   readonly definition: string
   readonly create: string
+  /** Gives each of the table's columns as JSON, and fails if the table is missing. */
+  readonly columns: string
   readonly sweep: string
   /** Fails if the user may not delete rows. Nobody would hear of a sweep that failed for that reason. */
   readonly deleteNothing: string
@@ -56,11 +64,19 @@ export class Statements {
     this.begin = `BEGIN ISOLATION LEVEL READ COMMITTED; ${this.timeLimit}`
     this.definition = `CREATE TABLE ${this.table} (key text COLLATE "C" PRIMARY KEY, value bytea, expires_at bigint); CREATE INDEX ON ${this.table} (expires_at);`
     this.create = `${this.begin} ${this.definition} COMMIT`
+    // An upsert can't use a primary key that is deferrable.
+    this.columns = `SELECT json_build_object(
+        'name', attname, 'type', format_type(atttypid, atttypmod), 'notNull', attnotnull,
+        'inPrimaryKey', EXISTS (SELECT FROM pg_constraint
+          WHERE conrelid = attrelid AND contype = 'p' AND NOT condeferrable AND attnum = ANY (conkey)),
+        'comparesLoosely', EXISTS (SELECT FROM pg_collation WHERE oid = attcollation AND NOT collisdeterministic)
+      )::text AS json
+      FROM pg_attribute WHERE attrelid = ${literal(this.table)}::regclass AND attnum > 0 AND NOT attisdropped`
     this.deleteNothing = `${this.timeLimit} DELETE FROM ${this.table} WHERE false`
     // It skips locked rows, so it never waits for a decision and can't deadlock with one.
     this.sweep = `${this.begin}
       DELETE FROM ${this.table} WHERE key = ANY (ARRAY(
-        SELECT key FROM ${this.table} WHERE expires_at <= (SELECT ${NOW_MS})
+        SELECT key FROM ${this.table} WHERE expires_at <= (SELECT ${NOW_MS}) AND ${IS_OURS}
         ORDER BY expires_at LIMIT ${ROWS_PER_SWEEP} FOR UPDATE SKIP LOCKED));
       COMMIT`
   }

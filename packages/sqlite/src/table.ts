@@ -1,6 +1,6 @@
 // The table is stored data, described in docs/database-format.md.
 import type { Write } from '@weirkit/store'
-import { ROWS_PER_SWEEP } from '@weirkit/store/internal'
+import { checkShape, IS_OURS, ROWS_PER_SWEEP, type Shape } from '@weirkit/store/internal'
 
 /** What `node:sqlite` and better-sqlite3 have in common. */
 export interface Database {
@@ -20,24 +20,47 @@ export function firstValue(statement: Statement, ...parameters: Parameter[]): un
   return Object.values(statement.get(...parameters) ?? [])[0]
 }
 
+/** SQLite accepts any name for a type, and decides how to treat a column by what that name contains. */
+const SHAPE: Shape = {
+  key: { type: 'TEXT', accepts: /CHAR|CLOB|TEXT/i, holdsNulls: false },
+  value: { type: 'BLOB', accepts: /BLOB|^$/i, holdsNulls: false },
+  expires_at: { type: 'INTEGER', accepts: /INT/i, holdsNulls: true },
+}
+
+/** The table's columns, as JSON. Only the index of the primary key shows a collation. */
+const COLUMNS = `SELECT json_group_array(json_object(
+    'name', lower(c.name), 'type', c.type, 'notNull', c."notnull", 'inPrimaryKey', c.pk > 0,
+    'comparesLoosely', EXISTS (SELECT 1 FROM pragma_index_list(c.arg) i, pragma_index_xinfo(i.name) x
+      WHERE i.origin = 'pk' AND x.key AND x.cid = c.cid AND upper(x.coll) <> 'BINARY')))
+  FROM pragma_table_xinfo(?) c`
+
 /** The store's table, which is created if need be. Use it inside a transaction. */
 export class Table {
+  private readonly definition: string
+  private readonly columns: Statement
   private readonly select: Statement
   private readonly upsert: Statement
   private readonly remove: Statement
   private readonly removeExpired: Statement
 
-  constructor(database: Database, name: string) {
+  constructor(
+    database: Database,
+    private readonly name: string,
+  ) {
     const table = identifier(name)
-    database.exec(`
-      CREATE TABLE IF NOT EXISTS ${table} (key TEXT PRIMARY KEY, value BLOB NOT NULL, expires_at INTEGER) WITHOUT ROWID;
-      CREATE INDEX IF NOT EXISTS ${identifier(`${name}_expires_at`)} ON ${table} (expires_at)`)
+    const createTable = `CREATE TABLE IF NOT EXISTS ${table} (key TEXT PRIMARY KEY, value BLOB NOT NULL, expires_at INTEGER) WITHOUT ROWID;`
+    const createIndex = `CREATE INDEX IF NOT EXISTS ${identifier(`${name}_expires_at`)} ON ${table} (expires_at);`
+    this.definition = `${createTable} ${createIndex}`
+    this.columns = database.prepare(COLUMNS)
+    database.exec(createTable)
+    this.checkShape()
+    database.exec(createIndex)
     this.select = database.prepare(`SELECT CAST(value AS BLOB) FROM ${table} WHERE key = ?`)
     this.upsert = database.prepare(`INSERT INTO ${table} (key, value, expires_at) VALUES (?, ?, ?)
       ON CONFLICT (key) DO UPDATE SET value = excluded.value, expires_at = excluded.expires_at`)
     this.remove = database.prepare(`DELETE FROM ${table} WHERE key = ?`)
     this.removeExpired = database.prepare(`DELETE FROM ${table} WHERE key IN
-      (SELECT key FROM ${table} WHERE expires_at <= ? LIMIT ${ROWS_PER_SWEEP})`)
+      (SELECT key FROM ${table} WHERE expires_at <= ? AND ${IS_OURS} LIMIT ${ROWS_PER_SWEEP})`)
   }
 
   read(key: string): Uint8Array | undefined {
@@ -51,7 +74,13 @@ export class Table {
 
   /** Deletes some of the rows that have expired, and returns how many. */
   sweep(now: number): number {
+    // A migration may have replaced the table since it was opened.
+    this.checkShape()
     return Number(this.removeExpired.run(now).changes)
+  }
+
+  private checkShape(): void {
+    checkShape(this.name, JSON.parse(firstValue(this.columns, this.name) as string), SHAPE, this.definition)
   }
 }
 

@@ -1,2 +1,3 @@
 // @internal What weirkit's own drivers share. It can't be reached through `weirkit`.
-export { ROWS_PER_SWEEP, Sweeper } from './sweeper.js'
+export { IS_OURS, ROWS_PER_SWEEP, Sweeper } from './sweeper.js'
+export { type Column, checkShape, type Shape } from './table-shape.js'
