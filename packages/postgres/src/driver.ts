@@ -3,7 +3,7 @@ import { codedError, messageOf, show } from '@weirkit/core/internal/options'
 import type { StoreDriver } from '@weirkit/store'
 import { checkShape, Sweeper } from '@weirkit/store/internal'
 import { Connection, type Pool, type Session } from './connection.js'
-import { type Conditions, type Row, SHAPE, Statements } from './sql.js'
+import { MISSING, type Read, SHAPE, Statements } from './sql.js'
 
 type Update = Parameters<StoreDriver['transact']>[1]
 
@@ -96,8 +96,8 @@ export class PostgresDriver implements StoreDriver {
   /** A lone key that nobody else is changing needs no lock, which saves Postgres a write. Returns whether it worked. */
   private async trySwap(session: Session, key: string, update: Update): Promise<boolean> {
     if (performance.now() < this.contendedUntil) return false
-    const read = (await session.query(this.sql.read(key))).at(-1)!.rows[0] as Row & Conditions
-    const [write] = update([bytesOf(read.value)], Number(read.now))
+    const read = (await session.query(this.sql.read(key))).at(-1)!.rows[0] as Read
+    const [write] = update(valuesOf(read), Number(read.now))
     if (write === undefined) return true
     if (write.value === undefined) return false
     const results = await session.commit(this.sql.swap(write, read))
@@ -108,12 +108,10 @@ export class PostgresDriver implements StoreDriver {
   }
 
   private async runLocked(session: Session, keys: readonly string[], update: Update): Promise<void> {
-    const results = await session.query(this.sql.lock(keys, this.onLinux))
-    const conditions = results.at(-1)!.rows[0] as Conditions
-    const stored = new Map((results.at(-2)!.rows as Row[]).map((row) => [row.key, row.value]))
-    const values = keys.map((key) => bytesOf(stored.get(key)))
+    const read = (await session.query(this.sql.lock(keys, this.onLinux))).at(-1)!.rows[0] as Read
+    const values = valuesOf(read)
     const missingKeys = keys.filter((_, i) => values[i] === undefined)
-    await session.commit(this.sql.commit(update(values, Number(conditions.now)), missingKeys, conditions))
+    await session.commit(this.sql.commit(update(values, Number(read.now)), missingKeys, read))
   }
 
   private async sweep(): Promise<number> {
@@ -145,8 +143,8 @@ export class PostgresDriver implements StoreDriver {
   }
 }
 
-function bytesOf(hex: string | null | undefined): Uint8Array | undefined {
-  return typeof hex === 'string' ? Buffer.from(hex, 'hex') : undefined
+function valuesOf({ stored }: Read): (Uint8Array | undefined)[] {
+  return stored.split(' ').map((hex) => (hex === MISSING ? undefined : Buffer.from(hex, 'hex')))
 }
 
 /** Whether a failed transaction surely wrote nothing, and another connection might do better. */

@@ -11,22 +11,24 @@ const NOW_MS = "floor(date_part('epoch', clock_timestamp()) * 1000)::bigint"
 
 const CONDITIONS = `${NOW_MS}::text AS now, current_setting('synchronous_commit') AS durability`
 
+export const MISSING = '-'
+
+const VALUE = `coalesce(encode(value, 'hex'), '${MISSING}')`
+
 export const SHAPE: Shape = {
   key: { type: 'text', accepts: /^(text|character varying(\(255\))?)$/, holdsNulls: false },
   value: { type: 'bytea', accepts: /^bytea$/, holdsNulls: true },
   expires_at: { type: 'bigint', accepts: /^bigint$/, holdsNulls: true },
 }
 
-/** What a read reports beside the values: the database's time, and the session's `synchronous_commit`. */
-export interface Conditions {
+/** The one row that a read gives. */
+export interface Read {
+  /** The keys' values in their order, with spaces between. Each is in hex, or is `MISSING`. */
+  readonly stored: string
+  /** The database's time. */
   readonly now: string
+  /** The session's `synchronous_commit`. */
   readonly durability: string
-}
-
-export interface Row {
-  readonly key: string
-  /** In hex, or null if the key is missing. */
-  readonly value: string | null
 }
 
 export type Put = Extract<Write, { value: Uint8Array }>
@@ -83,28 +85,30 @@ export class Statements {
 
   /**
    * Begins a transaction, then locks and reads the keys. A missing row can't be locked, so it is inserted
-   * without a value. Every process locks in sorted order, which rules out a deadlock.
+   * without a value. `WHERE false` locks a row that exists without writing a new version of it. Every process
+   * locks in sorted order, which rules out a deadlock.
    *
    * A session is not idle while it sends a large reply to a process that has stopped reading. Only TCP can
    * end that one, by a setting that Postgres has on Linux and complains of elsewhere.
    */
   lock(keys: readonly string[], onLinux: boolean): string {
+    const list = array(keys, 'text')
     return `${this.begin}
       SET LOCAL idle_in_transaction_session_timeout = ${this.stallMs};
       ${onLinux ? `SET LOCAL tcp_user_timeout = ${this.stallMs};` : ''}
-      INSERT INTO ${this.table} AS stored (key) SELECT unnest(${array(keys, 'text')})
-      ON CONFLICT (key) DO UPDATE SET value = stored.value RETURNING key, encode(value, 'hex') AS value;
-      SELECT ${CONDITIONS}`
+      INSERT INTO ${this.table} (key) SELECT unnest(${list}) ON CONFLICT (key) DO UPDATE SET value = NULL WHERE false;
+      SELECT string_agg(${VALUE}, ' ' ORDER BY key COLLATE "C") AS stored, ${CONDITIONS}
+      FROM ${this.table} WHERE key = ANY (${list})`
   }
 
   /** Applies the writes, removes the rows that `lock` inserted and nothing filled, and ends the transaction. */
-  commit(writes: readonly Write[], missingKeys: readonly string[], conditions: Conditions): string {
+  commit(writes: readonly Write[], missingKeys: readonly string[], read: Read): string {
     if (writes.length === 0) return 'ROLLBACK'
     const puts = writes.filter((write) => write.value !== undefined)
     const deleted = new Set([...missingKeys, ...writes.map((write) => write.key)])
     for (const { key } of puts) deleted.delete(key)
 
-    let sql = durably(conditions)
+    let sql = durably(read)
     if (puts.length > 0) {
       const keys = puts.map((put) => put.key)
       const values = puts.map((put) => hex(put.value))
@@ -121,19 +125,19 @@ export class Statements {
   /** Reads one key without a lock. There is one row, even if the key is missing. */
   read(key: string): string {
     return `${this.timeLimit}
-      SELECT (SELECT encode(value, 'hex') FROM ${this.table} WHERE key = ${literal(key)}) AS value, ${CONDITIONS}`
+      SELECT coalesce((SELECT encode(value, 'hex') FROM ${this.table} WHERE key = ${literal(key)}), '${MISSING}') AS stored, ${CONDITIONS}`
   }
 
   /** Writes one key if it is still as `read` found it, and the timeout has not passed. It changes one row or none. */
-  swap({ key, value, expiresAt }: Put, read: Row & Conditions): string {
+  swap({ key, value, expiresAt }: Put, read: Read): string {
     const [newValue, expiry] = [bytes(hex(value)), expiresAt ?? 'NULL']
     const inTime = `${NOW_MS} <= ${Number(read.now) + this.timeoutMs}`
     const change =
-      read.value === null
+      read.stored === MISSING
         ? `INSERT INTO ${this.table} (key, value, expires_at) SELECT ${literal(key)}, ${newValue}, ${expiry}
            WHERE ${inTime} ON CONFLICT (key) DO NOTHING`
         : `UPDATE ${this.table} SET value = ${newValue}, expires_at = ${expiry}
-           WHERE key = ${literal(key)} AND value = ${bytes(read.value)} AND ${inTime}`
+           WHERE key = ${literal(key)} AND value = ${bytes(read.stored)} AND ${inTime}`
     return `${this.begin} ${durably(read)} ${change}; COMMIT`
   }
 }
@@ -143,6 +147,6 @@ function bytes(hexDigits: string): string {
 }
 
 /** With `synchronous_commit` off, a crash would lose confirmed charges. Any other setting is the app's to choose. */
-function durably({ durability }: Conditions): string {
+function durably({ durability }: Read): string {
   return durability === 'off' ? 'SET LOCAL synchronous_commit = local;' : ''
 }

@@ -76,7 +76,8 @@ export class DriverTransport implements Transport {
 
   async send(batch: Batch): Promise<void> {
     const controller = new AbortController()
-    batch.onAbandoned = () => controller.abort()
+    // V8 puts an arrow that is assigned to a property in its old heap, where it would keep the whole batch alive.
+    batch.onAbandoned = controller.abort.bind(controller, undefined)
     const keys = (command: Command) => keysOf(command, this.hashesKeys)
     const { transactions, rest } = packTransactions(
       batch.commands,

@@ -11,6 +11,10 @@ const STATE_NUMBERS = 7
 const LOG_ENTRY_NUMBERS = 2
 const LEASE_NUMBERS = 4
 
+// A value is written here and then copied. A view of each value would cost an allocation outside the heap.
+let draft = new Uint8Array(0)
+let draftView = new DataView(draft.buffer)
+
 export function encode(state: StoredState): Uint8Array {
   const { at, used, carry, limit, generation, bannedUntil, strikes, log, leases } = state
   // In a log, `carry` is where the entries start that still count. Only those are kept.
@@ -18,11 +22,15 @@ export function encode(state: StoredState): Uint8Array {
   if (log !== undefined) for (let i = carry; i < log.length; i++) numbers.push(log[i]!)
   for (const lease of leases) numbers.push(lease.endsAt, lease.amount, lease.storeId, lease.leaseId)
 
-  const value = new Uint8Array(FORMAT_BYTES + numbers.length * NUMBER_BYTES)
-  value[0] = FORMAT
-  const view = new DataView(value.buffer, FORMAT_BYTES)
-  for (let i = 0; i < numbers.length; i++) view.setFloat64(i * NUMBER_BYTES, numbers[i]!, true)
-  return value
+  const length = FORMAT_BYTES + numbers.length * NUMBER_BYTES
+  if (draft.length < length) {
+    draft = new Uint8Array(2 * length)
+    draftView = new DataView(draft.buffer)
+  }
+  draft[0] = FORMAT
+  for (let i = 0; i < numbers.length; i++)
+    draftView.setFloat64(FORMAT_BYTES + i * NUMBER_BYTES, numbers[i]!, true)
+  return draft.slice(0, length)
 }
 
 /** `undefined` if the value is not a state of that algorithm in this format. */
