@@ -28,13 +28,15 @@ function onNextLock(hook) {
   const { query } = pg.Client.prototype
   pg.Client.prototype.query = function (sql) {
     const reply = query.call(this, sql)
-    if (!sql.includes('RETURNING')) return reply
+    if (!sql.includes('idle_in_transaction')) return reply
     pg.Client.prototype.query = query
     return hook(reply)
   }
 }
 
 const freeze = () => process.kill(process.pid, 'SIGSTOP')
+
+let lastDecision
 
 const JOBS = {
   async consume({ calls, inFlight = 1 }) {
@@ -43,6 +45,7 @@ const JOBS = {
       for (let call = calls.pop(); call !== undefined; call = calls.pop()) {
         const startedAt = performance.now()
         const decision = await limiter.consume(call)
+        lastDecision = decision
         result.longestMs = Math.max(result.longestMs, performance.now() - startedAt)
         if (decision.allowed) result.admitted.push(call)
         if (decision.degraded) result.degraded++
@@ -51,14 +54,24 @@ const JOBS = {
     await Promise.all(Array.from({ length: inFlight }, caller))
     return result
   },
-  /** The process stops itself while it holds locks: when it has read the rows, or before it can. */
-  freezeInTransaction({ call, beforeReply }) {
+  /**
+   * The process stops itself while it holds the locks of `step`: when it has read the rows, or before it can.
+   * Gives the warnings.
+   */
+  async freezeInTransaction({ call, step, beforeReply }) {
+    const steps = {
+      consume: () => limiter.consume(call),
+      settle: () => lastDecision.settle({ user: 5, organisation: 5 }),
+      release: () => lastDecision.release(),
+      ban: () => Promise.all(rules.map(({ name }) => limiter.ban(call[name], '1h', name))),
+    }
     onNextLock((reply) => {
       if (!beforeReply) return reply.finally(freeze)
       freeze()
       return reply
     })
-    return JOBS.consume({ calls: [call] })
+    await steps[step]()
+    return warnings
   },
   async end() {
     await pool?.end()

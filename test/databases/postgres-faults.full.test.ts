@@ -6,69 +6,41 @@ import { expect, onTestFinished, test } from 'vitest'
 import { times } from '../redis/rig.ts'
 import { until } from '../redis/servers.ts'
 import { startMember, YEARLY } from './fleet.ts'
-import { limiterOn, newTable, storeOn } from './rig.ts'
+import { startLoads, statesIn } from './loads.ts'
+import { newTable } from './rig.ts'
 import { describePostgres, NEWEST, poolOn, query } from './servers.ts'
 
 const LIMIT = 1e9
 const RULES = ['user', 'organisation'].map((name) => ({ name, limit: LIMIT, ...YEARLY }))
 
 describePostgres(NEWEST, 'postgresStore under load', (server) => {
-  /**
-   * Keeps calls going while `fault` runs, then holds the table to what the callers were told. Each call has
-   * keys of its own, so its charge can be read afterwards, and half have a shared key too.
-   */
+  /** Keeps calls going while `fault` runs, then holds the tables to what the callers were told. */
   async function survives(fault, poolOptions = {}) {
     const pool = poolOn(server, poolOptions)
-    const tables = [newTable(), newTable()]
-    const [lone, batched] = tables.map((table) =>
-      limiterOn(storeOn(pool, { table, timeout: '500ms' }), {
-        rules: RULES.map((rule) => ({ ...rule, key: (call) => call[rule.name] ?? false })),
-      }),
-    )
-    const calls = []
-    let running = true
-    async function caller(limiter, organisation) {
-      while (running) {
-        const call = { user: calls.length, organisation, limiter }
-        calls.push(call)
-        call.degraded = (await limiter.consume(call)).degraded
-        await sleep(2)
-      }
-    }
-    const callers = Promise.all([caller(lone), times(8, () => caller(batched, 'shared'))])
-    onTestFinished(() => {
-      running = false
-    })
-    async function both(degraded) {
-      const from = calls.length
-      const seen = (limiter) =>
-        calls.slice(from).some((call) => call.limiter === limiter && call.degraded === degraded)
-      await until(() => seen(lone) && seen(batched))
+    const loads = startLoads(server, pool)
+    const stop = () => Promise.all(loads.map((load) => load.stop()))
+    onTestFinished(stop)
+    async function answered() {
+      const from = loads.map(({ calls }) => calls.length)
+      await until(() =>
+        loads.every(({ calls }, i) => calls.slice(from[i]).some((call) => call.degraded === false)),
+      )
     }
     const down = () =>
-      until(() => [lone, batched].every((each) => each.codes().includes('WEIRKIT_STORE_DOWN')))
+      until(() => loads.every(({ limiter }) => limiter.codes().includes('WEIRKIT_STORE_DOWN')))
 
-    await both(false)
-    await fault({ pool, down, answered: () => both(false), warnings: batched.warnings })
-    await both(false)
-    running = false
-    await callers
-
-    const rows = await query(
-      server,
-      tables.map((table) => `SELECT key, value FROM ${table}`).join(' UNION ALL '),
-    )
-    const used = new Map(rows.map(({ key, value }) => [key.split(':').at(-1), value.readDoubleLE(9) / 1000]))
-    const chargeOf = (call) => used.get(String(call.user)) ?? 0
-    expect(
-      calls.filter((call) => !call.degraded && chargeOf(call) !== 1),
-      'confirmed and lost',
-    ).toEqual([])
-    expect(
-      calls.filter((call) => chargeOf(call) > 1),
-      'charged twice',
-    ).toEqual([])
-    expect(used.get('shared')).toBe(calls.filter((call) => call.organisation && chargeOf(call) === 1).length)
+    await answered()
+    // Each store may hold or wait for two connections.
+    await fault({
+      pool,
+      down,
+      answered,
+      warnings: loads[1].limiter.warnings,
+      mostConnections: 2 * loads.length,
+    })
+    await answered()
+    await stop()
+    for (const load of loads) await load.expectTableToAgree()
     await until(() => pool.idleCount === pool.totalCount)
   }
 
@@ -120,13 +92,12 @@ describePostgres(NEWEST, 'postgresStore under load', (server) => {
     ))
 
   test('Postgres is frozen', () =>
-    survives(async ({ pool, down }) => {
+    survives(async ({ pool, down, mostConnections }) => {
       const pids = await stopForking()
       signal(pids, 'SIGSTOP')
       try {
         await down()
-        // Two for each of the two stores.
-        expect(pool.totalCount - pool.idleCount + pool.waitingCount).toBeLessThanOrEqual(4)
+        expect(pool.totalCount - pool.idleCount + pool.waitingCount).toBeLessThanOrEqual(mostConnections)
       } finally {
         signal(pids, 'SIGCONT')
       }
@@ -142,34 +113,38 @@ describePostgres(NEWEST, 'postgresStore under load', (server) => {
       await down()
       // Long enough for several probes.
       await sleep(1000)
-      const last = warnings.at(-1)
+      const last = warnings.findLast(({ code }) => /_(DOWN|RECOVERED)$/.test(code))
       await setReadOnly('off')
       expect([last.code, last.message]).toEqual(['WEIRKIT_STORE_DOWN', expect.stringContaining('read-only')])
     }))
 
   test("the app takes all of the pool's connections", () =>
     survives(
-      async ({ pool, down }) => {
+      async ({ pool, down, mostConnections }) => {
         const clients = await times(4, () => pool.connect())
         await down()
         const { waitingCount } = pool
         for (const client of clients) client.release()
-        expect(waitingCount).toBeLessThanOrEqual(4)
+        expect(waitingCount).toBeLessThanOrEqual(mostConnections)
       },
       { max: 4 },
     ))
 })
 
 describePostgres(NEWEST, 'a process that stops in mid-transaction', (server) => {
-  const CALL = { user: 'ann', organisation: 'acme' }
+  const CALL = { user: 'ann', organisation: 'acme', streams: 'ann', jobs: 'acme' }
 
-  async function frozenBeside(rules, { beforeReply = false, prepare = async () => {} } = {}) {
+  async function frozenBeside(
+    rules,
+    { step = 'consume', beforeReply = false, prepare = async () => {} } = {},
+  ) {
     const storeOptions = { table: newTable(), timeout: '4s' }
     const start = () => startMember({ connection: server.connection, storeOptions, rules })
     const [frozen, other] = await times(2, start)
     await other.run('consume', { calls: [CALL] })
+    if (step !== 'consume') await frozen.run('consume', { calls: [CALL] })
     await prepare(storeOptions.table)
-    const thawed = frozen.run('freezeInTransaction', { call: CALL, beforeReply })
+    const thawed = frozen.run('freezeInTransaction', { call: CALL, step, beforeReply })
     thawed.catch(() => {})
     const holding =
       "SELECT FROM pg_stat_activity WHERE state = 'idle in transaction' OR wait_event = 'ClientWrite'"
@@ -178,13 +153,45 @@ describePostgres(NEWEST, 'a process that stops in mid-transaction', (server) => 
     return { frozen, thawed, result, table: storeOptions.table }
   }
 
-  test('holds up the others for less than the timeout, and is charged once when it goes on', async () => {
-    const { frozen, thawed, result, table } = await frozenBeside(RULES)
-    expect(result).toMatchObject({ admitted: [CALL], degraded: 0 })
+  const SLOTS = { algorithm: 'concurrency', limit: LIMIT, lease: '1h' }
+  const WITH_SLOTS = [...RULES, { name: 'streams', ...SLOTS }, { name: 'jobs', ...SLOTS }]
+
+  // The other process makes two calls, and holds their slots. The frozen one makes one, and then takes the step.
+  test.for([
+    ['consume', { used: 3, slots: 3, banned: false }],
+    ['settle', { used: 7, slots: 3, banned: false }],
+    ['release', { used: 3, slots: 2, banned: false }],
+    ['ban', { used: 3, slots: 3, banned: true }],
+  ])(
+    'in %s holds up the others for less than the timeout, and takes effect once',
+    async ([step, expected]) => {
+      const { frozen, thawed, result, table } = await frozenBeside(WITH_SLOTS, { step })
+      expect(result).toMatchObject({ admitted: [CALL], degraded: 0 })
+      frozen.child.kill('SIGCONT')
+      expect(await thawed).toEqual([])
+      const state = await statesIn(server, table)
+      const { used, slots, banned } = expected
+      const states = WITH_SLOTS.map(({ name }) => state(name, CALL[name]))
+      expect(states.map((each) => [each.used, each.bannedUntil > 0])).toEqual(
+        [used, used, slots, slots].map((amount) => [amount, banned]),
+      )
+    },
+  )
+
+  test('loses its slot after one lease, and hears of that when it goes on', async () => {
+    const rules = [{ name: 'streams', ...SLOTS, limit: 1, lease: '1s' }]
+    const storeOptions = { table: newTable(), timeout: '10s' }
+    const [frozen, other] = await times(2, () =>
+      startMember({ connection: server.connection, storeOptions, rules }),
+    )
+    const admits = async (member) => (await member.run('consume', { calls: [CALL] })).admitted.length === 1
+    expect([await admits(frozen), await admits(other)]).toEqual([true, false])
+    frozen.child.kill('SIGSTOP')
+    await until(() => admits(other))
     frozen.child.kill('SIGCONT')
-    expect(await thawed).toMatchObject({ admitted: [CALL], degraded: 0 })
-    const rows = await query(server, `SELECT value FROM ${table}`)
-    expect(rows.map(({ value }) => value.readDoubleLE(9))).toEqual([3000, 3000])
+    await until(async () => (await frozen.run('consume', { calls: [] })).warnings.length > 0)
+    const { admitted, warnings } = await frozen.run('consume', { calls: [CALL] })
+    expect([admitted, warnings]).toEqual([[], [expect.stringContaining('lease')]])
   })
 
   // Only Linux has the setting that this takes.
