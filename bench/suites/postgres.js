@@ -9,7 +9,8 @@ export const method =
 const SUBJECT = new URL('../postgres/subject.js', import.meta.url)
 const VERSION = 18
 const PEER = 'rate-limiter-flexible'
-const TIMING = { warmUpMs: 1000, measureMs: 800 }
+/** A batch runs the code once for 64 calls, so it takes seconds for V8 to have compiled it. */
+const TIMING = { warmUpMs: 3000, measureMs: 1500 }
 
 /** Each load, and how many times the peer's rate we aim for. */
 const LOADS = {
