@@ -1,3 +1,4 @@
+import { isPromise } from '@weirkit/core/internal'
 import { type CodedError, codedError, messageOf, type RawOptions } from '../library.js'
 import { type ReplayDecision, ReplayLimiter } from './limiter.js'
 import type { LoggedRequest } from './logged-request.js'
@@ -47,7 +48,7 @@ export class Replay {
         }
         now = at
         const pending = limiter.decide(request, at)
-        const decision = pending instanceof Promise ? await pending : pending
+        const decision = isPromise(pending) ? await pending : pending
         this.storeFilled ||= limiter.storedKeys >= this.maxKeys
         clients.add(decision.client, decision.refused)
         observer.onRequest(decision, request, at)
