@@ -73,6 +73,9 @@ describePostgres(NEWEST, 'postgresStore', (server) => {
     expect(tables).toEqual([{ tablename: table.split('.')[1] }])
   })
 
+  test('a table may have the name by which an upsert knows its new row', () =>
+    expectToLimit(poolOn(server), { table: 'excluded' }))
+
   test("the app's isolation level, bytea format and number parsers change nothing", async () => {
     const options = '-c default_transaction_isolation=serializable -c bytea_output=escape'
     const types = { getTypeParser: (oid) => (oid === pg.types.builtins.TEXT ? String : () => 'mangled') }

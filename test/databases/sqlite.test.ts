@@ -49,6 +49,13 @@ describeSqlite('sqliteStore', (library) => {
     expect([passed(await times(3, () => limiter.consume('k'))), limiter.codes()]).toEqual([1, []])
   })
 
+  test('a table may have the name by which an upsert knows its new row', async () => {
+    const limiter = limiterIn(library.open(), { table: 'excluded' })
+    await limiter.consume('k')
+    await limiter.consume('k')
+    expect(await limiter.peek('k')).toMatchObject({ remaining: 1, degraded: false })
+  })
+
   test.for(['WAL', ...inFull('DELETE')])(
     'four processes admit exactly the limit, in %s mode',
     async (mode) => {

@@ -114,7 +114,8 @@ export class Statements {
       const values = puts.map((put) => hex(put.value))
       const expiries = puts.map((put) => put.expiresAt)
       // Every row exists, but an upsert always finds it by the index, whatever the planner believes.
-      sql += `INSERT INTO ${this.table} (key, value, expires_at)
+      // The alias lets a table be named `excluded`.
+      sql += `INSERT INTO ${this.table} AS stored (key, value, expires_at)
         SELECT unnest(${array(keys, 'text')}), decode(unnest(${array(values, 'text')}), 'hex'), unnest(${array(expiries, 'bigint')})
         ON CONFLICT (key) DO UPDATE SET value = excluded.value, expires_at = excluded.expires_at;`
     }

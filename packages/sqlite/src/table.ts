@@ -56,7 +56,8 @@ export class Table {
     this.checkShape()
     database.exec(createIndex)
     this.select = database.prepare(`SELECT CAST(value AS BLOB) FROM ${table} WHERE key = ?`)
-    this.upsert = database.prepare(`INSERT INTO ${table} (key, value, expires_at) VALUES (?, ?, ?)
+    // Without the alias, a table named `excluded` would keep its old values.
+    this.upsert = database.prepare(`INSERT INTO ${table} AS stored (key, value, expires_at) VALUES (?, ?, ?)
       ON CONFLICT (key) DO UPDATE SET value = excluded.value, expires_at = excluded.expires_at`)
     this.remove = database.prepare(`DELETE FROM ${table} WHERE key = ?`)
     this.removeExpired = database.prepare(`DELETE FROM ${table} WHERE key IN
