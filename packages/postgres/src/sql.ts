@@ -86,7 +86,8 @@ export class Statements {
   /**
    * Begins a transaction, then locks and reads the keys. A missing row can't be locked, so it is inserted
    * without a value. `WHERE false` locks a row that exists without writing a new version of it. Every process
-   * locks in sorted order, which rules out a deadlock.
+   * locks in sorted order, which rules out a deadlock. Left to itself, the planner would look for a large batch
+   * by reading the whole of a table of some thousands of rows, while the locks are held.
    *
    * A session is not idle while it sends a large reply to a process that has stopped reading. Only TCP can
    * end that one, by a setting that Postgres has on Linux and complains of elsewhere.
@@ -94,6 +95,7 @@ export class Statements {
   lock(keys: readonly string[], onLinux: boolean): string {
     const list = array(keys, 'text')
     return `${this.begin}
+      SET LOCAL enable_seqscan = off;
       SET LOCAL idle_in_transaction_session_timeout = ${this.stallMs};
       ${onLinux ? `SET LOCAL tcp_user_timeout = ${this.stallMs};` : ''}
       INSERT INTO ${this.table} (key) SELECT unnest(${list}) ON CONFLICT (key) DO UPDATE SET value = NULL WHERE false;

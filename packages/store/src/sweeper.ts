@@ -3,8 +3,11 @@ import { backgroundTimer, type Timer } from '@weirkit/core/internal'
 /** The most rows that one step deletes. It is several times what one transaction can add. */
 export const ROWS_PER_SWEEP = 1000
 
-/** A condition in SQL. An app's own table could have the store's very columns, and its rows must not be swept. */
-export const IS_OURS = "substr(key, 1, 3) = 'v1:'"
+/**
+ * A condition in SQL. An app's own table could have the store's very columns, and its rows must not be swept.
+ * Postgres would expect few rows to pass a plain `=`, and so read and sort all that have expired at each step.
+ */
+export const IS_OURS = "CASE substr(key, 1, 3) WHEN 'v1:' THEN true END"
 
 const SHORTEST_PAUSE_MS = 1000
 const LONGEST_PAUSE_MS = 3_600_000
