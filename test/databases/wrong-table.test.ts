@@ -1,6 +1,7 @@
 // The store is pointed at a table that it did not make. Each holds a row that a careless sweep would delete.
 import { expect, test } from 'vitest'
 import { sqliteStore } from 'weirkit/sqlite'
+import { FULL } from '../matrix.ts'
 import { times } from '../redis/rig.ts'
 import { until } from '../redis/servers.ts'
 import { passed } from '../stores/rig.ts'
@@ -59,6 +60,18 @@ describePostgres(NEWEST, 'a Postgres table that the store did not make', (server
     const limiter = limiterOn(store)
     await until(async () => !(await limiter.consume('k')).degraded)
   })
+
+  test.runIf(FULL)(
+    'one that a migration changes while it is in use is reported, since sweeps stop',
+    async () => {
+      const table = newTable()
+      const limiter = limiterOn(storeOn(poolOn(server), { table }), YEARLY)
+      expect((await limiter.consume('k')).degraded).toBe(false)
+      await query(server, `ALTER TABLE ${table} ADD COLUMN owner text`)
+      await until(async () => (await limiter.consume('k')).degraded, 15_000)
+      expect(limiter.warnings[0].cause.code).toBe('WEIRKIT_TABLE_MISMATCH')
+    },
+  )
 
   test("one with the store's very columns keeps the rows that are not the store's", async () => {
     const table = newTable()

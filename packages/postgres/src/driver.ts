@@ -90,7 +90,13 @@ export class PostgresDriver implements StoreDriver {
   private async checkTable(session: Session): Promise<void> {
     const rows = (await session.query(this.sql.columns))[0]!.rows as { json: string }[]
     const columns = rows.map((row) => JSON.parse(row.json))
-    checkShape(this.table, columns, SHAPE, this.sql.definition)
+    try {
+      checkShape(this.table, columns, SHAPE, this.sql.definition)
+    } catch (error) {
+      // Nobody hears of a sweep that fails, so the next call has to find this out too.
+      this.ready = false
+      throw error
+    }
   }
 
   /** A lone key that nobody else is changing needs no lock, which saves Postgres a write. Returns whether it worked. */
