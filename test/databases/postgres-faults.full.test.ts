@@ -136,7 +136,7 @@ describePostgres(NEWEST, 'a process that stops in mid-transaction', (server) => 
 
   async function frozenBeside(
     rules,
-    { step = 'consume', beforeReply = false, prepare = async () => {} } = {},
+    { step = 'consume', beforeReply = false, otherCall = CALL, prepare = async () => {} } = {},
   ) {
     const storeOptions = { table: newTable(), timeout: '4s' }
     const start = () => startMember({ connection: server.connection, storeOptions, rules })
@@ -149,7 +149,7 @@ describePostgres(NEWEST, 'a process that stops in mid-transaction', (server) => 
     const holding =
       "SELECT FROM pg_stat_activity WHERE state = 'idle in transaction' OR wait_event = 'ClientWrite'"
     await until(async () => (await query(server, holding)).length > 0)
-    const result = await other.run('consume', { calls: [CALL] })
+    const result = await other.run('consume', { calls: [otherCall] })
     return { frozen, thawed, result, table: storeOptions.table }
   }
 
@@ -199,7 +199,9 @@ describePostgres(NEWEST, 'a process that stops in mid-transaction', (server) => 
     // No reply of the store's own is this large, but socket buffers can be far smaller than on loopback.
     const prepare = (table) =>
       query(server, `UPDATE ${table} SET value = repeat('x', 8000000)::bytea WHERE key LIKE '%ann'`)
-    const { result } = await frozenBeside(RULES, { beforeReply: true, prepare })
-    expect(result.warnings).toEqual([expect.stringContaining("can't read a key")])
+    // The other process needs only the organisation's row. On a busy machine, the large one could outlast its timeout.
+    const otherCall = { ...CALL, user: 'bob' }
+    const { result } = await frozenBeside(RULES, { beforeReply: true, otherCall, prepare })
+    expect(result).toMatchObject({ admitted: [otherCall], degraded: 0, warnings: [] })
   })
 })
