@@ -138,6 +138,20 @@ describeSqlite('sqliteStore', (library) => {
     ])
   })
 
+  test("it leaves alone a write of the app's whose rows are still being read", async () => {
+    const database = library.open()
+    const limiter = limiterIn(database)
+    database.exec('CREATE TABLE jobs (id); INSERT INTO jobs VALUES (1), (2)')
+    const statement = database.prepare('DELETE FROM jobs RETURNING id')
+    const answers = []
+    for (const { id } of statement.iterate()) {
+      answers.push(limiter.consume(id))
+      for (let i = 0; i < 10; i++) await nextTurn()
+    }
+    expect((await Promise.all(answers)).map((decision) => decision.degraded)).toEqual([false, false])
+    expect(database.prepare('SELECT * FROM jobs').all()).toEqual([])
+  })
+
   test('a closed database is reported, and the limit holds', async () => {
     const database = library.open()
     const limiter = limiterIn(database)

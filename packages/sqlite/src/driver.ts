@@ -72,7 +72,9 @@ export class SqliteDriver implements StoreDriver {
   }
 
   private inTransaction<T>(work: (table: Table) => T): T {
-    this.database.exec('BEGIN IMMEDIATE')
+    // `BEGIN` would adopt a write of the app's whose rows are still being read, and a rollback would undo it.
+    // A savepoint fails in that case.
+    this.database.exec('SAVEPOINT weirkit; RELEASE weirkit; BEGIN IMMEDIATE')
     const lockedAt = performance.now()
     try {
       this.table ??= this.openTable()
