@@ -73,6 +73,16 @@ describePostgres(NEWEST, 'a Postgres table that the store did not make', (server
     },
   )
 
+  test('one whose columns have defaults works, since a new key never takes them', async () => {
+    const table = newTable()
+    await query(
+      server,
+      `CREATE TABLE ${table} (key text PRIMARY KEY, value bytea DEFAULT '', expires_at bigint DEFAULT 0)`,
+    )
+    const limiter = limiterOn(storeOn(poolOn(server), { table }), { limit: 3, ...YEARLY })
+    expect([passed(await times(8, (i) => limiter.consume(i % 2))), limiter.codes()]).toEqual([6, []])
+  })
+
   test("one with the store's very columns keeps the rows that are not the store's", async () => {
     const table = newTable()
     await query(

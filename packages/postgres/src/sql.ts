@@ -98,7 +98,8 @@ export class Statements {
       SET LOCAL enable_seqscan = off;
       SET LOCAL idle_in_transaction_session_timeout = ${this.stallMs};
       ${onLinux ? `SET LOCAL tcp_user_timeout = ${this.stallMs};` : ''}
-      INSERT INTO ${this.table} (key) SELECT unnest(${list}) ON CONFLICT (key) DO UPDATE SET value = NULL WHERE false;
+      INSERT INTO ${this.table} (key, value) SELECT unnest(${list}), NULL
+      ON CONFLICT (key) DO UPDATE SET value = NULL WHERE false;
       SELECT string_agg(${VALUE}, ' ' ORDER BY key COLLATE "C") AS stored, ${CONDITIONS}
       FROM ${this.table} WHERE key = ANY (${list})`
   }
