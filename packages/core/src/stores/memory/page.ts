@@ -36,7 +36,7 @@ export class Page {
     return this.words[row * ROW_WORDS + HASH]!
   }
 
-  /** The slot of the next key in this one's hash chain. */
+  /** The position of the next key in this one's hash chain. */
   next(row: number): number {
     return this.words[row * ROW_WORDS + NEXT]!
   }
@@ -67,8 +67,8 @@ export class Page {
     this.words[row * ROW_WORDS + HASH] = hash
   }
 
-  setNext(row: number, slot: number): void {
-    this.words[row * ROW_WORDS + NEXT] = slot
+  setNext(row: number, position: number): void {
+    this.words[row * ROW_WORDS + NEXT] = position
   }
 
   read(row: number, state: State): void {

@@ -11,7 +11,7 @@ import type { ConnectableStore, Store, StoreConnection, StoreContext } from '../
 import { Evictor } from './evictor.js'
 import { ROW_MASK } from './page.js'
 import { Sweeper } from './sweeper.js'
-import { Entry, NO_SLOT, Table } from './table.js'
+import { Entry, NO_POSITION, Table } from './table.js'
 
 export interface MemoryStoreOptions {
   /** The most keys to hold. A client counts once under each rule. Default 1,000,000. */
@@ -88,11 +88,11 @@ export class MemoryConnection implements StoreConnection {
     overrides: KeyOverrides | undefined,
   ): Receipt | undefined {
     const { table } = this
-    const slot = table.find(rule.index, key)
-    if (slot === NO_SLOT) return undefined
+    const position = table.find(rule.index, key)
+    if (position === NO_POSITION) return undefined
     const now = this.clock()
-    const page = table.pageOf(slot)
-    const row = slot & ROW_MASK
+    const page = table.pageOf(position)
+    const row = position & ROW_MASK
     if (page.bannedUntil(row) !== 0) return undefined
     const limits = overrides === undefined ? rule.fixed! : page.limitsUnder(overrides, rule, row, now)
     const count = this.entries[0]!
@@ -154,7 +154,7 @@ export class MemoryConnection implements StoreConnection {
     this.table.load(rule.index, key, entry)
     change(entry, now)
     if (entry.expiresAt !== 0) this.save(1, now)
-    else if (entry.slot !== NO_SLOT) this.table.remove(entry.slot)
+    else if (entry.position !== NO_POSITION) this.table.remove(entry.position)
   }
 
   private save(count: number, now: number): void {
@@ -163,7 +163,7 @@ export class MemoryConnection implements StoreConnection {
       const entry = this.entries[i]!
       // Removing an empty key now would move the call's other keys, so it is blanked, and swept later.
       if (entry.expiresAt === 0) entry.clear()
-      if (entry.slot !== NO_SLOT) this.table.update(entry)
+      if (entry.position !== NO_POSITION) this.table.update(entry)
       else missing = true
     }
     if (missing) this.insertMissing(count, now)
@@ -176,9 +176,9 @@ export class MemoryConnection implements StoreConnection {
     let crowded = false
     for (let i = 0; i < count; i++) {
       const entry = entries[i]!
-      if (entry.slot !== NO_SLOT || entry.expiresAt === 0) continue
-      const victim = table.size < maxKeys ? NO_SLOT : evictor.choose(now, entries, count)
-      if (victim === NO_SLOT) {
+      if (entry.position !== NO_POSITION || entry.expiresAt === 0) continue
+      const victim = table.size < maxKeys ? NO_POSITION : evictor.choose(now, entries, count)
+      if (victim === NO_POSITION) {
         table.append(entry)
         added++
       } else {

@@ -2,9 +2,9 @@ import { evictionRank } from '../../engine/eviction.js'
 import { State } from '../../engine/state.js'
 import { hashKey, randomSeed } from './hash.js'
 import { PAGE_BITS, PAGE_ROWS, Page, ROW_MASK } from './page.js'
-import { MOST_CACHED_SLOTS, SlotCache } from './slot-cache.js'
+import { MOST_CACHED_POSITIONS, PositionCache } from './position-cache.js'
 
-export const NO_SLOT = -1
+export const NO_POSITION = -1
 
 const LEAST_CHAINS = 256
 
@@ -12,7 +12,7 @@ const LEAST_CHAINS = 256
 export class Entry extends State {
   key = ''
   hash = 0
-  slot: number = NO_SLOT
+  position: number = NO_POSITION
 }
 
 /** V8 makes a substring of 13 characters or more a view, which would keep a whole header or body alive. */
@@ -21,7 +21,7 @@ function ownCopy(key: string): string {
 }
 
 /**
- * A hash table of states in typed arrays, its keys packed into slots 0 to `size` − 1.
+ * A hash table of states in typed arrays, its keys packed into positions 0 to `size` − 1.
  *
  * A `Map` of a million keys would take as much room again as the states, and would stall the event
  * loop each time it rehashed, which under a flood of new keys is often.
@@ -33,22 +33,22 @@ export class Table {
   private seed: Int32Array | undefined = undefined
   /** The hash of the key that was last searched for, which adding that key needs again. */
   private lastHash = 0
-  /** The first slot of each hash chain. */
-  private chains = new Int32Array(LEAST_CHAINS).fill(NO_SLOT)
+  /** The first position of each hash chain. */
+  private chains = new Int32Array(LEAST_CHAINS).fill(NO_POSITION)
   /** Only while the table is small. */
-  private cache: SlotCache | undefined = new SlotCache()
+  private cache: PositionCache | undefined = new PositionCache()
   private readonly moving = new State()
 
-  /** The slot of a key, or `NO_SLOT`. */
+  /** The position of a key, or `NO_POSITION`. */
   find(rule: number, key: string): number {
     return this.cache?.get(rule, key) ?? this.search(rule, key)
   }
 
   /** Fills `entry` with the state of a key, or with a blank one. */
   load(rule: number, key: string, entry: Entry): void {
-    entry.slot = this.find(rule, key)
-    if (entry.slot !== NO_SLOT) {
-      this.pageOf(entry.slot).read(entry.slot & ROW_MASK, entry)
+    entry.position = this.find(rule, key)
+    if (entry.position !== NO_POSITION) {
+      this.pageOf(entry.position).read(entry.position & ROW_MASK, entry)
       return
     }
     entry.clear()
@@ -60,17 +60,17 @@ export class Table {
     this.seed ??= randomSeed()
     const hash = hashKey(this.seed, rule, key)
     this.lastHash = hash
-    let slot = this.chains[hash & (this.chains.length - 1)]!
-    while (slot !== NO_SLOT) {
-      const page = this.pageOf(slot)
-      const row = slot & ROW_MASK
+    let position = this.chains[hash & (this.chains.length - 1)]!
+    while (position !== NO_POSITION) {
+      const page = this.pageOf(position)
+      const row = position & ROW_MASK
       if (page.hash(row) === hash && page.keys[row] === key) {
-        this.cache?.add(rule, page.keys[row]!, slot)
-        return slot
+        this.cache?.add(rule, page.keys[row]!, position)
+        return position
       }
-      slot = page.next(row)
+      position = page.next(row)
     }
-    return NO_SLOT
+    return NO_POSITION
   }
 
   clear(): void {
@@ -79,38 +79,38 @@ export class Table {
     this.rechain(LEAST_CHAINS)
   }
 
-  /** Writes back an entry that has a slot. */
+  /** Writes back an entry that has a position. */
   update(entry: Entry): void {
-    this.pageOf(entry.slot).write(entry.slot & ROW_MASK, entry)
+    this.pageOf(entry.position).write(entry.position & ROW_MASK, entry)
   }
 
-  /** Adds a new entry in a slot of its own. */
+  /** Adds a new entry in a position of its own. */
   append(entry: Entry): void {
     if (this.size === this.chains.length) this.rechain(this.size * 2)
     if (this.size === this.pages.length * PAGE_ROWS) this.pages.push(new Page())
-    entry.slot = this.size++
-    this.place(entry.slot, ownCopy(entry.key), entry.hash, entry)
+    entry.position = this.size++
+    this.place(entry.position, ownCopy(entry.key), entry.hash, entry)
   }
 
   /** Adds a new entry in place of another key. No other key moves. */
-  replace(slot: number, entry: Entry): void {
-    this.unlink(slot)
-    entry.slot = slot
-    this.place(slot, ownCopy(entry.key), entry.hash, entry)
+  replace(position: number, entry: Entry): void {
+    this.unlink(position)
+    entry.position = position
+    this.place(position, ownCopy(entry.key), entry.hash, entry)
   }
 
-  /** Drops a key, and moves the last one into its slot. */
-  remove(slot: number): void {
+  /** Drops a key, and moves the last one into its position. */
+  remove(position: number): void {
     const { moving } = this
     const last = this.size - 1
     const page = this.pageOf(last)
     const row = last & ROW_MASK
-    this.unlink(slot)
-    if (slot !== last) {
+    this.unlink(position)
+    if (position !== last) {
       this.unlink(last)
       page.read(row, moving)
       moving.expiresAt = page.expiresAt(row)
-      this.place(slot, page.keys[row]!, page.hash(row), moving)
+      this.place(position, page.keys[row]!, page.hash(row), moving)
     }
     moving.clear()
     page.write(row, moving)
@@ -123,55 +123,55 @@ export class Table {
       this.rechain(this.chains.length / 4)
   }
 
-  expiresAt(slot: number): number {
-    return this.pageOf(slot).expiresAt(slot & ROW_MASK)
+  expiresAt(position: number): number {
+    return this.pageOf(position).expiresAt(position & ROW_MASK)
   }
 
-  rank(slot: number, now: number): number {
-    const page = this.pageOf(slot)
-    const row = slot & ROW_MASK
+  rank(position: number, now: number): number {
+    const page = this.pageOf(position)
+    const row = position & ROW_MASK
     return evictionRank(page.evictionPriority(row), page.expiresAt(row), page.bannedUntil(row), now)
   }
 
-  pageOf(slot: number): Page {
-    return this.pages[slot >> PAGE_BITS]!
+  pageOf(position: number): Page {
+    return this.pages[position >> PAGE_BITS]!
   }
 
-  private place(slot: number, key: string, hash: number, state: State): void {
-    const page = this.pageOf(slot)
-    page.setKey(slot & ROW_MASK, key, hash)
-    page.write(slot & ROW_MASK, state)
-    this.link(slot)
+  private place(position: number, key: string, hash: number, state: State): void {
+    const page = this.pageOf(position)
+    page.setKey(position & ROW_MASK, key, hash)
+    page.write(position & ROW_MASK, state)
+    this.link(position)
   }
 
-  private link(slot: number): void {
-    const page = this.pageOf(slot)
-    const chain = page.hash(slot & ROW_MASK) & (this.chains.length - 1)
-    page.setNext(slot & ROW_MASK, this.chains[chain]!)
-    this.chains[chain] = slot
+  private link(position: number): void {
+    const page = this.pageOf(position)
+    const chain = page.hash(position & ROW_MASK) & (this.chains.length - 1)
+    page.setNext(position & ROW_MASK, this.chains[chain]!)
+    this.chains[chain] = position
   }
 
-  private unlink(slot: number): void {
-    const page = this.pageOf(slot)
-    this.cache?.drop(page.keys[slot & ROW_MASK]!, slot)
-    const chain = page.hash(slot & ROW_MASK) & (this.chains.length - 1)
-    const next = page.next(slot & ROW_MASK)
+  private unlink(position: number): void {
+    const page = this.pageOf(position)
+    this.cache?.drop(page.keys[position & ROW_MASK]!, position)
+    const chain = page.hash(position & ROW_MASK) & (this.chains.length - 1)
+    const next = page.next(position & ROW_MASK)
     let before = this.chains[chain]!
-    if (before === slot) {
+    if (before === position) {
       this.chains[chain] = next
       return
     }
-    while (this.nextOf(before) !== slot) before = this.nextOf(before)
+    while (this.nextOf(before) !== position) before = this.nextOf(before)
     this.pageOf(before).setNext(before & ROW_MASK, next)
   }
 
-  private nextOf(slot: number): number {
-    return this.pageOf(slot).next(slot & ROW_MASK)
+  private nextOf(position: number): number {
+    return this.pageOf(position).next(position & ROW_MASK)
   }
 
   private rechain(length: number): void {
-    this.cache = length <= MOST_CACHED_SLOTS ? new SlotCache() : undefined
-    this.chains = new Int32Array(length).fill(NO_SLOT)
-    for (let slot = 0; slot < this.size; slot++) this.link(slot)
+    this.cache = length <= MOST_CACHED_POSITIONS ? new PositionCache() : undefined
+    this.chains = new Int32Array(length).fill(NO_POSITION)
+    for (let position = 0; position < this.size; position++) this.link(position)
   }
 }
