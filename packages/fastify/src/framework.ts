@@ -3,6 +3,10 @@ import type { Decision } from '@weirkit/core'
 import type { RawRequest, RawResponse, SendingFramework } from '@weirkit/http/node'
 import { fillRoute } from './route-path.js'
 
+const HOOKS = ['onRequest', 'preValidation', 'preHandler', 'handler'] as const
+
+export type Hook = (typeof HOOKS)[number]
+
 /** A route's `config` option, to which Fastify adds the route's URL. A 404 has none. */
 interface RouteConfig {
   readonly url?: string
@@ -32,7 +36,7 @@ export function routeConfigOf(request: FastifyRequest): RouteConfig {
 }
 
 export const fastifyFramework: SendingFramework<FastifyRequest, FastifyReply> = {
-  hooks: ['onRequest', 'preValidation', 'preHandler', 'handler'],
+  hooks: HOOKS,
   lowersHeaderNames: true,
   proxyAdvice: "set Fastify's `trustProxy` to the addresses of your proxies",
   rawRequest: (request) => request.raw,

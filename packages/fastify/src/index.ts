@@ -4,7 +4,6 @@ import { optionError, plainObject } from '@weirkit/core/internal/options'
 import {
   asError,
   type Controls,
-  type Hook,
   type HttpOptions,
   pathsBelow,
   type RequestContext,
@@ -14,7 +13,7 @@ import {
 import { type Action, CONTEXT, closeIfUpgradeFails, NodeLimiter } from '@weirkit/http/node'
 import type { FastifyInstance, FastifyPluginAsync, FastifyReply, FastifyRequest } from 'fastify'
 import fastifyPlugin from 'fastify-plugin'
-import { fastifyFramework, routeConfigOf } from './framework.js'
+import { fastifyFramework, type Hook, routeConfigOf } from './framework.js'
 import { appender } from './last-hook.js'
 import { RouteConfigs } from './route-configs.js'
 

@@ -28,8 +28,6 @@ export type Count<Request, Response> =
 
 export type Dialect = 'draft-6' | 'draft-7' | 'draft-8' | 'legacy'
 
-export type Hook = 'onRequest' | 'preValidation' | 'preHandler' | 'handler'
-
 interface Charging<Request, Response> {
   /** Default: the `x-user-id` header with an address ceiling of 10, else the address. */
   key?: Key<Request> | undefined

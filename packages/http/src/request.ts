@@ -1,9 +1,7 @@
-import type { Hook } from './options.js'
-
 /** How to read one framework's requests. This is all that the HTTP layer knows of a framework. */
 export interface RequestReader<Request> {
   /** The values that its `hook` option takes, earliest first. Without them it has no such option. */
-  readonly hooks?: readonly Hook[]
+  readonly hooks?: readonly string[]
   /** Set where time is not real, so that `maxWait` is ignored. */
   readonly neverHolds?: boolean
   /** How to tell it of a proxy, for a warning. */

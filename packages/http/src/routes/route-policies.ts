@@ -14,7 +14,6 @@ import {
   show,
 } from '@weirkit/core/internal/options'
 import { HTTP_ADVICE, HTTP_RULE_OPTIONS, ROUTE_OPTIONS } from '../known-options.js'
-import type { Hook } from '../options.js'
 import type { RequestReader, Subject } from '../request.js'
 import { higherOf, type RequestCost } from './cost.js'
 import { overridingMethods } from './method-override.js'
@@ -33,7 +32,7 @@ export class RoutePolicies<Request> {
   overridesCosts = false
   /** Whether `shadow: true` stands at the top, where users take it to cover routes too. */
   private readonly shadowsAppWide: boolean
-  private readonly hooks: readonly Hook[]
+  private readonly hooks: readonly string[]
   private readonly inherited: Inherited<Request>
   private readonly table: RouteTable<RoutePolicy<Request>> | undefined
 
@@ -43,9 +42,10 @@ export class RoutePolicies<Request> {
     private readonly rules: RouteRules<Request>,
     private readonly core: LimiterCore<Subject<Request>>,
   ) {
-    const { cost = 1, hook = 'onRequest', maxWait = 0, routes = {} } = options
+    this.hooks = reader.hooks ?? ['only']
+    const firstHook = this.hooks[0]!
+    const { cost = 1, hook = firstHook, maxWait = 0, routes = {} } = options
     this.shadowsAppWide = options.shadow === true
-    this.hooks = reader.hooks ?? ['onRequest']
     this.inherited = rules.inherit(options, '')
     const own = declaredRules(options, '', core.name, HTTP_RULE_OPTIONS, HTTP_ADVICE).map((rule) =>
       rules.compile(rule, this.inherited),
@@ -57,7 +57,7 @@ export class RoutePolicies<Request> {
       oneOf(hook, this.hooks, 'hook'),
       this.maxWaitMsOf(maxWait, 'maxWait'),
     )
-    this.exempt = new RoutePolicy(core, [], { upFront: 0 }, 'onRequest', 0)
+    this.exempt = new RoutePolicy(core, [], { upFront: 0 }, firstHook, 0)
 
     const entries = plainObject(
       routes,
@@ -180,7 +180,11 @@ export class RoutePolicies<Request> {
   }
 
   /** Adds an entry that matches only loosely: its rules apply, and it can only raise the cost. */
-  tighten(policy: RoutePolicy<Request>, entry: RoutePolicy<Request>, fixedHook?: Hook): RoutePolicy<Request> {
+  tighten(
+    policy: RoutePolicy<Request>,
+    entry: RoutePolicy<Request>,
+    fixedHook?: string,
+  ): RoutePolicy<Request> {
     if (entry.exempt || entry === policy) return policy
     if (policy.exempt) return entry
     // Two routes may share a count by name, and a call can check that count only once.

@@ -1,5 +1,4 @@
 import type { CompiledRule, LimiterCore, Policy } from '@weirkit/core/internal'
-import type { Hook } from '../options.js'
 import type { Subject } from '../request.js'
 import type { RequestCost } from './cost.js'
 
@@ -63,7 +62,7 @@ export class RoutePolicy<Request> {
     core: LimiterCore<Subject<Request>>,
     readonly rules: readonly RouteRule<Request>[],
     readonly cost: RequestCost<Request>,
-    readonly hook: Hook,
+    readonly hook: string,
     readonly maxWaitMs: number,
   ) {
     const costs = rules.map((rule) => rule.cost ?? cost)
