@@ -17,9 +17,9 @@ let draftView = new DataView(draft.buffer)
 
 export function encode(state: StoredState): Uint8Array {
   const { at, used, carry, limit, generation, bannedUntil, strikes, log, leases } = state
-  // In a log, `carry` is where the entries start that still count. Only those are kept.
+  // Of a log, only the entries that still count are kept, so it starts at 0.
   const numbers = [at, used, log === undefined ? carry : 0, limit, generation, bannedUntil, strikes]
-  if (log !== undefined) for (let i = carry; i < log.length; i++) numbers.push(log[i]!)
+  if (log !== undefined) for (let i = state.logStart; i < log.length; i++) numbers.push(log[i]!)
   for (const lease of leases) numbers.push(lease.endsAt, lease.amount, lease.storeId, lease.leaseId)
 
   const length = FORMAT_BYTES + numbers.length * NUMBER_BYTES

@@ -7,7 +7,7 @@ export class State {
   at = 0
   /** The amount that counts against the limit. */
   used = 0
-  /** A second number that each algorithm defines for itself. */
+  /** What `used` leaves over: a sliding window's previous total, or a bucket's undrained fraction. */
   carry = 0
   /** The limit at the last call: buckets drain at that rate until the next. */
   limit = 0
@@ -23,6 +23,15 @@ export class State {
   expiresAt = 0
   /** How much a full store should want to keep the key: see `eviction.ts`. */
   evictionPriority = 0
+
+  /** Where the entries of `log` start that still count. A log has nothing to carry, so stores keep this in its place. */
+  get logStart(): number {
+    return this.carry
+  }
+
+  set logStart(index: number) {
+    this.carry = index
+  }
 
   clearCount(): void {
     this.used = 0

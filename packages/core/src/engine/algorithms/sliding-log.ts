@@ -11,7 +11,7 @@ const NO_ENTRIES: readonly number[] = []
 
 /**
  * Spent is the sum of the charges made at times t with now < t + window.
- * `state.used` is that sum. `state.carry` is the index of the oldest entry that still counts: passing
+ * `state.used` is that sum. `state.logStart` is the index of the oldest entry that still counts: passing
  * time only moves it, so a peek leaves the log as it was.
  */
 export class SlidingLog implements Algorithm {
@@ -19,9 +19,9 @@ export class SlidingLog implements Algorithm {
 
   advance(state: State, now: number): void {
     const log = state.log ?? NO_ENTRIES
-    while (state.carry < log.length && log[state.carry]! + this.windowMs <= now) {
-      state.used -= log[state.carry + 1]!
-      state.carry += ENTRY
+    while (state.logStart < log.length && log[state.logStart]! + this.windowMs <= now) {
+      state.used -= log[state.logStart + 1]!
+      state.logStart += ENTRY
     }
   }
 
@@ -38,9 +38,9 @@ export class SlidingLog implements Algorithm {
       log[log.length - 1]! += amount
     } else {
       // Cutting off old entries only once they are half the log keeps a charge O(1) on average.
-      if (state.carry * 2 >= log.length) {
-        log.splice(0, state.carry)
-        state.carry = 0
+      if (state.logStart * 2 >= log.length) {
+        log.splice(0, state.logStart)
+        state.logStart = 0
       }
       log.push(state.at, amount)
     }
@@ -49,7 +49,7 @@ export class SlidingLog implements Algorithm {
   refund(state: State, amount: number, chargedAt: number): void {
     const log = state.log ?? []
     // A binary search for the first entry that is not older than the charge.
-    let index = state.carry
+    let index = state.logStart
     for (let end = log.length; index < end; ) {
       const middle = index + Math.floor((end - index) / ENTRY / 2) * ENTRY
       if (log[middle]! < chargedAt) index = middle + ENTRY
@@ -61,14 +61,14 @@ export class SlidingLog implements Algorithm {
     state.used -= returned
     log[index + 1]! -= returned
     if (log[index + 1] !== 0) return
-    if (index === state.carry) state.carry += ENTRY
+    if (index === state.logStart) state.logStart += ENTRY
     else log.splice(index, ENTRY)
   }
 
   readyAt(state: State, amount: number): number {
     const log = state.log ?? NO_ENTRIES
-    const end = Math.min(state.carry + MAX_ENTRIES_READ * ENTRY, log.length)
-    for (let index = state.carry, left = state.used; index < end; index += ENTRY) {
+    const end = Math.min(state.logStart + MAX_ENTRIES_READ * ENTRY, log.length)
+    for (let index = state.logStart, left = state.used; index < end; index += ENTRY) {
       left -= log[index + 1]!
       if (left <= amount) return log[index]! + this.windowMs
     }
@@ -76,7 +76,7 @@ export class SlidingLog implements Algorithm {
   }
 
   resetAt(state: State): number {
-    return state.used === 0 ? state.at : state.log![state.carry]! + this.windowMs
+    return state.used === 0 ? state.at : state.log![state.logStart]! + this.windowMs
   }
 
   emptyAt(state: State): number {
