@@ -1,4 +1,5 @@
 import { LimiterDecision } from '../decision.js'
+import { SLOT_RETRY_MS } from '../engine/algorithms/concurrency.js'
 import { type Check, isBanCheck, refuses } from '../engine/check.js'
 import type { LimiterCore, RefundListener } from '../limiter-core.js'
 import { CallbackCache } from '../rules/callback-cache.js'
@@ -14,15 +15,12 @@ import { answerOf, questionOf } from './pacing.js'
 import { RemoteAsk } from './remote-ask.js'
 import { recordRefusals, reserve } from './reservations.js'
 import { Roster } from './roster.js'
+import { SlotSharing, slotPollMs } from './slot-sharing.js'
 import { setWaitTimer } from './wait-timers.js'
 import type { Waiter } from './waiter.js'
 
 function neverFits({ cost, capacity, rule }: Check): boolean {
   return cost > capacity && !rule.shadow
-}
-
-function retryMsOf(asked: readonly Check[]): number {
-  return asked.reduce((most, check) => (refuses(check) ? Math.max(most, check.retryAfterMs) : most), 0)
 }
 
 /**
@@ -35,6 +33,7 @@ export class Scheduler<S> implements RefundListener {
   private readonly asks = new Set<RemoteAsk<S>>()
   private readonly toWake: Member[] = []
   private readonly watcher: OverrideWatcher<S> | undefined
+  private readonly sharing: SlotSharing | undefined
   private calls = 0
   private serving = false
 
@@ -44,6 +43,7 @@ export class Scheduler<S> implements RefundListener {
   ) {
     this.roster = new Roster(core, this.lines, maxWaiting, (waiters, reason) => this.cancel(waiters, reason))
     core.scheduler = this
+    this.sharing = core.store.remote ? new SlotSharing() : undefined
     this.watcher =
       core.overrides && new OverrideWatcher(core.overrides, this.roster, () => this.restartOutdated())
   }
@@ -92,6 +92,7 @@ export class Scheduler<S> implements RefundListener {
   }
 
   refunded(rule: CompiledRule, key: string): void {
+    this.sharing?.released(rule, key)
     if (this.lines.empty) return
     this.reopen(this.lines.find(rule, key, false))
     this.reopen(this.lines.find(rule, key, true))
@@ -246,15 +247,37 @@ export class Scheduler<S> implements RefundListener {
     }
     this.lines.unpark(waiter)
     waiter.stopTimer()
-    waiter.state = 'asking'
     const asked = questionOf(waiter)
     try {
+      if (this.holdsBack(waiter, asked)) return
+      waiter.state = 'asking'
       const answered = asked.length === 0 ? undefined : this.core.store.decide(asked, asked.every(isBanCheck))
       if (answered === undefined) this.hear(waiter, asked, false)
       else this.hearLater(waiter, asked, answered)
     } catch (error) {
       this.roster.fail(waiter, error)
     }
+  }
+
+  /** Puts a call to sleep, in place of asking, while the slot that it would take is left to other processes. */
+  private holdsBack(waiter: Waiter<S>, asked: readonly Check[]): boolean {
+    if (this.sharing === undefined || waiter.asksAtOnce || asked.some(neverFits)) return false
+    for (const [index, check] of asked.entries()) {
+      const line = waiter.group!.lines[index]
+      const holdMs = line === undefined ? 0 : this.sharing.holdBackMs(check)
+      if (line === undefined || holdMs === 0 || holdMs >= waiter.timeLeftMs) continue
+      if (line.reservation?.waiter !== waiter) {
+        // A call that waits for another rule must not come to reserve this one.
+        if (waiter.state === 'sleeping') continue
+        check.reason = 'limit'
+        check.decidedAt = this.core.clock()
+        check.retryAfterMs = SLOT_RETRY_MS
+        recordRefusals(waiter, asked, false)
+      }
+      if (this.roster.count(waiter, line)) this.sleep(waiter, holdMs)
+      return true
+    }
+    return false
   }
 
   private async hearLater(
@@ -278,6 +301,7 @@ export class Scheduler<S> implements RefundListener {
 
   /** @param isOutdated whether something was given back while the store was answering */
   private hear(waiter: Waiter<S>, asked: readonly Check[], isOutdated: boolean): void {
+    this.sharing?.heard(asked)
     if (!asked.some(refuses)) {
       this.roster.admit(waiter, asked)
       return
@@ -301,9 +325,17 @@ export class Scheduler<S> implements RefundListener {
       this.roster.giveUp(waiter, waiter.counted && timeLeftMs <= 0 ? 'timeout' : 'too-long', checks)
     } else if (taken !== undefined) this.park(waiter, taken.line)
     else if (this.roster.count(waiter, longest.line, checks)) {
-      this.sleep(waiter, Math.min(retryMsOf(asked), RECHECK_MS))
+      this.sleep(waiter, Math.min(this.retryMsOf(waiter, asked), RECHECK_MS))
       if (isOutdated) this.wakeSoon(waiter)
     }
+  }
+
+  private retryMsOf(waiter: Waiter<S>, asked: readonly Check[]): number {
+    return asked.reduce((most, check, index) => {
+      if (!refuses(check)) return most
+      const polls = this.sharing && check.rule.holdsSlots && check.reason === 'limit' && !check.degraded
+      return Math.max(most, polls ? slotPollMs(waiter.group!.lines[index]!.peers.size) : check.retryAfterMs)
+    }, 0)
   }
 
   private sleep(waiter: Waiter<S>, sleepMs: number): void {

@@ -1,0 +1,69 @@
+import { expect, test } from 'vitest'
+import { inFull } from '../matrix.ts'
+import { elapsed, logged, pass, seeded, useFakeTime, watchedStore } from './rig.ts'
+
+useFakeTime()
+
+/** Limiters on one remote store, as separate processes have them. */
+function fleet(limit, latencyMs = 1) {
+  const store = watchedStore(() => latencyMs)
+  return { store, join: () => logged({ store, name: 'jobs', algorithm: 'concurrency', limit }) }
+}
+
+/** Keeps `calls` calls running or waiting until the limiter is closed. */
+function keepBusy({ limiter }, calls, jobMs) {
+  const done = { jobs: 0, busyMs: 0 }
+  async function job() {
+    const ms = jobMs()
+    done.jobs++
+    done.busyMs += ms
+    await new Promise((resolve) => setTimeout(resolve, ms))
+  }
+  const next = () => limiter.run('k', job).then(next, () => {})
+  for (let i = 0; i < calls; i++) next()
+  return done
+}
+
+const varied =
+  (random = seeded(1)) =>
+  () =>
+    200 + Math.floor(200 * random())
+
+test.each([
+  ['a long queue', 4, 50, varied(), 3500],
+  ['jobs that all end together', 4, 50, () => 300, 3500],
+  ['just as many loops as slots', 4, 4, varied(), 3500],
+  ['many slots', 20, 50, varied(), 1200],
+  ['the only slot', 1, 50, varied(), 11_000],
+])('a process with %s leaves one to another process', async (_, limit, calls, jobMs, withinMs) => {
+  const { join } = fleet(limit)
+  keepBusy(join(), calls, jobMs)
+  const { limiter } = join()
+  for (let i = 0; i < 3; i++) {
+    await pass(1050)
+    const waited = limiter.run('k', () => 'ran', { maxWait: withinMs }).catch(({ code }) => code)
+    await pass(withinMs + 10)
+    expect(await waited).toBe('ran')
+  }
+})
+
+test.each([1, 4, ...inFull(20)])(
+  'a process that is alone keeps %i slots busy, and asks little',
+  async (limit) => {
+    const { store, join } = fleet(limit, 0)
+    const done = keepBusy(join(), 50, varied())
+    await pass(30_000)
+    expect(done.busyMs / (limit * elapsed())).toBeGreaterThan(0.98)
+    expect(store.decisions / done.jobs).toBeLessThan(5)
+  },
+)
+
+test('calls that wait for slots under many keys ask less often', async () => {
+  const { store, join } = fleet(1, 0)
+  const { call } = join()
+  for (let i = 0; i < 400; i++) call(i, `key ${i % 200}`)
+  await pass(500)
+  const before = store.decisions
+  await pass(1000)
+  expect(store.decisions - before).toBeLessThanOrEqual(1000)
+})
