@@ -5,9 +5,9 @@ import { elapsed, logged, pass, seeded, useFakeTime, watchedStore } from './rig.
 useFakeTime()
 
 /** Limiters on one remote store, as separate processes have them. */
-function fleet(limit, latencyMs = 1) {
+function fleet(limit, latencyMs = 1, options = {}) {
   const store = watchedStore(() => latencyMs)
-  return { store, join: () => logged({ store, name: 'jobs', algorithm: 'concurrency', limit }) }
+  return { store, join: () => logged({ store, name: 'jobs', algorithm: 'concurrency', limit, ...options }) }
 }
 
 /** Keeps `calls` calls running or waiting until the limiter is closed. */
@@ -57,6 +57,30 @@ test.each([1, 4, ...inFull(20)])(
     expect(store.decisions / done.jobs).toBeLessThan(5)
   },
 )
+
+test.each([
+  ['no time to wait', { maxWait: 100 }],
+  ['no place in the queue', { maxWaiting: 1 }],
+])('a call with %s takes a slot that is left to other processes', async (_, options) => {
+  const member = fleet(1, 0, options).join()
+  await member.call('runs', 'another key')
+  member.call('waits', 'another key')
+  const done = keepBusy(member, 1, () => 100)
+  await pass(12_050)
+  expect(done.jobs).toBe(121)
+})
+
+test('calls keep their priority while a slot is left to other processes', async () => {
+  const { log, call } = fleet(1, 0).join()
+  const first = await call('first')
+  call('low')
+  await pass(10_000)
+  await first.release()
+  await pass(50)
+  call('high', 'k', { priority: 1 })
+  await pass(500)
+  expect(log.slice(1)).toEqual([['high', 10_150]])
+})
 
 test('calls that wait for slots under many keys ask less often', async () => {
   const { store, join } = fleet(1, 0)

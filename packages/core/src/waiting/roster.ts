@@ -38,6 +38,10 @@ export class Roster<S> {
     return this.waiters.length
   }
 
+  get isFull(): boolean {
+    return this.waiting >= this.maxWaiting
+  }
+
   get isOverloaded(): boolean {
     return this.size >= this.maxWaiting + MAX_UNANSWERED
   }
@@ -62,11 +66,7 @@ export class Roster<S> {
     const group = waiter.group!
     const isLate =
       deadlineAt !== undefined && Math.max(earliestStart(waiter, line), Date.now() + 1) > deadlineAt
-    if (
-      isLate ||
-      this.waiting >= this.maxWaiting ||
-      waiter.startWaiting?.(checks[group.lines.indexOf(line)]!) === false
-    ) {
+    if (isLate || this.isFull || waiter.startWaiting?.(checks[group.lines.indexOf(line)]!) === false) {
       this.giveUp(waiter, isLate ? 'too-long' : 'full', grounds)
       return false
     }

@@ -106,6 +106,13 @@ export class Scheduler<S> implements RefundListener {
     return pending.length === 0 ? undefined : Promise.all(pending)
   }
 
+  /** Brings every call's deadline forward to now. One that nothing has refused yet still gets its answer. */
+  expireAll(): void {
+    const waiters = this.roster.all()
+    for (const waiter of waiters) waiter.deadlineAt = Date.now()
+    for (const waiter of waiters) this.expire(waiter)
+  }
+
   private reopen(line: Line | undefined): void {
     if (line === undefined) return
     line.refunds++
@@ -262,6 +269,8 @@ export class Scheduler<S> implements RefundListener {
   /** Puts a call to sleep, in place of asking, while the slot that it would take is left to other processes. */
   private holdsBack(waiter: Waiter<S>, asked: readonly Check[]): boolean {
     if (this.sharing === undefined || waiter.asksAtOnce || asked.some(neverFits)) return false
+    // A call that can't wait for the slot takes it, whether it lacks a place in the queue or the time.
+    if (!waiter.counted && this.roster.isFull) return false
     for (const [index, check] of asked.entries()) {
       const line = waiter.group!.lines[index]
       const holdMs = line === undefined ? 0 : this.sharing.holdBackMs(check)
