@@ -1,6 +1,6 @@
 import Fastify from 'fastify'
 import supertest from 'supertest'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { rateLimit } from 'weirkit/fastify'
 import { adapterSuite } from './adapter-suite.ts'
 import { fastifyDriver } from './drivers/fastify.ts'
@@ -134,3 +134,36 @@ test('a respond function that throws gives a 500', async () => {
   const app = Fastify().register(rateLimit, { limit: 0, respond: () => JSON.parse('') })
   await (await clientOf(app.get('/', decision))).get('/').expect(500)
 })
+
+// Earlier releases have no `preClose` hook.
+test.skipIf(/^4\.(\d|1[0-5])\./.test(version))(
+  'closing the app refuses held requests, and still decides those in flight',
+  async () => {
+    const app = Fastify()
+    const rule = { algorithm: 'sliding-log', limit: 2, window: '1h', maxWait: '2h', hook: 'preHandler' }
+    let arrived = 0
+    let goOn: () => void
+    const gate = new Promise<void>((resolve) => {
+      goOn = resolve
+    })
+    app.addHook('preValidation', async (request) => {
+      arrived++
+      if (request.url === '/slow') await gate
+    })
+    await app.register(rateLimit, { ...rule, key: (request) => request.headers.user })
+    const url = await app.get('/*', decision).listen({ port: 0, host: '127.0.0.1' })
+    const get = (path, user) =>
+      supertest(url)
+        .get(path)
+        .set({ user })
+        .then(({ status }) => status)
+    expect([await get('/', 'spent'), await get('/', 'spent')]).toEqual([200, 200])
+    const [held, ...inFlight] = [get('/', 'spent'), get('/slow', 'spent'), get('/slow', 'new')]
+    await vi.waitUntil(() => arrived === 5)
+    const closed = app.close()
+    expect(await held).toBe(429)
+    goOn()
+    expect(await Promise.all(inFlight)).toEqual([429, 200])
+    await closed
+  },
+)

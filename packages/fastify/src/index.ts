@@ -22,6 +22,9 @@ export type { RateLimitError } from '@weirkit/http'
 type Handler = [request: FastifyRequest, reply: FastifyReply]
 type Done = (error?: Error) => void
 
+/** Fastify has the `preClose` hook from 4.16. */
+const WITHOUT_PRE_CLOSE = /^4\.(\d|1[0-5])\./
+
 interface HookOption {
   /** When the limiter runs: later, to see the parsed body or the user. Default `'onRequest'`. */
   hook?: Hook | undefined
@@ -160,6 +163,8 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
     if (hook === 'preHandler' || (hook === 'handler' && !runLast(request))) decide(context!, reply, done)
     else done()
   })
+  // `onClose` runs only once every request has ended, so by itself it would wait for those that are held.
+  if (!WITHOUT_PRE_CLOSE.test(app.version)) app.addHook('preClose', async () => limiter.http.stopHolding())
   app.addHook('onClose', controls.close)
 }
 

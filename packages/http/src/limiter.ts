@@ -43,6 +43,7 @@ export class HttpLimiter<Request> {
   private readonly skip: ((request: Request) => unknown) | undefined
   private readonly jitterMs: number
   private readonly maxWaiting: number
+  private holds = true
   private held: HeldRequests<Request> | undefined = undefined
 
   static build<Request>(options: unknown, reader: RequestReader<Request>): HttpLimiter<Request> {
@@ -216,12 +217,18 @@ export class HttpLimiter<Request> {
       replaced?.settle(0).catch(ignore)
       return NO_LENGTH
     }
-    if (policy.maxWaitMs > 0 && !this.core.closed) return this.chargeOrHold(context)
+    if (policy.maxWaitMs > 0 && this.holds && !this.core.closed) return this.chargeOrHold(context)
     return andThen(
       this.core.decide(policy.corePolicy, context, undefined, 'consume', replaced),
       this.conclude,
       context,
     )
+  }
+
+  /** Refuses the requests that are held, and holds no more. Requests are still decided and settled. */
+  stopHolding(): void {
+    this.holds = false
+    this.held?.scheduler.expireAll()
   }
 
   private chargeOrHold(context: RequestContext<Request>): MaybePromise<Result> {
