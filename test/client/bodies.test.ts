@@ -167,3 +167,14 @@ test.each([
   const response = await fetch(...argumentsOf(url))
   expect([seen, bodies, await response.text()]).toEqual([['sent'], Array(attempts).fill('sent'), 'answer'])
 })
+
+test("a body can be read into the reader's own buffer, which frees its slot at the end", async () => {
+  const url = await startUpstream((_request, response) => response.end('abcde'))
+  const { fetch, isFree } = withOneSlot()
+  const reader = (await fetch(url)).body.getReader({ mode: 'byob' })
+  const read = async () => new TextDecoder().decode((await reader.read(new Uint8Array(3))).value)
+  expect(await read()).toBe('abc')
+  expect(await isFree()).toBe(false)
+  expect([await read(), await read()]).toEqual(['de', ''])
+  expect(await isFree()).toBe(true)
+})

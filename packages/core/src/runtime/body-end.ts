@@ -14,6 +14,8 @@ export function watchBody(
   onEnd: (delivered: boolean) => void,
   onDropped?: () => void,
 ): ReadableStream {
+  // Only a caller of `fetch` may bring a buffer of its own to read into, so a server is spared the test.
+  const ofBytes = onDropped !== undefined && isByteStream(body)
   const reader = body.getReader()
   const drop = () => {
     onDropped?.()
@@ -26,12 +28,13 @@ export function watchBody(
   }
   reader.closed.catch(cut)
 
-  async function pull(controller: ReadableStreamDefaultController) {
+  async function pull(controller: ReadableStreamDefaultController | ReadableByteStreamController) {
     clearTimeout(unread)
     const { done, value } = await reader.read()
     if (done) {
       onEnd(true)
       controller.close()
+      if ('byobRequest' in controller) controller.byobRequest?.respond(0)
     } else {
       controller.enqueue(value)
       if (onDropped !== undefined) unread = backgroundTimer(drop, unreadMs)
@@ -42,5 +45,18 @@ export function watchBody(
     return reader.cancel(reason)
   }
   // With no buffer, `pull` is called only when somebody really reads.
-  return new ReadableStream({ pull, cancel }, { highWaterMark: 0 })
+  const strategy = { highWaterMark: 0 }
+  return ofBytes
+    ? new ReadableStream({ type: 'bytes', pull, cancel }, strategy)
+    : new ReadableStream({ pull, cancel }, strategy)
+}
+
+/** A byte stream takes over the memory of each chunk, which is safe only if the chunks come from another. */
+function isByteStream(body: ReadableStream): boolean {
+  try {
+    body.getReader({ mode: 'byob' }).releaseLock()
+    return true
+  } catch {
+    return false
+  }
 }
