@@ -52,3 +52,45 @@ test('each rule that loses slots has a warning of its own', async () => {
   await wait(10_000)
   expect(warnings).toEqual(['WEIRKIT_STORE_DOWN', 'WEIRKIT_LEASE_LOST', 'WEIRKIT_LEASE_LOST'])
 })
+
+describe('in an outage', () => {
+  const passed = (decisions) => decisions.filter(({ allowed }) => allowed).length
+
+  function leasing(limit, settings = {}) {
+    const made = rig({ algorithm: 'concurrency', limit, lease: '10s' }, settings)
+    made.transport.leasesSlots = true
+    return made
+  }
+
+  test('a process counts the slots that it holds until it releases them', async () => {
+    const { calls, breakDown } = leasing(3)
+    const [first] = await calls(2)
+    await breakDown()
+    expect(passed(await calls(3))).toBe(1)
+    await wait(10_000)
+    expect(await calls(1)).toMatchObject([{ reason: 'limit', retryAfterMs: 1000 }])
+    await wait(30_000)
+    await first.release()
+    expect(passed(await calls(3))).toBe(1)
+  })
+
+  test('they count against its share only once what it heard is a lease old', async () => {
+    const { calls, breakDown } = leasing(8, { replicas: 4 })
+    await calls(3)
+    await breakDown()
+    const [early] = await calls(1)
+    await early.release()
+    await wait(10_000)
+    expect([early.allowed, passed(await calls(1))]).toEqual([true, 0])
+  })
+
+  test('slots that the store had lost before are not counted', async () => {
+    const { calls, breakDown, transport } = leasing(3)
+    await calls(2)
+    const run = transport.run.bind(transport)
+    transport.run = (command, batch) => run(Object.assign(command, { lost: true }), batch)
+    await wait(10_000)
+    await breakDown()
+    expect(passed(await calls(4))).toBe(3)
+  })
+})

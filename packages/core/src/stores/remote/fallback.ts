@@ -1,5 +1,5 @@
 import { SLOT_RETRY_MS } from '../../engine/algorithms/concurrency.js'
-import { type Check, copyAnswer, isBanCheck } from '../../engine/check.js'
+import { Check, copyAnswer, isBanCheck } from '../../engine/check.js'
 import { CompiledRule } from '../../rules/compiled-rule.js'
 import type { RuleSpec } from '../../rules/spec.js'
 import { ignore } from '../../runtime/promises.js'
@@ -14,6 +14,12 @@ const MAX_ROWS = 200_000
 
 /** The wait that a refusal as `'unavailable'` suggests. */
 const UNAVAILABLE_RETRY_MS = 1000
+
+/** The slots of one key that the store has granted to this process, and the time of the latest grant. */
+interface HeldSlots {
+  amount: number
+  grantedAt: number
+}
 
 /** The store's time, as far as one limiter can tell it. Windows then keep their edges in an outage. */
 class StoreClock {
@@ -37,6 +43,8 @@ export class Fallback {
   private readonly rules = new WeakMap<RuleSpec, { mirror: CompiledRule | undefined; tally: CompiledRule }>()
   /** For each check that was admitted here, the checks that hold its charge in the mirror and the tally. */
   private readonly charges = new WeakMap<Check, readonly Check[]>()
+  /** By rule and key. */
+  private readonly held = new Map<string, HeldSlots>()
   private readonly clocks = new WeakMap<() => number, StoreClock>()
   /** The clock of the limiter that called last, and the time of the answer that is being mirrored. */
   private clock = new StoreClock(() => 0)
@@ -69,6 +77,16 @@ export class Fallback {
     return mirror?.index ?? this.memory.open(spec)
   }
 
+  /** Notes a change by `delta` in the slots that this process holds in the store, which granted them to `check`. */
+  countHeld(check: Check, delta: number): void {
+    const id = idOf(check)
+    const held = this.held.get(id) ?? { amount: 0, grantedAt: 0 }
+    held.amount += delta
+    held.grantedAt = Math.max(held.grantedAt, check.decidedAt)
+    if (held.amount > 0) this.held.set(id, held)
+    else this.held.delete(id)
+  }
+
   /** Copies the store's answers into the mirror. */
   mirror(context: StoreContext, checks: readonly Check[]): void {
     if (context.whenDown !== 'local') return
@@ -97,6 +115,7 @@ export class Fallback {
     this.useClockOf(context)
     const { memory, replicas } = this
     const pairs: Check[] = []
+    const held: Check[] = []
     for (const check of checks) {
       // With a capacity of just its cost, a call too big for the share passes when nothing is spent.
       const leastCapacity = check.cost > check.capacity ? 0 : check.cost
@@ -104,8 +123,12 @@ export class Fallback {
         shareCheck(check, this.mirrorOf(check.rule), replicas, leastCapacity),
         shareCheck(check, this.rules.get(check.rule.spec)!.tally, replicas, leastCapacity),
       )
+      const charge = check.rule.holdsSlots && this.heldBeyondMirror(check)
+      if (charge) held.push(charge)
     }
+    for (const check of held) memory.decide([check], false)
     memory.decide(pairs, peek)
+    for (const check of held) memory.adjust([{ check, delta: -check.cost }])
     checks.forEach((check, index) => {
       const mirror = pairs[2 * index]!
       const tally = pairs[2 * index + 1]!
@@ -166,6 +189,18 @@ export class Fallback {
     this.memory.unban(this.mirrorOf(rule), key)
   }
 
+  /**
+   * The mirror has every slot for a lease after the latest grant, and then forgets them. From then on, this gives
+   * the charge for those that the process still holds, which the tally bears for the length of one decision.
+   */
+  private heldBeyondMirror(check: Check): Check | undefined {
+    const { spec } = check.rule
+    const held = this.held.get(idOf(check))
+    if (held === undefined || this.now() < held.grantedAt + spec.leaseMs) return undefined
+    const room = Number.MAX_SAFE_INTEGER
+    return new Check(this.rules.get(spec)!.tally, check.key, room, room, held.amount)
+  }
+
   private mirrorOf(rule: CompiledRule): CompiledRule {
     return rule.holdsSlots ? this.rules.get(rule.spec)!.mirror! : rule
   }
@@ -180,6 +215,10 @@ export class Fallback {
     this.clock = this.clocks.get(clock)!
     return this.clock
   }
+}
+
+function idOf({ rule, key }: Check): string {
+  return `${rule.index}:${key}`
 }
 
 /** Answers `check` from whichever of its two counts is stricter. */

@@ -2,6 +2,7 @@ import { blankCopy, type Check, copyAnswer } from '../../engine/check.js'
 import { ignore } from '../../runtime/promises.js'
 import { backgroundTimer, type Timer } from '../../runtime/timers.js'
 import type { Priority } from './batch.js'
+import type { Fallback } from './fallback.js'
 import type { StoreReporter } from './reporter.js'
 import type { LeaseCommand, Origin } from './transport.js'
 
@@ -41,6 +42,8 @@ export class LeaseRenewer {
   private timer: Timer | undefined = undefined
   private tickMs = Infinity
 
+  constructor(private readonly fallback: Fallback) {}
+
   newId(): number {
     return ++this.lastId
   }
@@ -58,6 +61,7 @@ export class LeaseRenewer {
       commandsInFlight: 0,
       warned: false,
     })
+    this.fallback.countHeld(check, check.cost)
     // Twice as often as a renewal is due, so that none is more than half a period late.
     const tickMs = Math.min(Math.ceil(check.rule.spec.leaseMs / RENEWALS_PER_LEASE / 2), LONGEST_TICK_MS)
     if (tickMs >= this.tickMs) return
@@ -71,6 +75,7 @@ export class LeaseRenewer {
     const lease = this.leases.get(leaseId)
     if (lease === undefined) return
     lease.amount += delta
+    this.fallback.countHeld(lease.check, delta)
     if (lease.amount > 0) lease.earlierAmounts.unshift(lease.amount)
     await this.send(lease, priority)
   }
@@ -98,7 +103,7 @@ export class LeaseRenewer {
       lease.failed = amount !== lease.amount
       if (lease.failed) return
       lease.confirmedAt = sentAt
-      if (command.lost || amount === 0) this.leases.delete(check.leaseId)
+      if (command.lost || amount === 0) this.delete(lease)
       if (command.lost && amount > 0) this.warn(lease)
     } catch (error) {
       lease.failed = true
@@ -106,6 +111,10 @@ export class LeaseRenewer {
     } finally {
       lease.commandsInFlight--
     }
+  }
+
+  private delete({ check, amount }: Lease): void {
+    if (this.leases.delete(check.leaseId) && amount > 0) this.fallback.countHeld(check, -amount)
   }
 
   private warn(lease: Lease): void {
@@ -126,7 +135,7 @@ export class LeaseRenewer {
       if (ageMs > leaseMs && (down || lease.failed)) {
         // The lease has run out, unless a renewal arrived whose reply did not. So a holder keeps trying.
         if (lease.amount > 0) this.warn(lease)
-        else if (ageMs > 2 * leaseMs) this.leases.delete(check.leaseId)
+        else if (ageMs > 2 * leaseMs) this.delete(lease)
       }
       if (!down && lease.commandsInFlight === 0) this.send(lease, 'background').catch(ignore)
     }

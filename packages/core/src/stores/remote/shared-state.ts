@@ -10,7 +10,7 @@ import type { Transport } from './transport.js'
 export class SharedState {
   readonly queue: BatchQueue
   readonly fallback: Fallback
-  readonly leases: LeaseRenewer = new LeaseRenewer()
+  readonly leases: LeaseRenewer
   readonly refusals: RefusalCache | undefined
   pendingDecisions = 0
   /** Whether every partition is up, and the epoch ms at which that last changed. */
@@ -26,6 +26,7 @@ export class SharedState {
   ) {
     this.queue = new BatchQueue(transport, timeoutMs, () => this.updateHealth())
     this.fallback = new Fallback(replicas)
+    this.leases = new LeaseRenewer(this.fallback)
     this.refusals = transport.cachesRefusals ? new RefusalCache() : undefined
   }
 
