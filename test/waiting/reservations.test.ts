@@ -85,6 +85,23 @@ describe.each([STORES[0], ...inFull(STORES[1])])('on %s', (_, makeStore) => {
     expect(log.slice(1)).toEqual(Array.from({ length: 50 }, (_, i) => [i + 1, (i + 1) * 100]))
   })
 
+  test.each([0, 5000])(
+    'users of a stuck organisation let a shared rule go that was full for %i ms, within as long again and 2 s',
+    async (fullMs) => {
+      const { call, timeOf } = setup([
+        { name: 'user', ...ONE_SLOT, key: (user) => user },
+        { name: 'organisation', ...ONE_SLOT, key: (user) => user[0] },
+        { name: 'shared', ...ONE_SLOT, limit: 2, key: () => 'all' },
+      ])
+      const [, other] = await Promise.all([call('a1', 'a1'), call('b1', 'b1')])
+      for (const user of ['a2', 'a3', 'c1']) call(user, user)
+      await pass(fullMs)
+      await other.release()
+      await pass(10_000)
+      expect(timeOf('c1')).toBeLessThanOrEqual(2 * fullMs + 2000)
+    },
+  )
+
   test('a call whose own limit is spent again while it waits for the shared rule lets that go', async () => {
     const { limiter, call, timeOf } = setup([
       { name: 'own', ...HOURLY, window: '10s', key: ([user]) => user },
