@@ -73,6 +73,23 @@ describePostgres(NEWEST, 'postgresStore', (server) => {
     expect(tables).toEqual([{ tablename: table.split('.')[1] }])
   })
 
+  test('`close` waits for settles and releases, so the pool may end after it', async () => {
+    const table = newTable()
+    const rules = [
+      { name: 'slots', algorithm: 'concurrency', limit: 1 },
+      { name: 'tokens', limit: 100, ...YEARLY },
+    ]
+    const pool = new pg.Pool(server.connection)
+    const limiter = limiterOn(storeOn(pool, { table }), { rules })
+    const decision = await limiter.consume('k', 50)
+    decision.settle(5)
+    decision.release()
+    await limiter.close()
+    await pool.end()
+    const usage = await limiterOn(storeOn(poolOn(server), { table }), { rules }).usage('k')
+    expect(usage.map(({ used }) => used)).toEqual([0, 5])
+  })
+
   test('a table may have the name by which an upsert knows its new row', () =>
     expectToLimit(poolOn(server), { table: 'excluded' }))
 

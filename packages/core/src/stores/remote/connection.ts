@@ -17,6 +17,8 @@ export class RemoteConnection implements StoreConnection {
   readonly remote = true
   readonly hashesKeys: boolean
   private readonly sender: Sender
+  /** The settles and releases that the store has yet to confirm. None of them rejects. */
+  private readonly unconfirmed = new Set<Promise<unknown>>()
 
   constructor(
     private readonly shared: SharedState,
@@ -54,7 +56,10 @@ export class RemoteConnection implements StoreConnection {
       const stored = check.degraded ? sender.lateCharges.get(check) : check
       return stored && sender.adjust(stored, delta, 'normal')
     })
-    const confirmed = Promise.all(confirmations).catch((error) => sender.reporter.settleLost(error))
+    const confirmed: Promise<unknown> = Promise.all(confirmations)
+      .catch((error) => sender.reporter.settleLost(error))
+      .finally(() => this.unconfirmed.delete(confirmed))
+    this.unconfirmed.add(confirmed)
     // This comes second because it throws if the user's clock does, and a call can't be settled again.
     for (const { check, delta } of adjustments) shared.fallback.adjust(context, check, delta)
     await confirmed
@@ -91,8 +96,10 @@ export class RemoteConnection implements StoreConnection {
     return { up: this.shared.up, since: this.shared.healthChangedAt }
   }
 
-  close(): void {
+  /** An adapter settles where the app can't await it, and the app may end its client as soon as this resolves. */
+  async close(): Promise<void> {
     this.shared.removeLimiter(this.sender.reporter)
+    await Promise.all(this.unconfirmed)
   }
 
   /** A reset, a ban or an unban has no meaning without the store, so its failure goes to the caller. */
