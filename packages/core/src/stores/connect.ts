@@ -13,7 +13,7 @@ export function parseStore(value: unknown = memoryStore()): ConnectableStore {
   throw invalidOption(
     'store',
     value,
-    'a store from memoryStore(), redisStore(), threadStore() or clusterStore()',
+    'a store from memoryStore(), redisStore(), postgresStore(), sqliteStore(), defineStore(), threadStore() or clusterStore()',
   )
 }
 
