@@ -1,7 +1,7 @@
 import { ignore } from '@weirkit/core/internal'
 import { codedError, messageOf, show } from '@weirkit/core/internal/options'
 import type { StoreDriver } from '@weirkit/store'
-import { checkShape, Sweeper } from '@weirkit/store/internal'
+import { checkShape, type Snapshot, Sweeper } from '@weirkit/store/internal'
 import { Connection, type Pool, type Session } from './connection.js'
 import { MISSING, type Read, SHAPE, Statements } from './sql.js'
 
@@ -50,29 +50,39 @@ export class PostgresDriver implements StoreDriver {
     guardedPools.add(pool)
   }
 
-  async transact(keys: readonly string[], update: Update, signal: AbortSignal): Promise<void> {
+  transact(keys: readonly string[], update: Update, signal: AbortSignal): Promise<void> {
+    return this.withSession(signal, async (session) => {
+      if (keys.length > 1 || !(await this.trySwap(session, keys[0]!, update))) {
+        await this.runLocked(session, keys, update)
+      }
+    })
+  }
+
+  readUnlocked(keys: readonly string[], signal: AbortSignal): Promise<Snapshot> {
+    return this.withSession(signal, async (session) => {
+      const read = await readFrom(session, this.sql.read(keys))
+      return { values: valuesOf(read), now: Number(read.now) }
+    })
+  }
+
+  /** Runs `work` once the table is ready, and again after a failure that surely wrote nothing. */
+  private async withSession<T>(signal: AbortSignal, work: (session: Session) => Promise<T>): Promise<T> {
     for (let attempt = 1; ; attempt++) {
       let used: Session | undefined
       try {
-        await this.connection.use(signal, (session) => {
+        const result = await this.connection.use(signal, async (session) => {
           used = session
-          return this.run(session, keys, update)
+          if (!this.ready) await this.getReady(session)
+          return work(session)
         })
         this.sweeper.wake()
-        return
+        return result
       } catch (error) {
         this.ready = false
         if (attempt === ATTEMPTS || used === undefined) throw error
         if (Object(error).code === UNDEFINED_TABLE) await this.create(error, signal)
         else if (!mayRepeat(error, used)) throw error
       }
-    }
-  }
-
-  private async run(session: Session, keys: readonly string[], update: Update): Promise<void> {
-    if (!this.ready) await this.getReady(session)
-    if (keys.length > 1 || !(await this.trySwap(session, keys[0]!, update))) {
-      await this.runLocked(session, keys, update)
     }
   }
 
@@ -102,7 +112,7 @@ export class PostgresDriver implements StoreDriver {
   /** A lone key that nobody else is changing needs no lock, which saves Postgres a write. Returns whether it worked. */
   private async trySwap(session: Session, key: string, update: Update): Promise<boolean> {
     if (performance.now() < this.contendedUntil) return false
-    const read = (await session.query(this.sql.read(key))).at(-1)!.rows[0] as Read
+    const read = await readFrom(session, this.sql.read([key]))
     const [write] = update(valuesOf(read), Number(read.now))
     if (write === undefined) return true
     if (write.value === undefined) return false
@@ -114,7 +124,7 @@ export class PostgresDriver implements StoreDriver {
   }
 
   private async runLocked(session: Session, keys: readonly string[], update: Update): Promise<void> {
-    const read = (await session.query(this.sql.lock(keys, this.onLinux))).at(-1)!.rows[0] as Read
+    const read = await readFrom(session, this.sql.lock(keys, this.onLinux))
     const values = valuesOf(read)
     const missingKeys = keys.filter((_, i) => values[i] === undefined)
     await session.commit(this.sql.commit(update(values, Number(read.now)), missingKeys, read))
@@ -147,6 +157,10 @@ export class PostgresDriver implements StoreDriver {
     const message = `The table ${show(this.table)} does not exist, and ${why}. Create it with: ${this.sql.definition}`
     return codedError('WEIRKIT_TABLE_MISSING', message, cause)
   }
+}
+
+async function readFrom(session: Session, sql: string): Promise<Read> {
+  return (await session.query(sql)).at(-1)!.rows[0] as Read
 }
 
 function valuesOf({ stored }: Read): (Uint8Array | undefined)[] {

@@ -126,10 +126,15 @@ export class Statements {
     return `${sql} COMMIT`
   }
 
-  /** Reads one key without a lock. There is one row, even if the key is missing. */
-  read(key: string): string {
+  /** Reads keys at one instant, without a lock. One key has a statement of its own, which is quicker to plan. */
+  read(keys: readonly string[]): string {
+    const storedAt = (key: string) =>
+      `coalesce((SELECT encode(value, 'hex') FROM ${this.table} AS found WHERE found.key = ${key}), '${MISSING}')`
+    if (keys.length === 1)
+      return `${this.timeLimit} SELECT ${storedAt(literal(keys[0]!))} AS stored, ${CONDITIONS}`
     return `${this.timeLimit}
-      SELECT coalesce((SELECT encode(value, 'hex') FROM ${this.table} WHERE key = ${literal(key)}), '${MISSING}') AS stored, ${CONDITIONS}`
+      SELECT string_agg(${storedAt('wanted.key')}, ' ' ORDER BY place) AS stored, ${CONDITIONS}
+      FROM unnest(${array(keys, 'text')}) WITH ORDINALITY AS wanted (key, place)`
   }
 
   /** Writes one key if it is still as `read` found it, and the timeout has not passed. It changes one row or none. */

@@ -6,7 +6,8 @@ import {
   parseDuration,
   readOptions,
 } from '@weirkit/core/internal/options'
-import { type DefineStoreOptions, defineStore } from '@weirkit/store'
+import type { DefineStoreOptions } from '@weirkit/store'
+import { storeOnDriver } from '@weirkit/store/internal'
 import type { Pool } from './connection.js'
 import { PostgresDriver } from './driver.js'
 
@@ -47,7 +48,7 @@ export function postgresStore(options: PostgresStoreOptions): Store {
   }
   const creates = optionalBoolean(createTable, 'createTable') ?? true
   const driver = new PostgresDriver(pool, table, creates, parseDuration(timeout, 'timeout'))
-  return defineStore(driver, { timeout, replicas, hashKeys })
+  return storeOnDriver(driver, { timeout, replicas, hashKeys }, driver.readUnlocked.bind(driver))
 }
 
 function isPool(value: unknown): value is Pool {

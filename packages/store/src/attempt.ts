@@ -10,13 +10,20 @@ import {
   type DecideCommand,
   engine,
   type OverridesCommand,
+  refuses,
   systemClock,
 } from '@weirkit/core/internal/stores'
 import type { Write } from './driver.js'
 import { StoredState } from './stored-state.js'
-import { decode, encode, FORMAT } from './values.js'
+import { decode, encode, FORMAT, timeIn } from './values.js'
 
 const PROBE_LIFETIME_MS = 60_000
+
+/** What a driver has read: a value for each key, and the database's time if it has one. */
+export interface Snapshot {
+  readonly values: readonly (Uint8Array | undefined)[]
+  readonly now: number | undefined
+}
 
 /** Thrown within an attempt, before the command that met the key has changed anything. */
 class UnreadableKey {
@@ -31,18 +38,26 @@ export class Attempt {
   private readonly states = new Map<string, StoredState>()
   private readonly systemNow = systemClock()
   private readonly changed = new Set<string>()
+  /** The keys whose last change was a refusal. */
+  private readonly refused = new Set<string>()
   private readonly overrideWrites: Write[] = []
   private readonly deliveries: ((batch: Batch) => void)[] = []
 
-  /** @param databaseNow the database's time, if the driver gave it */
+  /**
+   * @param databaseNow the database's time, if the driver gave it
+   * @param readOnly whether nothing will be written. It is then given only decisions and inspections.
+   */
   constructor(
     private readonly values: ReadonlyMap<string, Uint8Array | undefined>,
-    private readonly databaseNow: number | undefined,
+    readonly databaseNow: number | undefined,
     private readonly storeId: number,
+    private readonly readOnly: boolean,
   ) {}
 
-  run(command: Command, keys: readonly string[]): void {
+  /** Returns false, and leaves the command unanswered, if it needs a write and the attempt is read-only. */
+  run(command: Command, keys: readonly string[]): boolean {
     try {
+      if (command.kind === 'decide') return this.decide(command, keys)
       if (command.kind === 'overrides') this.applyOverrides(command, keys)
       else this.apply(command, keys)
     } catch (error) {
@@ -50,6 +65,18 @@ export class Attempt {
       const message = `Key ${JSON.stringify(error.key)}: its value is not a state in format ${FORMAT}.`
       this.deliveries.push((batch) => batch.reject(command, codedError('WEIRKIT_UNREADABLE_KEY', message)))
     }
+    return true
+  }
+
+  hasNoneOf(keys: readonly string[]): boolean {
+    return keys.every((key) => this.values.get(key) === undefined)
+  }
+
+  /** If the last command to change a key was a refusal: the key's time as it was read, or 0 if it was missing. */
+  changedBeforeRefusalAt(key: string): number | undefined {
+    if (!this.refused.has(key)) return undefined
+    const value = this.values.get(key)
+    return value === undefined ? 0 : timeIn(value)
   }
 
   /** What the commands have changed, in the order of the keys. */
@@ -91,13 +118,10 @@ export class Attempt {
     })
   }
 
-  private apply(command: Exclude<Command, OverridesCommand>, keys: readonly string[]): void {
+  private apply(command: Exclude<Command, OverridesCommand | DecideCommand>, keys: readonly string[]): void {
     const key = keys[0]!
     const now = this.timeOf(command)
     switch (command.kind) {
-      case 'decide':
-        this.decide(command, keys, now)
-        return
       case 'adjust':
         engine.adjust(command.check, command.delta, this.load(key, command.check.rule.spec.kind, now), now)
         break
@@ -134,23 +158,27 @@ export class Attempt {
     this.markChanged(key)
   }
 
-  private decide(command: DecideCommand, keys: readonly string[], now: number): void {
-    const peek = command.mode === 'peek'
+  private decide(command: DecideCommand, keys: readonly string[]): boolean {
+    const now = this.timeOf(command)
+    const peek = command.mode === 'peek' || this.readOnly
     const answers = command.checks.map(question)
-    const states = answers.map((check, i) => {
-      const state = this.load(keys[i]!, check.rule.spec.kind, now)
-      return peek ? state.copy() : state
-    })
+    const loaded = answers.map((check, i) => this.load(keys[i]!, check.rule.spec.kind, now))
+    const states = peek ? loaded.map((state) => state.copy()) : loaded
     engine.decide(answers, states, now, peek)
+    const isRefused = answers.some(refuses)
     if (!peek) {
       answers.forEach((check, i) => {
         if (check.rule.holdsSlots && check.generation !== 0) states[i]!.addLease(this.storeId, check)
         this.markChanged(keys[i]!)
+        if (isRefused) this.refused.add(keys[i]!)
       })
+    } else if (command.mode !== 'peek') {
+      if (!isRefused || answers.some((check, i) => refusalChanges(check, loaded[i]!))) return false
     }
     this.deliveries.push(() => {
       for (let i = 0; i < answers.length; i++) copyAnswer(answers[i]!, command.checks[i]!)
     })
+    return true
   }
 
   private load(key: string, algorithm: AlgorithmName, now: number): StoredState {
@@ -167,6 +195,7 @@ export class Attempt {
 
   private markChanged(key: string): void {
     this.changed.add(key)
+    this.refused.delete(key)
     // A state that holds nothing is deleted, so later commands must see what they would after a commit.
     const state = this.states.get(key)!
     if (state.expiresAt === 0) state.clear()
@@ -177,6 +206,12 @@ export class Attempt {
     // A call that has queued belongs to the present: the window that it came in may have been swept by now.
     return command.kind === 'probe' || command.context.clock === systemClock ? this.systemNow : command.time
   }
+}
+
+/** Whether a refused call would do more to a key than move its time on: start a lockout, or change its rate. */
+function refusalChanges({ rule, reason, limit }: Check, state: StoredState): boolean {
+  if (reason === 'limit' && rule.spec.ladderMs.length > 0 && !rule.shadow) return true
+  return state.generation !== 0 && limit > 0 && limit !== state.limit
 }
 
 function question(check: Check): Check {

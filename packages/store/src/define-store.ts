@@ -3,6 +3,7 @@ import { optionalBoolean, readOptions } from '@weirkit/core/internal/options'
 import { remoteStore } from '@weirkit/core/internal/stores'
 import type { StoreDriver } from './driver.js'
 import { DriverTransport } from './transport.js'
+import type { ReadUnlocked } from './unlocked-reads.js'
 
 export interface DefineStoreOptions {
   /** The longest that a call waits for a database that has stopped answering. Default `'1s'`. */
@@ -21,7 +22,16 @@ export interface DefineStoreOptions {
  * const limiter = createLimiter({ limit: 100, store: defineStore({ kind: 'mongodb', transact }) })
  */
 export function defineStore(driver: StoreDriver, options: DefineStoreOptions = {}): Store {
+  return storeOnDriver(driver, options)
+}
+
+/** @internal `defineStore`, for a database whose locks are slow enough to be worth avoiding. */
+export function storeOnDriver(
+  driver: StoreDriver,
+  options: DefineStoreOptions,
+  readUnlocked?: ReadUnlocked,
+): Store {
   const { timeout = '1s', replicas, hashKeys } = readOptions(options, ['timeout', 'replicas', 'hashKeys'])
-  const transport = new DriverTransport(driver, optionalBoolean(hashKeys, 'hashKeys') ?? false)
+  const transport = new DriverTransport(driver, optionalBoolean(hashKeys, 'hashKeys') ?? false, readUnlocked)
   return remoteStore(transport, { timeout, replicas })
 }

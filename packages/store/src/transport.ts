@@ -8,11 +8,12 @@ import {
   type Transport,
   UNIT,
 } from '@weirkit/core/internal/stores'
-import { Attempt } from './attempt.js'
+import { Attempt, type Snapshot } from './attempt.js'
 import { checkDriver, checkRead } from './contract.js'
 import { brokenDriver, DEFAULT_KEYS_PER_TRANSACTION, type StoreDriver } from './driver.js'
 import { keysOf } from './keys.js'
 import { packTransactions, type Transaction } from './transactions.js'
+import { type ReadUnlocked, UnlockedReads } from './unlocked-reads.js'
 import { ValueSizes } from './value-sizes.js'
 
 /** A log is read and written whole by each transaction, so it has to stay short. */
@@ -28,15 +29,18 @@ export class DriverTransport implements Transport {
   readonly cachesRefusals = false
   private readonly maxKeysPerTransaction: number
   private readonly sizes = new ValueSizes()
+  private readonly unlocked: UnlockedReads | undefined
   private storeId = 0
 
   constructor(
     private readonly driver: StoreDriver,
     readonly hashesKeys: boolean,
+    readUnlocked: ReadUnlocked | undefined,
   ) {
     this.maxKeysPerTransaction = checkDriver(driver)
     this.maxKeys = Math.max(this.maxKeysPerTransaction, DEFAULT_KEYS_PER_TRANSACTION)
     this.kind = driver.kind
+    this.unlocked = readUnlocked && new UnlockedReads(readUnlocked)
   }
 
   open(spec: RuleSpec, limit = 0): void {
@@ -85,12 +89,12 @@ export class DriverTransport implements Transport {
       this.maxKeysPerTransaction,
       this.sizes,
     )
-    const results = await Promise.allSettled(transactions.map((each) => this.commit(each, controller.signal)))
+    const results = await Promise.allSettled(transactions.map((each) => this.run(each, controller.signal)))
 
     const failures = results.filter((result) => result.status === 'rejected')
     if (failures.length === results.length) throw failures[0]!.reason
     results.forEach((result, index) => {
-      if (result.status === 'fulfilled') result.value.deliver(batch)
+      if (result.status === 'fulfilled') for (const attempt of result.value) attempt.deliver(batch)
       else for (const command of transactions[index]!.commands.keys()) batch.reject(command, result.reason)
     })
     for (const command of rest) batch.retry(command)
@@ -98,24 +102,38 @@ export class DriverTransport implements Transport {
 
   advise(error: unknown): string {
     return Object(error).code === 'WEIRKIT_STORE_TIMEOUT'
-      ? "Check that the database answers, that nothing keeps its table locked and that a connection is free, or raise the store's `timeout`."
+      ? "Check that the database answers, that no open transaction keeps its table or a row of it locked, and that a connection is free, or raise the store's `timeout`."
       : ''
+  }
+
+  /** Resolves with the attempts that have the commands' answers. */
+  private async run(transaction: Transaction, signal: AbortSignal): Promise<Attempt[]> {
+    const { unlocked } = this
+    const keys = unlocked?.keysToRead(transaction) ?? []
+    if (unlocked === undefined || keys.length === 0) return [await this.commit(transaction, signal)]
+    const attempt = this.attemptOn(keys, await unlocked.read(keys, signal), true)
+    const left = unlocked.answer(transaction, attempt)
+    return left.commands.size === 0 ? [attempt] : [attempt, await this.commit(left, signal)]
+  }
+
+  private attemptOn(keys: readonly string[], { values, now }: Snapshot, readOnly: boolean): Attempt {
+    checkRead(this.kind, keys, values, now)
+    const read = new Map(keys.map((key, i) => [key, values[i]]))
+    for (const [key, value] of read) this.sizes.note(key, value)
+    // Workers forbid random values before the first request.
+    this.storeId ||= randomStoreId()
+    return new Attempt(read, now === undefined ? undefined : Math.floor(now), this.storeId, readOnly)
   }
 
   /** Resolves with the attempt whose writes were committed. */
   private async commit({ commands, keys }: Transaction, signal: AbortSignal): Promise<Attempt> {
-    // Workers forbid random values before the first request.
-    this.storeId ||= randomStoreId()
     let last: Attempt | undefined
     keys.sort()
     const update = (values: readonly (Uint8Array | undefined)[], now?: number) => {
       last = undefined
-      checkRead(this.kind, keys, values, now)
-      const read = new Map(keys.map((key, i) => [key, values[i]]))
-      for (const [key, value] of read) this.sizes.note(key, value)
+      const attempt = this.attemptOn(keys, { values, now }, false)
       // The callers have had their answers. Throwing stops even a driver that ignores the signal.
       signal.throwIfAborted()
-      const attempt = new Attempt(read, now === undefined ? undefined : Math.floor(now), this.storeId)
       for (const [command, itsKeys] of commands) attempt.run(command, itsKeys)
       last = attempt
       return attempt.writes()
@@ -124,6 +142,7 @@ export class DriverTransport implements Transport {
     await this.driver.transact([...keys], update, signal)
     if (last === undefined)
       throw brokenDriver(this.kind, 'resolved, though no call of `update` had returned.')
+    this.unlocked?.note(keys, last)
     return last
   }
 }

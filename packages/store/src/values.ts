@@ -67,6 +67,11 @@ export function decode(value: Uint8Array, algorithm: AlgorithmName): StoredState
   return charged && (state.generation === 0 || state.limit === 0) ? undefined : state
 }
 
+/** The key's own time in a value that `decode` accepts. */
+export function timeIn(value: Uint8Array): number {
+  return new DataView(value.buffer, value.byteOffset + FORMAT_BYTES).getFloat64(0, true)
+}
+
 function numbersOf(value: Uint8Array): number[] | undefined {
   const count = (value.byteLength - FORMAT_BYTES) / NUMBER_BYTES
   if (value[0] !== FORMAT || !Number.isInteger(count) || count < STATE_NUMBERS) return undefined
