@@ -21,6 +21,21 @@ test('calls wait past the timeout while the store keeps answering, with few in f
   expect([passed(decisions), decisions.some((each) => each.degraded), warnings]).toEqual([100, false, []])
 })
 
+test('a steady stream to a slow store travels in full batches, and so does not fall behind', async () => {
+  const { limiter, transport, warnings } = rig()
+  // Every 100 ms, 25 calls come and the store can answer 32.
+  Object.assign(transport, { latencyMs: 100, maxInFlight: () => 1 })
+  const waitsMs = []
+  for (let i = 0; i < 500; i++) {
+    const calledAt = Date.now()
+    limiter.consume('k').then(() => waitsMs.push(Date.now() - calledAt))
+    await wait(4)
+  }
+  await wait(200)
+  expect([waitsMs.length, warnings]).toEqual([500, []])
+  expect(Math.max(...waitsMs)).toBeLessThanOrEqual(210)
+})
+
 test('a backlog is answered within the timeout once the store stops, as one failure', async () => {
   const { limiter, transport, warnings } = rig()
   transport.latencyMs = 100

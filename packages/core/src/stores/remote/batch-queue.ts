@@ -145,12 +145,27 @@ export class BatchQueue {
     if (partition.connecting && maxInFlight > 0) partition.progressAt = this.watchdog.now()
     partition.connecting = maxInFlight === 0
     if (partition.inFlight >= maxInFlight) return false
+    const line = partition.nextInLine
     const batch = partition.take()
+    this.fill(batch, line, partition)
     batch.waitingSince = Math.max(batch.waitingSince, partition.progressAt)
     partition.inFlight++
     this.inFlight.push(batch)
     this.send(partition, batch)
     return true
+  }
+
+  /**
+   * A batch that waits is closed at each tick, so that its jobs time out together. Sent like that, a store that
+   * takes longer than a tick would fall ever further behind. Batches whose timeouts began anew together are joined.
+   */
+  private fill(batch: JobBatch, line: JobBatch[], { progressAt }: Partition): void {
+    for (let next = line[0]; next !== undefined; next = line[0]) {
+      const timesOutAlike = next.waitingSince <= progressAt && next.timeoutMs === batch.timeoutMs
+      if (!timesOutAlike || !batch.fillFrom(next, this.transport)) return
+      line.shift()
+      if (!next.background) this.awaitedBatches--
+    }
   }
 
   private async send(partition: Partition, batch: JobBatch): Promise<void> {

@@ -18,6 +18,14 @@ export interface Job {
   doneLate?(sentAt: number): void
 }
 
+function keyCountOf(command: Command): number {
+  return command.kind === 'decide' ? command.checks.length : 1
+}
+
+function travelsAlone(command: Command): boolean {
+  return command.kind === 'overrides'
+}
+
 /** A batch from its first job until its reply. */
 export class JobBatch implements Batch {
   readonly jobs: Job[] = []
@@ -45,15 +53,38 @@ export class JobBatch implements Batch {
   ) {}
 
   /** Returns whether the job had room. The first always has. */
-  add(job: Job, { maxCommands, maxKeys }: Transport): boolean {
-    const { command } = job
-    this.keyCount += command.kind === 'decide' ? command.checks.length : 1
-    const travelsAlone = command.kind === 'overrides'
-    if ((this.keyCount > maxKeys || travelsAlone) && this.jobs.length > 0) this.closed = true
+  add(job: Job, transport: Transport): boolean {
+    this.closed ||= !this.hasRoomFor(job.command, transport)
     if (this.closed) return false
-    this.jobs.push(job)
-    this.closed = this.commands.push(command) >= maxCommands || travelsAlone
+    this.append(job)
+    this.closed = this.jobs.length >= transport.maxCommands || travelsAlone(job.command)
     return true
+  }
+
+  /** Takes over as many jobs from the front of `next` as have room. Returns whether that was all of them. */
+  fillFrom(next: JobBatch, transport: Transport): boolean {
+    const keysBefore = this.keyCount
+    let moved = 0
+    while (moved < next.jobs.length && this.hasRoomFor(next.commands[moved]!, transport)) {
+      this.append(next.jobs[moved++]!)
+    }
+    next.jobs.splice(0, moved)
+    next.commands.splice(0, moved)
+    next.keyCount -= this.keyCount - keysBefore
+    return next.jobs.length === 0
+  }
+
+  private hasRoomFor(command: Command, { maxCommands, maxKeys }: Transport): boolean {
+    const first = this.commands[0]
+    if (first === undefined) return true
+    if (travelsAlone(first) || travelsAlone(command)) return false
+    return this.jobs.length < maxCommands && this.keyCount + keyCountOf(command) <= maxKeys
+  }
+
+  private append(job: Job): void {
+    this.jobs.push(job)
+    this.commands.push(job.command)
+    this.keyCount += keyCountOf(job.command)
   }
 
   progress(): void {
