@@ -1,6 +1,6 @@
 // A working store that is given more than it can answer within the timeout.
 import { createLimiter } from '@weirkit/core'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { FULL } from '../matrix.ts'
 import { passed } from '../stores/rig.ts'
 import { rig, useFakeTime, wait } from './rig.ts'
@@ -34,6 +34,51 @@ test('a steady stream to a slow store travels in full batches, and so does not f
   await wait(200)
   expect([waitsMs.length, warnings]).toEqual([500, []])
   expect(Math.max(...waitsMs)).toBeLessThanOrEqual(210)
+})
+
+test('once joined batches are answered, the watchdog keeps no process alive', async () => {
+  const { limiter, transport } = rig()
+  Object.assign(transport, { latencyMs: 100, maxInFlight: () => 1 })
+  for (let i = 0; i < 4; i++) {
+    limiter.consume('k')
+    await wait(20)
+  }
+  const timers = vi.spyOn(globalThis, 'setTimeout')
+  await wait(121)
+  const last = timers.mock.results.at(-1).value
+  timers.mockRestore()
+  expect([transport.left('k', 100), last.hasRef()]).toEqual([96, false])
+})
+
+test('calls that wait for a frozen store are not joined, so each has its own timeout', async () => {
+  const { limiter, transport } = rig()
+  Object.assign(transport, { mode: 'frozen', maxInFlight: () => 1 })
+  const waitsMs = []
+  for (let i = 0; i < 4; i++) {
+    const calledAt = Date.now()
+    limiter.consume('k').then(() => waitsMs.push(Date.now() - calledAt))
+    await wait(50)
+  }
+  await wait(250)
+  expect(waitsMs).toEqual(Array(4).fill(expect.closeTo(250, -1)))
+})
+
+test('one timeout of a slow store under a steady stream does not become an outage', async () => {
+  const { limiter, transport, warnings } = rig()
+  Object.assign(transport, { latencyMs: 20, maxInFlight: () => 1 })
+  // Like a database, it gives no late reply to a batch that was abandoned.
+  const send = transport.send.bind(transport)
+  transport.send = (batch) => send(batch).then(() => batch.waiting || new Promise(() => {}))
+  let degraded = 0
+  for (let i = 0; i < 300; i++) {
+    transport.mode = i >= 25 && i < 50 ? 'frozen' : 'up'
+    limiter.consume('k').then((decision) => decision.degraded && degraded++)
+    await wait(4)
+  }
+  await wait(250)
+  expect(warnings).toEqual(['WEIRKIT_STORE_DEGRADED'])
+  // That is as many as come in half of the timeout, and those of the first batch and one tick.
+  expect(degraded).toBeLessThanOrEqual(42)
 })
 
 test('a backlog is answered within the timeout once the store stops, as one failure', async () => {

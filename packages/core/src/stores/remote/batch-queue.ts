@@ -9,6 +9,9 @@ import { Watchdog } from './watchdog.js'
 /** How often to look again at a client that is connecting. */
 const CONNECTING_POLL_MS = 10
 
+/** After a timeout, a batch may have to wait for a new connection, and so take this many times as long as usual. */
+const RESTART_FACTOR = 8
+
 const RESOLVED = Promise.resolve()
 
 /** What waits to be sent to one partition, and how that partition has been answering. */
@@ -227,13 +230,15 @@ export class BatchQueue {
   /** Fails the batches that are overdue. Returns when the next one will be. */
   private expire(now: number): number {
     const cutoff = now - this.timeoutMs
-    for (const batch of this.inFlight.filter((each) => each.waitingSince <= cutoff)) {
-      this.fail(this.partitions[batch.partition]!, batch, this.timeoutError())
-    }
+    const overdue = this.inFlight.filter((each) => each.waitingSince <= cutoff)
+    for (const batch of overdue) this.fail(this.partitions[batch.partition]!, batch, this.timeoutError())
     for (const [partition, line] of this.lines) {
       // A job that joined an old batch would time out with it, long before its own time.
       if (line.length > 0) line.at(-1)!.closed = true
-      while (line.length > 0 && Math.max(line[0]!.waitingSince, partition.progressAt) <= cutoff) {
+      const restarts =
+        partition.inFlight === 0 && overdue.some((batch) => batch.partition === partition.index)
+      const lineCutoff = restarts ? cutoff + this.restartMs(partition) : cutoff
+      while (line.length > 0 && Math.max(line[0]!.waitingSince, partition.progressAt) <= lineCutoff) {
         this.drop(partition, line.shift()!)
       }
     }
@@ -244,6 +249,14 @@ export class BatchQueue {
         earliest = Math.min(earliest, Math.max(first.waitingSince, partition.progressAt))
     }
     return earliest + this.timeoutMs
+  }
+
+  /**
+   * The time that the first batch to leave after a timeout needs, so those with less fail at once. If they were sent,
+   * each would time out in turn and leave the next as little, until a store that works was taken to be down.
+   */
+  private restartMs({ lastRoundTripMs }: Partition): number {
+    return Math.min(RESTART_FACTOR * lastRoundTripMs, this.timeoutMs / 2)
   }
 
   /** Fails a batch that never left. */
