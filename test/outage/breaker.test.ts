@@ -155,3 +155,16 @@ test('every limiter on a store hears of its outage, and the last to close stops 
   await wait(5000)
   expect(transport.requests).toEqual([])
 })
+
+test('`close` waits for a settle on a frozen store for the timeout and no longer', async () => {
+  const { limiter, calls, transport, warnings } = rig()
+  const [decision] = await calls(1)
+  transport.mode = 'frozen'
+  decision.settle(0)
+  const closed = vi.fn()
+  limiter.close().then(closed)
+  await wait(249)
+  expect(closed).not.toHaveBeenCalled()
+  await wait(2)
+  expect([closed.mock.calls.length, warnings]).toEqual([1, ['WEIRKIT_SETTLE_LOST']])
+})

@@ -106,3 +106,14 @@ test("whenDown 'allow': a call too costly for a partition that is down does not 
   expect(decision).toMatchObject({ reason: 'too-costly', rule: 'org', retryAfterMs: Infinity })
   expect(transport.left('0', 10)).toBe(10)
 })
+
+test('`close` waits for the part of a settle that goes to a partition that is up', async () => {
+  const { limiter, transport, modes } = partitioned({ rules: TWO_RULES })
+  const decision = await limiter.consume({ user: '0', org: '1' })
+  modes[1] = 'broken'
+  transport.latencyMs = 50
+  decision.settle(0)
+  const leftAtClose = limiter.close().then(() => transport.left('0', 10))
+  await wait(50)
+  expect(await leftAtClose).toBe(10)
+})

@@ -56,10 +56,12 @@ export class RemoteConnection implements StoreConnection {
       const stored = check.degraded ? sender.lateCharges.get(check) : check
       return stored && sender.adjust(stored, delta, 'normal')
     })
-    const confirmed: Promise<unknown> = Promise.all(confirmations)
-      .catch((error) => sender.reporter.settleLost(error))
-      .finally(() => this.unconfirmed.delete(confirmed))
-    this.unconfirmed.add(confirmed)
+    const confirmed = Promise.all(confirmations).catch((error) => sender.reporter.settleLost(error))
+    // One partition may fail while the change to another is still on its way.
+    const ended: Promise<unknown> = Promise.allSettled(confirmations).then(() =>
+      this.unconfirmed.delete(ended),
+    )
+    this.unconfirmed.add(ended)
     // This comes second because it throws if the user's clock does, and a call can't be settled again.
     for (const { check, delta } of adjustments) shared.fallback.adjust(context, check, delta)
     await confirmed
