@@ -1,5 +1,5 @@
 import fc from 'fast-check'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { storeOnDriver } from '../../packages/store/src/define-store.ts'
 import { FULL } from '../matrix.ts'
 import { START } from '../stores/rig.ts'
@@ -77,4 +77,13 @@ test('while time runs forwards, reading without a lock changes no answer', async
     { seed: 1, numRuns: FULL ? 300 : 30 },
   )
   expect(reads).toBeGreaterThan(500)
+})
+
+test('a key that holds no state can be reset, and then refused in the same batch', async () => {
+  const driver = mapDriver(new Map(), () => START)
+  const limiter = limiterOn(storeOnDriver(driver, {}, vi.fn()), { limit: 1 })
+  await limiter.consume('k')
+  for (const row of driver.rows.values()) row.value = new Uint8Array(0)
+  const [, ...decisions] = await Promise.all([limiter.reset('k'), limiter.consume('k'), limiter.consume('k')])
+  expect([decisions.map(({ allowed }) => allowed), limiter.codes()]).toEqual([[true, false], []])
 })

@@ -74,9 +74,7 @@ export class Attempt {
 
   /** If the last command to change a key was a refusal: the key's time as it was read, or 0 if it was missing. */
   changedBeforeRefusalAt(key: string): number | undefined {
-    if (!this.refused.has(key)) return undefined
-    const value = this.values.get(key)
-    return value === undefined ? 0 : timeIn(value)
+    return this.refused.has(key) ? timeIn(this.values.get(key)) : undefined
   }
 
   /** What the commands have changed, in the order of the keys. */
