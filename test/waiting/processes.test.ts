@@ -1,5 +1,7 @@
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
+import { rateLimit } from 'weirkit/fetch'
 import { inFull } from '../matrix.ts'
+import { FakeTransport } from '../outage/fake-transport.ts'
 import { elapsed, logged, pass, seeded, useFakeTime, watchedStore } from './rig.ts'
 
 useFakeTime()
@@ -90,4 +92,57 @@ test('calls that wait for slots under many keys ask less often', async () => {
   const before = store.decisions
   await pass(1000)
   expect(store.decisions - before).toBeLessThanOrEqual(1000)
+})
+
+test('in an outage a process leaves no slot free, and once the store is back it does again', async () => {
+  const transport = new FakeTransport()
+  const options = {
+    store: transport.store(),
+    name: 'jobs',
+    algorithm: 'concurrency',
+    limit: 1,
+    onWarning() {},
+  }
+  transport.mode = 'broken'
+  const done = keepBusy(logged(options), 3, () => 100)
+  await pass(25_050)
+  expect(done.jobs).toBe(251)
+
+  transport.mode = 'up'
+  await pass(1000)
+  const { call, log } = logged({ ...options, store: transport.store() })
+  call('other')
+  await pass(10_000)
+  expect(log).toEqual([['other', expect.any(Number)]])
+})
+
+test('an adapter that holds requests leaves a slot to another process, and refuses none for it', async () => {
+  const store = watchedStore(() => 0)
+  const statuses = new Set()
+  function serve(maxWait) {
+    const limiter = rateLimit({
+      store,
+      name: 'api',
+      algorithm: 'concurrency',
+      limit: 4,
+      key: () => 'k',
+      address: () => '203.0.113.7',
+      maxWait,
+    })
+    onTestFinished(() => void limiter.close())
+    const handle = limiter.wrap(async () => {
+      await new Promise((resolve) => setTimeout(resolve, 300))
+      return new Response(null)
+    })
+    return async () => (await handle(new Request('http://localhost/'))).status
+  }
+  const [busy, other] = [serve('5s'), serve('3s')]
+  const keepCalling = async () => {
+    while (elapsed() < 5000 && !statuses.has(429)) statuses.add(await busy())
+  }
+  for (let i = 0; i < 5; i++) setTimeout(keepCalling, 70 * i)
+  await pass(1000)
+  const status = other()
+  await pass(5000)
+  expect([await status, [...statuses]]).toEqual([200, [200]])
 })
