@@ -81,6 +81,21 @@ test('one timeout of a slow store under a steady stream does not become an outag
   expect(degraded).toBeLessThanOrEqual(42)
 })
 
+test('a ban does not wait for a backlog, and refuses what is left of it', async () => {
+  const { limiter, transport } = rig({ limit: 5000 })
+  transport.latencyMs = 100
+  const pending = atOnce(limiter, 2000)
+  await wait(50)
+  let confirmed = false
+  limiter.ban('k', '1h').then(() => {
+    confirmed = true
+  })
+  await wait(200)
+  expect(confirmed).toBe(true)
+  await wait(2000)
+  expect(passed(await pending)).toBe(4 * 32)
+})
+
 test('a backlog is answered within the timeout once the store stops, as one failure', async () => {
   const { limiter, transport, warnings } = rig()
   transport.latencyMs = 100

@@ -86,6 +86,17 @@ export class BatchQueue {
     for (const partition of this.partitions) partition?.breaker.clear()
   }
 
+  /**
+   * For a look at a key or a change to it, which someone may need in the very flood that made a backlog. It
+   * takes turns with a backlog, unless so many do that lease renewals would queue. Otherwise it keeps its order.
+   */
+  promptPriority(index: number): Priority {
+    const partition = this.partitions[index]
+    return partition && partition.normal.length > 1 && partition.background.length <= 1
+      ? 'background'
+      : 'normal'
+  }
+
   push(index: number, job: Job, priority: Priority): void {
     const partition = this.partitions[index] ?? this.addPartition(index)
     const line = partition[priority]

@@ -60,15 +60,20 @@ export class Sender implements LeaseOwner {
   async changeKey(command: Command & { kind: 'reset' | 'ban' | 'unban' }): Promise<void> {
     const { rule, key } = command
     this.throwIfDown(key)
-    await this.invalidateRefusals(rule, key, this.run(command, key, 'normal'))
+    await this.invalidateRefusals(rule, key, this.runPromptly(command, key))
   }
 
   /** Reads a key. In an outage nothing is sent. */
   async inspect(rule: CompiledRule, key: string): Promise<KeyStatus> {
     const command: InspectCommand = { kind: 'inspect', rule, key, status: undefined, ...this.origin() }
     this.throwIfDown(key)
-    await this.run(command, key, 'normal')
+    await this.runPromptly(command, key)
     return command.status!
+  }
+
+  private runPromptly(command: Command, key: string): Promise<number> {
+    const { queue, transport } = this.shared
+    return this.run(command, key, queue.promptPriority(transport.partitionOf(key)))
   }
 
   private throwIfDown(key: string): void {
