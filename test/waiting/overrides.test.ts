@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest'
+import { defineStore } from 'weirkit/store'
+import { mapDriver } from '../databases/rig.ts'
 import { logged, pass, useFakeTime } from './rig.ts'
 
 useFakeTime()
@@ -13,4 +15,21 @@ test('a raised limit reaches the calls that wait, in their order, and a block en
   await limiter.overrides.set({ id: 'k', block: true })
   await pass(2000)
   expect(await calls[3]).toMatchObject({ code: 'WEIRKIT_WAIT_EXCEEDED', decision: { blocked: true } })
+})
+
+test('a call that the store admits after its client was blocked is refused, and refunded', async () => {
+  const driver = mapDriver()
+  const slowly = async (...call) => {
+    await new Promise((resolve) => setTimeout(resolve, 100))
+    return driver.transact(...call)
+  }
+  const store = defineStore({ kind: 'slow', transact: slowly })
+  const { limiter, call } = logged({ store, limit: 5, overrides: true })
+  await Promise.all([limiter.overrides.list(), pass(200)])
+  for (let i = 0; i < 2000; i++) limiter.consume(`user-${i}`)
+  const waiting = call('waiting')
+  limiter.overrides.set({ id: 'k', block: true })
+  await pass(2000)
+  expect(await waiting).toMatchObject({ code: 'WEIRKIT_WAIT_EXCEEDED', decision: { blocked: true } })
+  expect([...driver.rows.keys()].filter((key) => key.endsWith(':k'))).toEqual([])
 })

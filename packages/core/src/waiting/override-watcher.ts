@@ -26,6 +26,17 @@ export class OverrideWatcher<S> {
     return this.overrides.apply(coded, waiter.subject)
   }
 
+  /** The time left of a block on the call's client, if there is one. */
+  blockedMs(waiter: Waiter<S>): number | undefined {
+    try {
+      const current = this.apply(waiter)
+      return typeof current === 'number' ? current : undefined
+    } catch {
+      // The user's clock has thrown, so the call goes by the overrides that it asked under.
+      return undefined
+    }
+  }
+
   isOutdated(waiter: Waiter<S>): boolean {
     if (waiter.state !== 'parked' && waiter.state !== 'sleeping') return false
     const { checks } = waiter

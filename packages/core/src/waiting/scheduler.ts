@@ -34,6 +34,8 @@ export class Scheduler<S> implements RefundListener {
   private readonly toWake: Member[] = []
   private readonly watcher: OverrideWatcher<S> | undefined
   private readonly sharing: SlotSharing | undefined
+  /** How long the last admission by a remote store took. */
+  private roundTripMs = 0
   private calls = 0
   private serving = false
 
@@ -254,7 +256,7 @@ export class Scheduler<S> implements RefundListener {
     }
     this.lines.unpark(waiter)
     waiter.stopTimer()
-    const asked = questionOf(waiter)
+    const asked = questionOf(waiter, this.roundTripMs)
     try {
       if (this.holdsBack(waiter, asked)) return
       waiter.state = 'asking'
@@ -296,8 +298,13 @@ export class Scheduler<S> implements RefundListener {
   ): Promise<void> {
     const ask = new RemoteAsk(this.lines, waiter, asked)
     this.asks.add(ask)
+    const askedAt = Date.now()
     try {
       await ask.hear(answered)
+      if (!asked.some(refuses)) this.roundTripMs = Math.max(Date.now() - askedAt, 0)
+      // Behind a backlog the answer can take long, and the client may have been blocked meanwhile.
+      const blockedMs = waiter.state === 'asking' ? this.watcher?.blockedMs(waiter) : undefined
+      if (blockedMs !== undefined) this.roster.block(waiter, blockedMs)
       // The question ends only after the refund, or the next call would be refused for this one's charge.
       if (waiter.state === 'ended') await this.roster.refund(waiter, asked)
       else this.serve(() => this.hear(waiter, asked, ask.isOutdated))
@@ -384,13 +391,12 @@ export class Scheduler<S> implements RefundListener {
       return
     }
     // A turn that comes at the very deadline is in time, whichever of the two timers fires first.
-    const wasAsking = waiter.state === 'asking'
     for (const line of waiter.group!.lines) {
       const holder = line?.reservation?.waiter
       if (holder !== undefined && holder.refusals![0]!.readyAt <= Date.now()) this.wake(holder)
     }
-    if (waiter.counted && (wasAsking || waiter.state !== 'asking')) {
-      this.serve(() => this.roster.giveUp(waiter, 'timeout'))
-    }
+    // A call that is asking gets its answer. Under overload the first call is always nearly out of time, so if
+    // each gave up while the store admitted it, none would ever start.
+    if (waiter.counted && waiter.state !== 'asking') this.serve(() => this.roster.giveUp(waiter, 'timeout'))
   }
 }
