@@ -96,8 +96,8 @@ export class Group {
   /** For each line, the total cost of the members that wait. */
   readonly backlog: number[]
   lowestPriority: number = Infinity
-  /** The members that are held for a leaky bucket's delay, in the order of their admission. */
-  delayed: Set<Member> | undefined = undefined
+  /** The members that are held for a leaky bucket's delay, in the order asked, and when each is due. */
+  delayed: Map<Member, number> | undefined = undefined
 
   /** @param lines one for each check of a member, if it queues for that */
   constructor(

@@ -5,7 +5,7 @@ import { blankCopy, Check, copyAnswer } from '../engine/check.js'
 import type { Waiter } from './waiter.js'
 
 /** How long before its start a call may be admitted. Without this, each late timer would be time lost. */
-const LEAD_MS = 20
+export const LEAD_MS: number = 20
 /** A remote store needs more: one round trip finds how much room there is, a second fills it, and one is spare. */
 const ROUND_TRIPS_OF_LEAD = 3
 const LONGEST_LEAD_MS = 1000
@@ -23,12 +23,15 @@ function isPaced(check: Check): boolean {
 export function questionOf<S>(waiter: Waiter<S>, roundTripMs: number): Check[] {
   const { checks } = waiter
   if (!checks.some(isPaced) || !waiter.paces) return checks.map(blankCopy)
-  const fullLeadMs = Math.min(LEAD_MS + ROUND_TRIPS_OF_LEAD * roundTripMs, LONGEST_LEAD_MS)
+  const tripsMs = ROUND_TRIPS_OF_LEAD * roundTripMs
+  // Under overload every call is nearly out of time when its turn comes. With no lead they would ask one by one.
+  const spareMs = Math.max(waiter.timeLeftMs, Math.min(tripsMs, waiter.maxWaitMs))
+  const fullLeadMs = Math.min(LEAD_MS + tripsMs, LONGEST_LEAD_MS, spareMs)
   return checks.map((check) => {
     if (!isPaced(check)) return blankCopy(check)
     const { rule, key, limit, capacity, cost } = check
     // Another rate would be charged too early by the lead, and so be exceeded by that much.
-    const leadMs = checks.filter(isRate).length > 1 ? 0 : Math.min(Math.max(waiter.timeLeftMs, 0), fullLeadMs)
+    const leadMs = checks.filter(isRate).length > 1 ? 0 : fullLeadMs
     const lead = Math.floor((limit * leadMs) / rule.spec.windowMs)
     return new Check(rule, key, limit, Math.min(cost + lead, capacity), cost)
   })

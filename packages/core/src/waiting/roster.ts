@@ -6,7 +6,7 @@ import { AbortListeners } from './abort-listeners.js'
 import { earliestStart, refusalIn } from './forecast.js'
 import type { Line } from './line.js'
 import type { Lines } from './lines.js'
-import { answerOf } from './pacing.js'
+import { answerOf, LEAD_MS } from './pacing.js'
 import { clearWaitTimer, setWaitTimer } from './wait-timers.js'
 import type { GiveUpCause, Waiter } from './waiter.js'
 
@@ -127,12 +127,14 @@ export class Roster<S> {
     waiter.state = 'delayed'
     waiter.admission = decision
     decision.delayMs = 0
-    group.delayed ??= new Set()
-    const delayed = group.delayed.add(waiter) as Set<Waiter<S>>
-    // Timers that are due together fire in no certain order, so each starts the calls before it too.
+    group.delayed ??= new Map()
+    const dueAt = Date.now() + delayMs
+    const delayed = group.delayed.set(waiter, dueAt) as Map<Waiter<S>, number>
+    // Timers that are due together fire in no certain order, so each starts the calls before it too. But a
+    // remote store may have put one of those far behind it, and to start that one now would break the pace.
     const start = () => {
-      for (const each of delayed) {
-        this.start(each, each.admission!)
+      for (const [each, eachDueAt] of delayed) {
+        if (eachDueAt <= dueAt + LEAD_MS) this.start(each, each.admission!)
         if (!delayed.has(waiter)) break
       }
     }

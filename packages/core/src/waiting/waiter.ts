@@ -26,7 +26,7 @@ export abstract class Waiter<S> extends Member {
   constructor(
     readonly policy: Policy<S>,
     readonly subject: S,
-    maxWaitMs: number,
+    readonly maxWaitMs: number,
     priority: number,
     readonly signal: AbortSignal | undefined,
   ) {
