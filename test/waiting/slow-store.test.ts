@@ -82,3 +82,18 @@ test('a leaky bucket keeps its pace on a store that takes calls in any order', a
   // Ten are due, and two more may start early to keep their order.
   expect(Math.max(...inTenthOfSecond)).toBeLessThanOrEqual(13)
 })
+
+test('calls that abort while the store admits them are refunded together, and hold up no later call', async () => {
+  const { limiter, call, timeOf } = logged({ store: slowStore(), limit: 1000, window: '1h' })
+  const controller = new AbortController()
+  call('first')
+  for (let i = 0; i < 200; i++) call(i, 'k', { signal: controller.signal })
+  await pass(70)
+  controller.abort()
+  call('later')
+  await pass(130)
+  expect(timeOf('later')).toBe(130)
+  const left = limiter.peek('k')
+  await pass(60)
+  expect((await left).remaining).toBe(998)
+})

@@ -17,6 +17,8 @@ export class RemoteAsk<S> {
   /** Resolves when the question has ended. */
   readonly ended: Promise<void>
   private resolveEnded!: () => void
+  /** Lets the answers to later questions be dealt with. `end` does that too. */
+  passTurn!: () => void
   private readonly group: Group
   private readonly stakes: Stake[] = []
   private readonly earlier: Promise<void>[] = []
@@ -29,6 +31,9 @@ export class RemoteAsk<S> {
     this.ended = new Promise((resolve) => {
       this.resolveEnded = resolve
     })
+    const turn = new Promise<void>((resolve) => {
+      this.passTurn = resolve
+    })
     // The call may give up meanwhile, and its lines must outlast it.
     this.group = waiter.group!
     this.group.members++
@@ -39,7 +44,7 @@ export class RemoteAsk<S> {
       if (line.lastAsk !== undefined && !waiter.asksAtOnce) this.earlier.push(line.lastAsk)
       line.asks++
       line.askedAmount += check.cost
-      line.lastAsk = this.ended
+      line.lastAsk = turn
       line.lastAsker = waiter
     })
   }
@@ -54,7 +59,7 @@ export class RemoteAsk<S> {
   /** Waits for its answer and for the questions before it, so that calls start in the order asked. */
   async hear(answered: Promise<void>): Promise<void> {
     await answered
-    for (const ended of this.earlier) await ended
+    for (const turn of this.earlier) await turn
     for (const { line, check, wasAlone } of this.stakes) {
       // An answer that overlapped with others may not include their charges.
       line.room = Math.min(roomAfter(check, this.waiter), wasAlone ? Infinity : line.room - check.cost)
@@ -68,6 +73,7 @@ export class RemoteAsk<S> {
       this.lines.touch(line)
     }
     this.lines.leave(this.group)
+    this.passTurn()
     this.resolveEnded()
   }
 }

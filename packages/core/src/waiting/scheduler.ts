@@ -305,9 +305,12 @@ export class Scheduler<S> implements RefundListener {
       // Behind a backlog the answer can take long, and the client may have been blocked meanwhile.
       const blockedMs = waiter.state === 'asking' ? this.watcher?.blockedMs(waiter) : undefined
       if (blockedMs !== undefined) this.roster.block(waiter, blockedMs)
-      // The question ends only after the refund, or the next call would be refused for this one's charge.
-      if (waiter.state === 'ended') await this.roster.refund(waiter, asked)
-      else this.serve(() => this.hear(waiter, asked, ask.isOutdated))
+      if (waiter.state === 'ended') {
+        // The questions that are already out don't wait for the refund, or many refunds would take a round trip each.
+        ask.passTurn()
+        // This one ends only after it, or the next call would be refused for this one's charge.
+        await this.roster.refund(waiter, asked)
+      } else this.serve(() => this.hear(waiter, asked, ask.isOutdated))
     } catch (error) {
       this.roster.fail(waiter, error)
     }
