@@ -3,7 +3,7 @@ import { AWAITED, PEERS, SYNC } from '../local/limiters.js'
 
 export const title = 'Decisions in memory'
 export const method =
-  'One call after another for 1.2 s, after a warm-up, with IPv4 addresses as keys. weirkit uses its default sliding window. The peers have a fixed window and only an awaited call, and rate-limiter-flexible has no key prefix.'
+  'One call after another for 1.2 s, after a warm-up, with IPv4 addresses as keys. weirkit uses its default sliding window. The peers have a fixed window and only an awaited call, and rate-limiter-flexible has no key prefix. Here a bucket is whole again between two calls of a key, so the buckets also pay for dropping the key and adding it back.'
 
 const SCRIPT = new URL('../local/throughput.js', import.meta.url)
 const ALGORITHMS = [
