@@ -32,6 +32,7 @@ describe('the route table', () => {
   const { Hono: RequiredHono } = createRequire(import.meta.url)('hono')
   const under = (app, limiter) => app.use(limiter).get('/login', ok)
   const layouts = {
+    "app.use('/api/*')": (limiter) => new Hono().use('/api/*', limiter).get('/api/login', ok),
     basePath: (limiter) => under(new Hono().basePath('/api'), limiter),
     'basePath, in CommonJS': (limiter) => under(new RequiredHono().basePath('/api'), limiter),
     'a sub-app': (limiter) => new Hono().route('/api', under(new Hono(), limiter)),
@@ -47,9 +48,18 @@ describe('the route table', () => {
     })
   })
 
-  test('below a base path, an entry exempts nothing, and a catch-all overrules nothing', async () => {
+  test.for(['/api/v1/login', '/v1/login', '/login'])('under two prefixes, applies %s', async (pattern) => {
+    const limiter = limits({ routes: { [pattern]: { limit: 1 } } })
+    const app = new Hono().basePath('/api').use('/v1/*', limiter).get('*', ok)
+    expect(await statuses(app, '/api/v1/login', '/api/v1/login', '/api/v1/other')).toEqual([200, 429, 200])
+  })
+
+  test.for([
+    ['a base path', (limiter) => new Hono().basePath('/api').use(limiter)],
+    ["app.use('/api/*')", (limiter) => new Hono().use('/api/*', limiter)],
+  ])('below %s, an entry exempts nothing, and a catch-all overrules nothing', async ([, layout]) => {
     const routes = { '/*': 5, '/api/cheap': 1, '/health': false }
-    const app = new Hono().basePath('/api').use(limits({ routes })).get('*', ok)
+    const app = layout(limits({ routes })).get('*', ok)
     const left = async (path) => (await app.request(path)).headers.get('ratelimit-remaining')
     expect([await left('/api/cheap'), await left('/api/health')]).toEqual(['99', '94'])
   })

@@ -49,9 +49,10 @@ type NextRequest = Request & { readonly nextUrl?: { readonly pathname: string } 
 const web: WebFramework<Request> = {
   // Next routes by a path without the base path and the locale, which the URL still has in its proxy.
   path: (request: NextRequest) => (request.nextUrl ?? new URL(request.url)).pathname,
-  otherPath({ nextUrl, url }: NextRequest) {
-    const path = nextUrl && new URL(url).pathname
-    return path === nextUrl?.pathname ? undefined : path
+  otherPaths({ nextUrl, url }: NextRequest) {
+    if (nextUrl === undefined) return undefined
+    const { pathname } = new URL(url)
+    return pathname === nextUrl.pathname ? undefined : [pathname]
   },
   rawRequest: (request) => request,
   withRequest: (_original, request) => request,

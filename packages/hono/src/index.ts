@@ -16,7 +16,7 @@ import {
 } from '@weirkit/http/web'
 import type { Context, Env, MiddlewareHandler, Next } from 'hono'
 import type { StatusCode } from 'hono/utils/http-status'
-import { pathBelowBase } from './base-path.js'
+import { pathsBelowPrefix } from './prefix.js'
 
 export type { RateLimitError } from '@weirkit/http'
 
@@ -44,7 +44,7 @@ export interface RateLimitMiddleware<E extends Env = AnyEnv>
 
 const hono: WebFramework<Context> = {
   path: (c) => c.req.path,
-  otherPath: pathBelowBase,
+  otherPaths: pathsBelowPrefix,
   rawRequest: (c) => c.req.raw,
   withRequest(c, request) {
     c.req.raw = request

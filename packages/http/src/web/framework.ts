@@ -5,9 +5,7 @@ import { exchangeOf } from './exchange.js'
 import { nodeBindings } from './host.js'
 
 /** All that an adapter tells `WebLimiter`. `Input` is what the user's functions are given. */
-export interface WebFramework<Input> extends Pick<RequestReader<Input>, 'path'> {
-  /** The path without the app's base path, if it has one. */
-  otherPath?(input: Input): string | undefined
+export interface WebFramework<Input> extends Pick<RequestReader<Input>, 'path' | 'otherPaths'> {
   rawRequest(input: Input): Request
   /** The input that the handler must get, so that it reads `request` in place of the original. */
   withRequest(input: Input, request: Request): Input
@@ -29,10 +27,6 @@ export function readerOf<Input extends object>(
     lowersHeaderNames: true,
     method: (input) => framework.rawRequest(input).method,
     otherPathMatches: 'loosely',
-    otherPaths(input) {
-      const path = framework.otherPath?.(input)
-      return path === undefined ? undefined : [path]
-    },
     url: (input) => framework.rawRequest(input).url,
     header: (input, name) => framework.rawRequest(input).headers.get(name) ?? undefined,
     address: (input) => address.of(exchangeOf(input)!),
