@@ -9,6 +9,7 @@ import {
   exchangeOf,
   goneResponse,
   headersOf,
+  nodeBindings,
   type PolicyOverride,
   type WebFramework,
   WebLimiter,
@@ -67,6 +68,17 @@ function start(c: Context): Exchange<Context> {
   return new Exchange(c, c.req.raw, c.env)
 }
 
+/**
+ * On Hono's Node server, moves the headers to Node's own response. That server spares most responses a
+ * `Headers` object, and making one would cost more than the whole decision.
+ */
+function moveHeadersToNode(exchange: Exchange<Context>): void {
+  const outgoing = nodeBindings(exchange.env)?.outgoing
+  if (outgoing === undefined || outgoing.headersSent) return
+  const headers = exchange.takeHeaders()
+  for (let i = 0; i < headers.length; i += 2) outgoing.setHeader(headers[i]!, headers[i + 1]!)
+}
+
 /** Unsets the old response first, or Hono would copy its headers over the new one's. */
 function replaceResponse(c: Context, response: Response): void {
   c.res = undefined
@@ -120,7 +132,7 @@ async function follow(
   try {
     const action = isPromise(pending) ? await pending : pending
     if (action === undefined) {
-      exchange.moveHeadersToNode()
+      moveHeadersToNode(exchange)
       await next()
     } else {
       refusal = await refuse(action, exchange, c, next)
@@ -154,7 +166,7 @@ export function rateLimit<E extends Env = AnyEnv>(options: RateLimitOptions<E> =
       const exchange = exchangeOf(c) ?? start(c)
       const action = limiter.handle(exchange, override)
       if (action !== undefined) return follow(action, exchange, c, next)
-      exchange.moveHeadersToNode()
+      moveHeadersToNode(exchange)
       return exchange.needsResponse ? follow(action, exchange, c, next) : next()
     }
   }

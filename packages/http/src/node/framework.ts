@@ -25,7 +25,7 @@ export interface Framework<Request, Response>
   expose(request: Request, decision: Decision): void
 }
 
-/** A framework that Nest can run on. Its guard sends a refusal through this. */
+/** A framework that another adapter runs on, and sends its refusals through. */
 export interface SendingFramework<Request, Response> extends Framework<Request, Response> {
   send(response: Response, reply: BodyReply): void
 }

@@ -2,7 +2,6 @@ import type { Decision } from '@weirkit/core'
 import type { RequestContext } from '../context.js'
 import { type HeaderList, NO_HEADERS, NO_STORE } from '../response/headers.js'
 import type { BodySize } from './body-meter.js'
-import { nodeBindings } from './host.js'
 import { RequestEnd } from './request-end.js'
 import { isResponse, missingFrom, withHeaders } from './responses.js'
 
@@ -59,16 +58,11 @@ export class Exchange<Input> {
     return this.watched
   }
 
-  /**
-   * On Hono's Node server, moves the headers to Node's own response. That server spares most responses a
-   * `Headers` object, and making one would cost more than the whole decision.
-   */
-  moveHeadersToNode(): void {
-    const outgoing = nodeBindings(this.env)?.outgoing
-    if (outgoing === undefined || outgoing.headersSent) return
+  /** Hands the headers over to an adapter that sets them itself. */
+  takeHeaders(): HeaderList {
     const { headers } = this
-    for (let i = 0; i < headers.length; i += 2) outgoing.setHeader(headers[i]!, headers[i + 1]!)
     this.headers = NO_HEADERS
+    return headers
   }
 
   /** Call this when a `respond` function lets a refused request through after all. It undoes our `no-store`. */
@@ -85,7 +79,7 @@ export class Exchange<Input> {
   conclude<Answer>(answer?: Answer): Answer | Response | undefined {
     this.awaited = false
     this.concluded = true
-    // Even a look at a response's headers makes Hono's Node server build them.
+    // Some servers build a response's headers only when something looks at them.
     if (!this.needsResponse) return answer
     if (!isResponse(answer)) {
       this.watched?.abort()

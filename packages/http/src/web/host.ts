@@ -1,4 +1,5 @@
-// What each runtime tells a handler beside the request. It comes in the handler's later arguments.
+// What differs between the hosts that call a handler: Bun, Deno, Workers, `@hono/node-server` and Next's
+// proxy. Any adapter may run on any of them. They describe the connection in the handler's later arguments.
 import { ON_WORKERS } from '@weirkit/core/internal'
 import type { RawRequest, RawResponse } from '../connection/raw.js'
 
@@ -18,7 +19,7 @@ interface Bindings extends NodeBindings {
 function bindingsIn(env: unknown): Bindings | undefined {
   // On Workers the second argument holds the app's own bindings, under any names.
   if (ON_WORKERS || typeof env !== 'object' || env === null) return undefined
-  // Hono's convention for an app that has bindings of its own is to pass the runtime's as `server`.
+  // By convention, an app that has bindings of its own passes the host's as `server`.
   const { server } = env as { server?: Bindings }
   return server?.requestIP || server?.incoming || server?.remoteAddr ? server : env
 }
@@ -31,8 +32,18 @@ export function peerAddress(request: Request, env: unknown): string | undefined 
   return bindings?.incoming?.socket?.remoteAddress ?? bindings?.remoteAddr?.hostname
 }
 
-/** The `node:http` objects behind a request, if Hono's Node server serves it. */
+/** The `node:http` objects behind a request, if `@hono/node-server` serves it. */
 export function nodeBindings(env: unknown): Required<NodeBindings> | undefined {
   const bindings = bindingsIn(env)
   return bindings?.incoming?.socket && bindings.outgoing ? (bindings as Required<NodeBindings>) : undefined
+}
+
+/** Whether a response only tells `@hono/node-server` that the handler wrote to Node's own. It is always a 200. */
+export function isPlaceholder({ headers }: Response): boolean {
+  return headers.has('x-hono-already-sent')
+}
+
+/** Whether a response only tells Next's proxy to go on. It is a 200, whatever the route then answers. */
+export function passesOn({ headers }: Response): boolean {
+  return headers.has('x-middleware-next') || headers.has('x-middleware-rewrite')
 }

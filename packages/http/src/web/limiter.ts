@@ -14,6 +14,7 @@ import { BodyMeter, type BodySize, sizeOfKept } from './body-meter.js'
 import { addressOption, ClientAddress } from './client-address.js'
 import { type Exchange, exchangeOf } from './exchange.js'
 import { bodyLengthOf, readerOf, type WebFramework } from './framework.js'
+import { passesOn } from './host.js'
 
 /** Carries out the results of an `HttpLimiter` on the Web's `Request` and `Response`. */
 export class WebLimiter<Input extends object, Handler extends unknown[]> {
@@ -167,9 +168,7 @@ export class WebLimiter<Input extends object, Handler extends unknown[]> {
 
   /** The status that `count` goes by. With none, the request stays charged. */
   private statusOf(response: Response | undefined): number | undefined {
-    // These are how Next's proxy says "go on". They come with a 200, whatever the route then answers.
-    const goesOn = response?.headers.has('x-middleware-next') || response?.headers.has('x-middleware-rewrite')
-    if (!goesOn) return response?.status
+    if (response === undefined || !passesOn(response)) return response?.status
     this.http.warnings.once(
       'WEIRKIT_END_UNSEEN',
       "A limit with `count`, `concurrency` or a cost by size is in Next's proxy, which returns before the route runs. No request is refunded, no slot is held, and a chunked body is not counted in full. Move that limit to the route handler.",

@@ -1,7 +1,7 @@
 import { ignore, watchBody } from '@weirkit/core/internal'
 import type { RawResponse } from '../connection/raw.js'
 import { onResponseEnd } from '../connection/response-end.js'
-import { nodeBindings } from './host.js'
+import { isPlaceholder, nodeBindings } from './host.js'
 
 /** Is given the response if it was delivered, and nothing if the client left or the handler threw. */
 type Listener = (response: Response | undefined) => void
@@ -60,8 +60,8 @@ export class RequestEnd {
   }
 
   private endOnNode({ statusCode }: RawResponse, aborted: boolean): void {
-    // A handler that writes to Node's response has yet to return, or returns a placeholder that is always a 200.
-    if (this.response === undefined || this.response.headers.has('x-hono-already-sent')) {
+    // A handler that writes to Node's response has yet to return, or returns a placeholder.
+    if (this.response === undefined || isPlaceholder(this.response)) {
       this.response =
         statusCode >= 200 && statusCode < 600 ? new Response(null, { status: statusCode }) : undefined
     }
