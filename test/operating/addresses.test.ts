@@ -1,4 +1,4 @@
-import { operationsOf } from '@weirkit/core/internal'
+import { operationsOf } from '@weirkit/core/internal/operations'
 import Fastify from 'fastify'
 import { expect, onTestFinished, test } from 'vitest'
 import { rateLimit as plugin } from 'weirkit/fastify'

@@ -1,5 +1,5 @@
 // Each limiter here has a store of its own over the same rows, as separate processes would.
-import { operationsOf } from '@weirkit/core/internal'
+import { operationsOf } from '@weirkit/core/internal/operations'
 import { expect, test } from 'vitest'
 import { defineStore } from 'weirkit/store'
 import { limiterOn, mapDriver } from '../databases/rig.ts'

@@ -1,6 +1,6 @@
 // Overrides are stored data: every later release must read what is pinned here. See docs/overrides-format.md.
 import { createHash } from 'node:crypto'
-import { operationsOf } from '@weirkit/core/internal'
+import { operationsOf } from '@weirkit/core/internal/operations'
 import { expect, test } from 'vitest'
 import { rateLimit } from 'weirkit/fetch'
 import { redisStore } from 'weirkit/redis'

@@ -1,6 +1,8 @@
 import { memoryStore } from '@weirkit/core'
+import { Check, CompiledRule } from '@weirkit/core/internal'
 import { codedError } from '@weirkit/core/internal/options'
-import { Check, CompiledRule, remoteStore, Warnings } from '@weirkit/core/internal/stores'
+import { Warnings } from '@weirkit/core/internal/runtime'
+import { remoteStore } from '@weirkit/core/internal/stores'
 
 /**
  * A transport to a store in memory, which answers only as the test lets it. `mode` is `'up'`, `'frozen'`

@@ -65,11 +65,26 @@ test.for([
   expect([...reached].filter(isIn(to))).toEqual([])
 })
 
-const isInternalEntry = (file) => /\/internal[^/]*(\/index)?\.ts$/.test(file)
+const INTERNAL_ENTRIES = SOURCES.filter((file) => /\/src\/internal(\/\w+)?\.ts$/.test(file))
 
-test.for([...SOURCES.filter(isInternalEntry), 'http/src/index.ts'])(
-  '%s names each of its exports',
-  (file) => {
-    expect(codeOf(file).match(/^export (type )?\*.*/gm) ?? []).toEqual([])
-  },
-)
+test.for([...INTERNAL_ENTRIES, 'http/src/index.ts'])('%s names each of its exports', (file) => {
+  expect(codeOf(file).match(/^export (type )?\*.*/gm) ?? []).toEqual([])
+})
+
+/** The names in the braces of a file's imports and re-exports, from the modules that `isWanted` picks. */
+function namesIn(file, isWanted) {
+  return Array.from(codeOf(file).matchAll(/^(import|export)(?: type)? \{([^}]*)\} from '([^']+)'/gm))
+    .filter(([, keyword, , specifier]) => isWanted(keyword, specifier))
+    .flatMap(([, , names]) => names.replace(/\btype | as \w+/g, '').match(/\w+/g))
+}
+
+test("the core's internal entries export only what another package uses, and each name once", () => {
+  const exported = INTERNAL_ENTRIES.filter((file) => file.startsWith('core/')).flatMap((file) =>
+    namesIn(file, (keyword) => keyword === 'export'),
+  )
+  const used = SOURCES.flatMap((file) =>
+    namesIn(file, (_, from) => from.startsWith('@weirkit/core/internal')),
+  )
+  expect(exported).toEqual(expect.arrayContaining(['LimiterCore', 'remoteStore']))
+  expect(exported.filter((name, index) => !used.includes(name) || exported.indexOf(name) < index)).toEqual([])
+})

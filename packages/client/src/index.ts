@@ -1,13 +1,5 @@
 import type { Decision, Duration } from '@weirkit/core'
-import {
-  type AcquireOptions,
-  ignore,
-  isId,
-  parseMaxWait,
-  parsePriority,
-  partsOf,
-  type Waiting,
-} from '@weirkit/core/internal'
+import { isId } from '@weirkit/core/internal'
 import {
   optionalFunction,
   parseCost,
@@ -15,6 +7,14 @@ import {
   readOptions,
   wholeNumber,
 } from '@weirkit/core/internal/options'
+import { ignore } from '@weirkit/core/internal/runtime'
+import {
+  type AcquireOptions,
+  parseMaxWait,
+  parsePriority,
+  partsOf,
+  type Waiting,
+} from '@weirkit/core/internal/waiting'
 import { type Fetch, Outgoing, type PerRequest } from './outgoing.js'
 import { Pauses } from './pauses.js'
 import { retryAfterMs } from './retry-after.js'

@@ -1,4 +1,5 @@
-import { AbortListeners, ignore, parseSignal } from '@weirkit/core/internal'
+import { ignore } from '@weirkit/core/internal/runtime'
+import { AbortListeners, parseSignal } from '@weirkit/core/internal/waiting'
 
 export type Fetch = typeof fetch
 

@@ -1,13 +1,7 @@
 import { createLimiter } from '@weirkit/core'
-import {
-  type AcquireOptions,
-  backgroundTimer,
-  ignore,
-  isId,
-  type LimiterParts,
-  storedKey,
-  type Timer,
-} from '@weirkit/core/internal'
+import { isId, storedKey } from '@weirkit/core/internal'
+import { backgroundTimer, ignore, type Timer } from '@weirkit/core/internal/runtime'
+import type { AcquireOptions, LimiterParts } from '@weirkit/core/internal/waiting'
 
 const FIRST_BACKOFF_MS = 1000
 

@@ -1,6 +1,6 @@
 // Carries out a change, and answers with the changes that would undo it.
-import type { CompiledRule, Operations } from '@weirkit/core/internal'
-import { Check, MAX_AMOUNT } from '@weirkit/core/internal/stores'
+import { Check, type CompiledRule, MAX_AMOUNT } from '@weirkit/core/internal'
+import type { Operations } from '@weirkit/core/internal/operations'
 import { HttpError } from './http-error.js'
 import type { Change, Changed, Client, Setting } from './protocol.js'
 import { isSameTarget, listedClient, listedTarget, listOverrides } from './targets.js'

@@ -1,6 +1,6 @@
 // Answers the page's two questions: how is the limiter doing, and how is this client?
 import type { Usage } from '@weirkit/core'
-import type { Operations } from '@weirkit/core/internal'
+import type { Operations } from '@weirkit/core/internal/operations'
 import { messageOf } from '@weirkit/core/internal/options'
 import type { Client, ClientReport, OverrideView, Overview, TopClient } from './protocol.js'
 import { isSameTarget, listedClient, listOverrides, toAmount } from './targets.js'

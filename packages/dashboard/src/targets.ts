@@ -1,5 +1,5 @@
 // One client can be written in many ways. These functions find the one way in which the limiter lists it.
-import type { Operations } from '@weirkit/core/internal'
+import type { Operations } from '@weirkit/core/internal/operations'
 import { HttpError } from './http-error.js'
 import type { Amount, Client, OverrideView, Target } from './protocol.js'
 

@@ -1,4 +1,4 @@
-import { type Operations, operationsOf } from '@weirkit/core/internal'
+import { type Operations, operationsOf } from '@weirkit/core/internal/operations'
 import { invalidOption } from '@weirkit/core/internal/options'
 import { Traffic } from './traffic/traffic.js'
 

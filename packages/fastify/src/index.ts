@@ -1,6 +1,6 @@
 import type { Decision } from '@weirkit/core'
-import { isPromise, type MaybePromise } from '@weirkit/core/internal'
 import { optionError, plainObject } from '@weirkit/core/internal/options'
+import { isPromise, type MaybePromise } from '@weirkit/core/internal/runtime'
 import {
   asError,
   type Controls,

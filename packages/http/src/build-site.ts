@@ -1,4 +1,4 @@
-import type { Warnings } from '@weirkit/core/internal'
+import type { Warnings } from '@weirkit/core/internal/runtime'
 
 /** The stack traces that were warned of. No limiter can keep this list, as each request builds a new one. */
 const reported = new Set<string>()

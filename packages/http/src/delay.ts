@@ -1,4 +1,4 @@
-import { MAX_TIMER_MS } from '@weirkit/core/internal'
+import { MAX_TIMER_MS } from '@weirkit/core/internal/runtime'
 
 /** Resolves to true after `delayMs`, or to false as soon as the listener given to `onLeave` is called. */
 export function holdUnless(onLeave: (listener: () => void) => void, delayMs: number): Promise<boolean> {

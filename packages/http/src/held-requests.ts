@@ -1,14 +1,6 @@
-import {
-  ignore,
-  type LimiterCore,
-  type LimiterDecision,
-  type MaybePromise,
-  Scheduler,
-  UNIT,
-  Waiter,
-  withWaitTimers,
-} from '@weirkit/core/internal'
-import { Check, refuses } from '@weirkit/core/internal/stores'
+import { Check, type LimiterCore, type LimiterDecision, refuses, UNIT } from '@weirkit/core/internal'
+import { ignore, type MaybePromise } from '@weirkit/core/internal/runtime'
+import { Scheduler, Waiter, withWaitTimers } from '@weirkit/core/internal/waiting'
 import type { RequestContext } from './context.js'
 import type { Subject } from './request.js'
 

@@ -1,5 +1,11 @@
-import { LIMITER_OPTIONS, RULE_OPTIONS, WAITING_OPTIONS } from '@weirkit/core/internal'
-import { type Advice, optionError, RULE_ADVICE } from '@weirkit/core/internal/options'
+import {
+  type Advice,
+  LIMITER_OPTIONS,
+  optionError,
+  RULE_ADVICE,
+  RULE_OPTIONS,
+} from '@weirkit/core/internal/options'
+import { WAITING_OPTIONS } from '@weirkit/core/internal/waiting'
 
 export const HTTP_RULE_OPTIONS: readonly string[] = [...RULE_OPTIONS, 'count']
 

@@ -1,15 +1,9 @@
 import type { Decision } from '@weirkit/core'
-import {
-  andThen,
-  ignore,
-  LimiterCore,
-  LimiterDecision,
-  type MaybePromise,
-  parseMaxWaiting,
-  refuseClientInPeek,
-  type Warnings,
-} from '@weirkit/core/internal'
+import { LimiterCore, LimiterDecision } from '@weirkit/core/internal'
+import { refuseClientInPeek } from '@weirkit/core/internal/operations'
 import { optionalFunction, parseDuration, type RawOptions, readOptions } from '@weirkit/core/internal/options'
+import { andThen, ignore, type MaybePromise, type Warnings } from '@weirkit/core/internal/runtime'
+import { parseMaxWaiting } from '@weirkit/core/internal/waiting'
 import { RequestContext } from './context.js'
 import { HeldRequests } from './held-requests.js'
 import { AddressAccess } from './keys/address-access.js'

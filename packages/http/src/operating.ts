@@ -1,5 +1,6 @@
 import type { Usage } from '@weirkit/core'
-import { type Directory, type LimiterCore, Operations, rulesNamed } from '@weirkit/core/internal'
+import type { LimiterCore } from '@weirkit/core/internal'
+import { type Directory, Operations, rulesNamed } from '@weirkit/core/internal/operations'
 import { codedError, isRecord, show } from '@weirkit/core/internal/options'
 import type { RequestContext } from './context.js'
 import type { AddressRanges } from './keys/address-ranges.js'

@@ -1,5 +1,7 @@
 import type { Decision, Duration, Dynamic, Usage } from '@weirkit/core'
-import type { AnyId, Health, NoQuota, Overrides, Quota, SharedOptions } from '@weirkit/core/internal'
+import type { AnyId } from '@weirkit/core/internal'
+import type { Health, Overrides } from '@weirkit/core/internal/operations'
+import type { NoQuota, Quota, SharedOptions } from '@weirkit/core/internal/options'
 
 /** A cost by body size: one unit for each started `bytes`, and at least 1. */
 export interface BodyCost {

@@ -1,4 +1,5 @@
-import { backgroundTimer, type Check, isReported, LimiterDecision } from '@weirkit/core/internal'
+import { type Check, isReported, LimiterDecision } from '@weirkit/core/internal'
+import { backgroundTimer } from '@weirkit/core/internal/runtime'
 
 const queuesOf = (decision: LimiterDecision) =>
   LimiterDecision.checksOf(decision).filter((check) => check.rule.queues && isReported(check))

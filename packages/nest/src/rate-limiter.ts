@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common'
 import type { Decision, Duration, Usage } from '@weirkit/core'
-import { type Health, type Overrides, operationsOf } from '@weirkit/core/internal'
+import { type Health, type Overrides, operationsOf } from '@weirkit/core/internal/operations'
 import type { Controls, Who } from '@weirkit/http'
 import { RateLimitService } from './service.js'
 

@@ -1,7 +1,7 @@
 import type { ExecutionContext, OnApplicationShutdown, OnModuleInit } from '@nestjs/common'
 import type { ApplicationConfig, HttpAdapterHost, ModulesContainer } from '@nestjs/core'
-import { ignore } from '@weirkit/core/internal'
 import { optionalBoolean, plainObject } from '@weirkit/core/internal/options'
+import { ignore } from '@weirkit/core/internal/runtime'
 import { asError, type Controls } from '@weirkit/http'
 import { type Action, NodeLimiter } from '@weirkit/http/node'
 import { declarationOn } from './decorator.js'

@@ -1,4 +1,4 @@
-import { backgroundTimer, ignore, type Timer } from '@weirkit/core/internal'
+import { backgroundTimer, ignore, type Timer } from '@weirkit/core/internal/runtime'
 
 /** As much of pg's `Pool` as the store uses. */
 export interface Pool {

@@ -1,5 +1,5 @@
-import { ignore } from '@weirkit/core/internal'
 import { codedError, messageOf, show } from '@weirkit/core/internal/options'
+import { ignore } from '@weirkit/core/internal/runtime'
 import type { StoreDriver } from '@weirkit/store'
 import { checkShape, type Snapshot, Sweeper } from '@weirkit/store/internal'
 import { Connection, type Pool, type Session } from './connection.js'

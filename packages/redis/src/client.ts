@@ -1,5 +1,5 @@
 import { codedError, optionError } from '@weirkit/core/internal/options'
-import { isPromise } from '@weirkit/core/internal/stores'
+import { isPromise } from '@weirkit/core/internal/runtime'
 
 /** A node-redis client, cluster or sentinel. */
 interface NodeRedisClient {

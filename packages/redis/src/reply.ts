@@ -1,4 +1,5 @@
-import type { Check, Command } from '@weirkit/core/internal/stores'
+import type { Check } from '@weirkit/core/internal'
+import type { Command } from '@weirkit/core/internal/stores'
 import { ANSWER, LEASE_LOST, REASONS, RESETS_IN, SHORT_GENERATIONS } from './protocol.js'
 
 /** Reads the script's reply from front to back. A client may be set to give numbers as strings. */

@@ -1,17 +1,16 @@
+import { type Check, refuses } from '@weirkit/core/internal'
 import { codedError } from '@weirkit/core/internal/options'
+import { systemClock } from '@weirkit/core/internal/runtime'
 import {
   type AlgorithmName,
   applyWrite,
   type Batch,
   blankCopy,
-  type Check,
   type Command,
   copyAnswer,
   type DecideCommand,
   engine,
   type OverridesCommand,
-  refuses,
-  systemClock,
 } from '@weirkit/core/internal/stores'
 import type { Write } from './driver.js'
 import { StoredState } from './stored-state.js'

@@ -1,4 +1,5 @@
-import { type Check, engine, type LeaseCommand, State } from '@weirkit/core/internal/stores'
+import type { Check } from '@weirkit/core/internal'
+import { engine, type LeaseCommand, State } from '@weirkit/core/internal/stores'
 
 /** Concurrency slots that one call holds. They stop counting at `endsAt`, unless they are renewed. */
 export interface Lease {

@@ -1,12 +1,11 @@
+import { type Check, UNIT } from '@weirkit/core/internal'
 import { codedError, show } from '@weirkit/core/internal/options'
 import {
   type Batch,
-  type Check,
   type Command,
   type RuleSpec,
   randomSeed,
   type Transport,
-  UNIT,
 } from '@weirkit/core/internal/stores'
 import { Attempt, type Snapshot } from './attempt.js'
 import { checkDriver, checkRead } from './contract.js'

@@ -1,7 +1,8 @@
 // The only file that knows how the library makes a decision. The rest of the command sees plain data.
 import { memoryStore } from '@weirkit/core'
-import { andThen, type CompiledRule, isId, isPromise, LimiterDecision } from '@weirkit/core/internal'
+import { type CompiledRule, isId, LimiterDecision } from '@weirkit/core/internal'
 import type { CodedError, RawOptions } from '@weirkit/core/internal/options'
+import { andThen, isPromise } from '@weirkit/core/internal/runtime'
 import {
   declaredLength,
   HttpLimiter,

@@ -2,15 +2,12 @@
 export { calendarPeriods } from '../engine/algorithms/calendar.js'
 export { SLOT_RETRY_MS } from '../engine/algorithms/concurrency.js'
 export { MAX_ENTRIES_READ } from '../engine/algorithms/sliding-log.js'
-export { MAX_AMOUNT, UNIT } from '../engine/amounts.js'
 export {
   type Adjustment,
   blankCopy,
-  Check,
   copyAnswer,
   type KeyStatus,
   type Reason,
-  refuses,
 } from '../engine/check.js'
 export { BANNED, EXHAUSTED, EXPIRED, evictionRank, warnStoreFull } from '../engine/eviction.js'
 export { State } from '../engine/state.js'
@@ -22,13 +19,9 @@ export {
   type PageRequest,
   STAMP_LENGTH,
 } from '../overrides/format.js'
-export { CompiledRule } from '../rules/compiled-rule.js'
 export { hashOf } from '../rules/digests.js'
 export { digestOf, escapeName } from '../rules/ids.js'
 export type { AlgorithmName, RuleSpec } from '../rules/spec.js'
-export { systemClock } from '../runtime/clock.js'
-export { ignore, isPromise } from '../runtime/promises.js'
-export { Warnings } from '../runtime/warnings.js'
 export { hashKey, randomSeed, SEED_LENGTH } from '../stores/memory/hash.js'
 export type { MemoryConnection, MemoryStore } from '../stores/memory/store.js'
 export { remoteStore } from '../stores/remote/remote-store.js'
@@ -40,7 +33,7 @@ export type {
   OverridesCommand,
   Transport,
 } from '../stores/remote/transport.js'
-export type { ConnectableStore, Store, StoreConnection, StoreContext } from '../stores/store.js'
+export type { ConnectableStore, StoreConnection, StoreContext } from '../stores/store.js'
 
 import {
   adjust,

@@ -1,5 +1,6 @@
 import type { Decision } from '@weirkit/core'
-import type { Check, CompiledRule, Observer } from '@weirkit/core/internal'
+import type { Check, CompiledRule } from '@weirkit/core/internal'
+import type { Observer } from '@weirkit/core/internal/operations'
 import { Series } from './series.js'
 import { TopClients } from './top-clients.js'
 

@@ -1,5 +1,6 @@
-import { andThen, type LimiterCore, type MaybePromise } from '@weirkit/core/internal'
+import type { LimiterCore } from '@weirkit/core/internal'
 import type { RawOptions } from '@weirkit/core/internal/options'
+import { andThen, type MaybePromise } from '@weirkit/core/internal/runtime'
 import type { RequestContext } from '../context.js'
 import type { Subject } from '../request.js'
 import { type Access, parseAccessLists } from './access-lists.js'

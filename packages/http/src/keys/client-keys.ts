@@ -1,14 +1,5 @@
-import {
-  type AnyId,
-  andThen,
-  type Client,
-  ignore,
-  isId,
-  isPromise,
-  keyOfDigest,
-  storedKey,
-  type Warnings,
-} from '@weirkit/core/internal'
+import { type AnyId, isId, storedKey } from '@weirkit/core/internal'
+import { type Client, keyOfDigest } from '@weirkit/core/internal/operations'
 import {
   codedError,
   invalidOption,
@@ -19,6 +10,7 @@ import {
   show,
   wholeNumber,
 } from '@weirkit/core/internal/options'
+import { andThen, ignore, isPromise, type Warnings } from '@weirkit/core/internal/runtime'
 import type { RequestReader, Subject } from '../request.js'
 import { groupsOf, normaliseAddress } from './address.js'
 import { carriesCredentials, normaliseCredentials } from './credentials.js'

@@ -1,5 +1,5 @@
-import { isPromise, type MaybePromise } from '@weirkit/core/internal'
 import { plainObject } from '@weirkit/core/internal/options'
+import { isPromise, type MaybePromise } from '@weirkit/core/internal/runtime'
 import { type Action, GONE } from '../action.js'
 import { BuildSite } from '../build-site.js'
 import { isOver, onResponseEnd } from '../connection/response-end.js'

@@ -1,6 +1,13 @@
 import type { Dynamic } from '@weirkit/core'
-import { andThen, checkCost } from '@weirkit/core/internal'
-import { invalidOption, isCost, isRecord, readOptions, wholeNumber } from '@weirkit/core/internal/options'
+import {
+  checkCost,
+  invalidOption,
+  isCost,
+  isRecord,
+  readOptions,
+  wholeNumber,
+} from '@weirkit/core/internal/options'
+import { andThen } from '@weirkit/core/internal/runtime'
 import { ofSubject, type RequestReader, type Subject } from '../request.js'
 
 /** The `cost` option, checked. */

@@ -1,5 +1,6 @@
-import { declaredRules, type LimiterCore } from '@weirkit/core/internal'
+import type { LimiterCore } from '@weirkit/core/internal'
 import {
+  declaredRules,
   invalidOption,
   isRecord,
   oneOf,

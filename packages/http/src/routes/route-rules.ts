@@ -1,12 +1,14 @@
+import type { LimiterCore } from '@weirkit/core/internal'
+import { requireOneKey, rulesNamed, type Target } from '@weirkit/core/internal/operations'
 import {
   type DeclaredRule,
-  type LimiterCore,
+  invalidOption,
+  optionAt,
+  optionError,
   parseRule,
-  requireOneKey,
-  rulesNamed,
-  type Target,
-} from '@weirkit/core/internal'
-import { invalidOption, optionAt, optionError, type RawOptions, show } from '@weirkit/core/internal/options'
+  type RawOptions,
+  show,
+} from '@weirkit/core/internal/options'
 import type { ClientKeys, KeySource } from '../keys/client-keys.js'
 import { ofSubject, type RequestReader, type Subject } from '../request.js'
 import { parseCost, type RequestCost } from './cost.js'

@@ -1,4 +1,4 @@
-import { ignore } from '@weirkit/core/internal'
+import { ignore } from '@weirkit/core/internal/runtime'
 
 /** The bytes of a request's body, as far as they are known. */
 export interface BodySize {

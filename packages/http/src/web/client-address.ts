@@ -1,5 +1,5 @@
-import { ON_WORKERS } from '@weirkit/core/internal'
 import { invalidOption, optionalFunction } from '@weirkit/core/internal/options'
+import { ON_WORKERS } from '@weirkit/core/internal/runtime'
 import { type Exchange, exchangeOf } from './exchange.js'
 import { peerAddress } from './host.js'
 

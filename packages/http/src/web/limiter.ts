@@ -1,5 +1,6 @@
-import { isPromise, type LimiterDecision, type MaybePromise, ON_WORKERS } from '@weirkit/core/internal'
+import type { LimiterDecision } from '@weirkit/core/internal'
 import { plainObject } from '@weirkit/core/internal/options'
+import { isPromise, type MaybePromise, ON_WORKERS } from '@weirkit/core/internal/runtime'
 import { type Action, GONE } from '../action.js'
 import { BuildSite } from '../build-site.js'
 import type { RequestContext } from '../context.js'

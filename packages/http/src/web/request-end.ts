@@ -1,4 +1,4 @@
-import { ignore, watchBody } from '@weirkit/core/internal'
+import { ignore, watchBody } from '@weirkit/core/internal/runtime'
 import type { RawResponse } from '../connection/raw.js'
 import { onResponseEnd } from '../connection/response-end.js'
 import { isPlaceholder, nodeBindings } from './host.js'

@@ -1,5 +1,6 @@
 // Core's `engine/transitions.ts`, as blocks of Lua that work on the locals of one key's state.
-import { engine, MAX_AMOUNT, UNIT } from '@weirkit/core/internal/stores'
+import { MAX_AMOUNT, UNIT } from '@weirkit/core/internal'
+import { engine } from '@weirkit/core/internal/stores'
 import { ANSWER, REASONS, RESETS_IN, SHORT_AMOUNTS, SHORT_GENERATIONS } from '../protocol.js'
 import { algorithm, flagOf } from './kinds.js'
 

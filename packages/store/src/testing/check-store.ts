@@ -1,5 +1,5 @@
-import { ignore } from '@weirkit/core/internal'
 import { invalidOption, messageOf } from '@weirkit/core/internal/options'
+import { ignore } from '@weirkit/core/internal/runtime'
 import { brokenDriver, type StoreDriver } from '../driver.js'
 import { REQUIREMENTS } from './requirements.js'
 import { Trial } from './trial.js'

@@ -1,4 +1,5 @@
-import type { Adjustment, Check } from '@weirkit/core/internal/stores'
+import type { Check } from '@weirkit/core/internal'
+import type { Adjustment } from '@weirkit/core/internal/stores'
 
 /** The concurrency slots that one worker holds, so that they can be freed when it is gone. */
 export class HeldSlots {

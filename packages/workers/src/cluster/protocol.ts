@@ -1,15 +1,9 @@
 // What a worker and its primary say to each other. It must survive JSON, so it holds no Infinity and
 // no undefined. Calls and answers are flat lists, mostly of small numbers, which serialize fastest.
 
+import type { Check } from '@weirkit/core/internal'
 import { isRecord } from '@weirkit/core/internal/options'
-import type {
-  Check,
-  KeyStatus,
-  PageReply,
-  PageRequest,
-  Reason,
-  RuleSpec,
-} from '@weirkit/core/internal/stores'
+import type { KeyStatus, PageReply, PageRequest, Reason, RuleSpec } from '@weirkit/core/internal/stores'
 
 /**
  * A restarted worker may run a newer weirkit than its primary. So this changes with anything in this file

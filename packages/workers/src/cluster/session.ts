@@ -1,12 +1,10 @@
+import { Check, CompiledRule } from '@weirkit/core/internal'
+import { systemClock, Warnings } from '@weirkit/core/internal/runtime'
 import {
-  Check,
-  CompiledRule,
   engine,
   type MemoryConnection,
   type MemoryStore,
   type StoreConnection,
-  systemClock,
-  Warnings,
 } from '@weirkit/core/internal/stores'
 import { uptimeMs } from '../uptime.js'
 import { HeldSlots } from './held-slots.js'

@@ -1,6 +1,6 @@
-import type { Duration } from '@weirkit/core'
+import type { Duration, Store } from '@weirkit/core'
 import { readOptions } from '@weirkit/core/internal/options'
-import { remoteStore, type Store } from '@weirkit/core/internal/stores'
+import { remoteStore } from '@weirkit/core/internal/stores'
 import { Link } from './link.js'
 import { ClusterTransport } from './transport.js'
 

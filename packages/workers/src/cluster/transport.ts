@@ -1,11 +1,11 @@
 import { codedError } from '@weirkit/core/internal/options'
+import { systemClock } from '@weirkit/core/internal/runtime'
 import {
   type Batch,
   type Command,
   type KeyStatus,
   type PageReply,
   type RuleSpec,
-  systemClock,
   type Transport,
   warnStoreFull,
 } from '@weirkit/core/internal/stores'

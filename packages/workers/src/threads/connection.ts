@@ -1,8 +1,7 @@
+import type { Check, CompiledRule } from '@weirkit/core/internal'
 import { codedError, show } from '@weirkit/core/internal/options'
 import {
   type Adjustment,
-  type Check,
-  type CompiledRule,
   EXHAUSTED,
   engine,
   type KeyStatus,

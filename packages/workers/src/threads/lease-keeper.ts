@@ -1,4 +1,5 @@
-import { Check, CompiledRule, engine, type RuleSpec } from '@weirkit/core/internal/stores'
+import { Check, CompiledRule } from '@weirkit/core/internal'
+import { engine, type RuleSpec } from '@weirkit/core/internal/stores'
 import { uptimeMs } from '../uptime.js'
 import { Entry, NO_HOLDER } from './entry.js'
 import { LEASE_TAG, rowOf, TAG_MASK } from './heads.js'

@@ -1,5 +1,6 @@
+import type { Store } from '@weirkit/core'
 import { optionError, readOptions, wholeNumber } from '@weirkit/core/internal/options'
-import type { ConnectableStore, Store, StoreConnection, StoreContext } from '@weirkit/core/internal/stores'
+import type { ConnectableStore, StoreConnection, StoreContext } from '@weirkit/core/internal/stores'
 import { ThreadConnection } from './connection.js'
 import { createBuffer, type Layout, layoutOf, MAX_KEYS } from './layout.js'
 import { Table } from './table.js'

@@ -1,4 +1,5 @@
-import { MAX_AMOUNT, SLOT_RETRY_MS } from '@weirkit/core/internal/stores'
+import { MAX_AMOUNT } from '@weirkit/core/internal'
+import { SLOT_RETRY_MS } from '@weirkit/core/internal/stores'
 import { DONE, LEASE_LOST } from '../../protocol.js'
 import { sortedSetMethods } from '../entries.js'
 import type { LuaAlgorithm } from './algorithm.js'
