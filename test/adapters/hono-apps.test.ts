@@ -63,6 +63,33 @@ describe('the route table', () => {
     const left = async (path) => (await app.request(path)).headers.get('ratelimit-remaining')
     expect([await left('/api/cheap'), await left('/api/health')]).toEqual(['99', '94'])
   })
+
+  test.for([
+    ['a base path', (limiter) => new Hono().basePath('/:tenant').use(limiter)],
+    ['app.use', (limiter) => new Hono().use('/:tenant/*', limiter)],
+  ])('under a parameter in %s, a table in full paths means what it says', async ([, layout]) => {
+    const routes = { '/:tenant/*': 5, '/:tenant/cheap': 1, '/:tenant/health': false }
+    const app = layout(limits({ routes })).get('*', ok)
+    const left = async (path) => (await app.request(path)).headers.get('ratelimit-remaining')
+    expect([await left('/acme/health'), await left('/acme/cheap'), await left('/acme/other')]).toEqual([
+      null,
+      '99',
+      '94',
+    ])
+  })
+
+  test.for(['/api/hooks/replay', '/api/Hooks/replay'])(
+    'limiter.cost on the exempt %s keeps the app-wide rule, whatever a loose entry replaces',
+    async (path) => {
+      const roomy = { limit: 1000, replace: true }
+      const limiter = limits({
+        limit: 10,
+        routes: { '/api/*': false, '/hooks/*': roomy, '/hooks/replay': roomy },
+      })
+      const app = new Hono().use('/api/*', limiter).get('*', limiter.cost(10), ok)
+      expect(await statuses(app, path, path)).toEqual([200, 429])
+    },
+  )
 })
 
 test("a mounted app's refusal keeps its own headers", async () => {

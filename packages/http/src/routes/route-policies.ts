@@ -93,8 +93,11 @@ export class RoutePolicies<Request> {
   ): RoutePolicy<Request> {
     let match = table.match(method, this.reader.path(request))
     const others = this.reader.otherPaths?.(request)
-    if (others !== undefined)
-      for (const path of others) match = this.combine(match, table.match(method, path))
+    if (others !== undefined) {
+      // An entry like '/:tenant/*' fits nearly any path, so it may not come back to overrule a better one.
+      const needsLiteral = this.reader.otherPathMatches === 'loosely' && match.exact !== undefined
+      for (const path of others) match = this.combine(match, table.match(method, path, needsLiteral))
+    }
     let policy = match.exact ?? this.appWide
     for (const entry of match.loose) policy = this.tighten(policy, entry)
     return policy
@@ -130,7 +133,8 @@ export class RoutePolicies<Request> {
     cost: RequestCost<Request>,
     newMaxWaitMs?: number,
   ): RoutePolicy<Request> {
-    const { rules, hook, maxWaitMs } = policy.exempt ? this.appWide : policy
+    const isExempt = policy.exempt || policy.listedExempt
+    const { rules, hook, maxWaitMs } = isExempt ? this.tighten(this.appWide, policy) : policy
     return new RoutePolicy(this.core, rules, cost, hook, newMaxWaitMs ?? maxWaitMs)
   }
 
@@ -187,7 +191,11 @@ export class RoutePolicies<Request> {
     fixedHook?: string,
   ): RoutePolicy<Request> {
     if (entry.exempt || entry === policy) return policy
-    if (policy.exempt) return entry
+    if (policy.exempt) {
+      const { rules, cost, hook, maxWaitMs } = entry
+      const replaces = this.appWide.rules.some((rule) => !rules.includes(rule))
+      return replaces ? new RoutePolicy(this.core, rules, cost, hook, maxWaitMs, true) : entry
+    }
     // Two routes may share a count by name, and a call can check that count only once.
     const rules = new Map(policy.rules.map((rule) => [rule.compiled.spec.id, rule]))
     for (const rule of entry.rules) {
@@ -202,6 +210,7 @@ export class RoutePolicies<Request> {
       higherOf(policy.cost, entry.cost),
       hook,
       Math.min(policy.maxWaitMs, entry.maxWaitMs),
+      policy.listedExempt,
     )
   }
 

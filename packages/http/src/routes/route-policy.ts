@@ -57,13 +57,17 @@ export class RoutePolicy<Request> {
   /** Whether there is something to do when the response ends, whatever the body. */
   readonly needsOutcome: boolean
 
-  /** @param rules none, for an exempt route */
+  /**
+   * @param rules none, for an exempt route
+   * @param listedExempt whether the route is exempt, and has these rules only from entries that match loosely
+   */
   constructor(
     core: LimiterCore<Subject<Request>>,
     readonly rules: readonly RouteRule<Request>[],
     readonly cost: RequestCost<Request>,
     readonly hook: string,
     readonly maxWaitMs: number,
+    readonly listedExempt = false,
   ) {
     const costs = rules.map((rule) => rule.cost ?? cost)
     this.corePolicy = core.policy(rules.flatMap(withCeiling), cost.upFront)

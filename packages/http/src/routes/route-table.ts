@@ -74,9 +74,10 @@ export class RouteTable<T> {
     patterns.push(pattern)
   }
 
-  match(method: string, path: string): Match<T> {
+  /** @param needsLiteral whether to pass over the patterns that have no segment of plain text */
+  match(method: string, path: string, needsLiteral = false): Match<T> {
     const spelt = splitPath(path)
-    const search = new Search<T>(method, spelt)
+    const search = new Search<T>(method, spelt, needsLiteral)
     if (PLAIN.test(path)) {
       search.descend(this.root, spelt, 1)
       return search
@@ -109,6 +110,7 @@ class Search<T> implements Match<T> {
   constructor(
     private readonly method: string,
     public spelt: readonly string[],
+    private readonly needsLiteral: boolean,
   ) {}
 
   descend(branch: Branch<T> | undefined, segments: readonly string[], depth: number): boolean {
@@ -122,7 +124,8 @@ class Search<T> implements Match<T> {
   }
 
   private tryMethods(patterns: readonly Pattern<T>[]): boolean {
-    if (patterns.length === 0) return false
+    // The patterns of one branch all have the same literals.
+    if (patterns.length === 0 || (this.needsLiteral && patterns[0]!.literals === 0)) return false
     const { method } = this
     return (
       this.try(patterns, method) || (method === 'HEAD' && this.try(patterns, 'GET')) || this.try(patterns, '')
