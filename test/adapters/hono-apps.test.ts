@@ -18,15 +18,19 @@ const ok = (c) => c.text('ok')
 const limits = (options) => rateLimit({ clock: () => 0, onWarning() {}, ...options })
 const oneSlot = { algorithm: 'concurrency', limit: 1 }
 
-async function statuses(app, ...paths) {
+/** Requests each path in turn, and gives what `read` takes from each response. */
+async function readEach(app, paths, read) {
   const found = []
   for (const path of paths) {
     const response = await app.request(path)
     await response.arrayBuffer()
-    found.push(response.status)
+    found.push(read(response))
   }
   return found
 }
+
+const statuses = (app, ...paths) => readEach(app, paths, ({ status }) => status)
+const remaining = (app, ...paths) => readEach(app, paths, ({ headers }) => headers.get('ratelimit-remaining'))
 
 describe('the route table', () => {
   const { Hono: RequiredHono } = createRequire(import.meta.url)('hono')
@@ -60,8 +64,7 @@ describe('the route table', () => {
   ])('below %s, an entry exempts nothing, and a catch-all overrules nothing', async ([, layout]) => {
     const routes = { '/*': 5, '/api/cheap': 1, '/health': false }
     const app = layout(limits({ routes })).get('*', ok)
-    const left = async (path) => (await app.request(path)).headers.get('ratelimit-remaining')
-    expect([await left('/api/cheap'), await left('/api/health')]).toEqual(['99', '94'])
+    expect(await remaining(app, '/api/cheap', '/api/health')).toEqual(['99', '94'])
   })
 
   test.for([
@@ -70,12 +73,7 @@ describe('the route table', () => {
   ])('under a parameter in %s, a table in full paths means what it says', async ([, layout]) => {
     const routes = { '/:tenant/*': 5, '/:tenant/cheap': 1, '/:tenant/health': false }
     const app = layout(limits({ routes })).get('*', ok)
-    const left = async (path) => (await app.request(path)).headers.get('ratelimit-remaining')
-    expect([await left('/acme/health'), await left('/acme/cheap'), await left('/acme/other')]).toEqual([
-      null,
-      '99',
-      '94',
-    ])
+    expect(await remaining(app, '/acme/health', '/acme/cheap', '/acme/other')).toEqual([null, '99', '94'])
   })
 
   test.for(['/api/hooks/replay', '/api/Hooks/replay'])(
