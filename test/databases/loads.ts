@@ -1,7 +1,7 @@
 // Callers that keep a Postgres store busy through a fault. Afterwards each load holds its table to what its
 // callers were told. Every call has keys of its own, so that what became of it can be read from the table.
 import { setTimeout as sleep } from 'node:timers/promises'
-import { expect } from 'vitest'
+import { expect, vi } from 'vitest'
 import { times } from '../redis/rig.ts'
 import { YEARLY } from './fleet.ts'
 import { limiterOn, newTable, storeOn } from './rig.ts'
@@ -24,12 +24,25 @@ export async function statesIn(server, table) {
 }
 
 /**
+ * A limiter that counts the settles and releases which its store did not confirm. `settle` doesn't say
+ * whether it was one, and the app is warned only of the first, so they are counted where the store reports them.
+ */
+function limiterCountingLosses(store, options) {
+  const connect = vi.spyOn(store, 'connect')
+  const limiter = limiterOn(store, options)
+  const [context] = connect.mock.lastCall
+  const once = vi.spyOn(context.warnings, 'once')
+  const losses = () => once.mock.calls.filter(([code]) => code === 'WEIRKIT_SETTLE_LOST').length
+  return Object.assign(limiter, { losses })
+}
+
+/**
  * `work` makes one call, and sets its `degraded` when it is over. `faults` names what the table must not
  * show of a call. `totals` pairs each shared rule with the rule whose keys must add up to it.
  */
 function startLoad(server, pool, { rules, callers, work, faults, totals = {} }) {
   const table = newTable()
-  const limiter = limiterOn(storeOn(pool, { table, timeout: '500ms' }), {
+  const limiter = limiterCountingLosses(storeOn(pool, { table, timeout: '500ms' }), {
     rules: rules.map((rule) => ({ limit: LIMIT, key: (call) => call.id, ...rule })),
   })
   const calls = []
@@ -104,15 +117,17 @@ const SETTLED = {
   async work(limiter, call) {
     const decision = await limiter.consume(call)
     call.charged = !decision.degraded
-    // `settle` doesn't say whether it was confirmed. The ban does, and the two share a transaction.
+    // The ban says nothing of the settle: it may pass a backlog, and be committed in another transaction.
+    const lossesBefore = limiter.losses()
     const [, ban] = await Promise.allSettled([
       decision.settle({ tokens: realCost(call), budget: realCost(call) }),
       limiter.ban(call.id, '1h', 'user'),
     ])
+    call.settled = call.charged && limiter.losses() === lossesBefore
     call.banned = ban.status === 'fulfilled'
     if (!call.banned) expect(ban.reason.code).toBe('WEIRKIT_STORE_UNAVAILABLE')
     if (!keepsSlot(call)) await decision.release()
-    call.degraded = !(call.charged && call.banned)
+    call.degraded = !(call.settled && call.banned)
   },
   faults(call, state) {
     const [user, tokens, slot] = ['user', 'tokens', 'slot'].map((rule) => state(rule).used)
@@ -120,7 +135,7 @@ const SETTLED = {
       ...chargeFaults(call, state),
       'charged under only some rules': user > 0 !== tokens > 0 || slot > user,
       'settled twice': ![0, ESTIMATE, realCost(call)].includes(tokens),
-      'a confirmed settle is lost': !call.degraded && tokens !== realCost(call),
+      'a confirmed settle is lost': call.settled && tokens !== realCost(call),
       'a confirmed ban is lost': call.banned && state('user').bannedUntil === 0,
       'a held slot is lost': call.charged && keepsSlot(call) && slot === 0,
       'a released slot is still held': call.charged && !keepsSlot(call) && slot > 0,
