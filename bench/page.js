@@ -1,4 +1,4 @@
-// Writes one suite's section of docs/benchmarks.md: a paragraph, and a table with a row for each figure.
+// Writes one suite's section of docs/internals/benchmarks.md: a paragraph, and a table with a row for each figure.
 import { readFileSync } from 'node:fs'
 import { cpus, type } from 'node:os'
 import { median } from './harness.js'

@@ -1,4 +1,4 @@
-// What docs/testing.md says about replacing the limiter in a testing module.
+// What docs/guides/testing.md says about replacing the limiter in a testing module.
 import { Controller, Get, Inject, Req, UseGuards } from '@nestjs/common'
 import { APP_GUARD } from '@nestjs/core'
 import { ExpressAdapter } from '@nestjs/platform-express'

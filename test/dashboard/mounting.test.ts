@@ -1,4 +1,4 @@
-// Each app is put together as docs/dashboard.md says.
+// Each app is put together as docs/guides/dashboard.md says.
 import { createRequire } from 'node:module'
 import { getRequestListener } from '@hono/node-server'
 import { Controller, Get } from '@nestjs/common'

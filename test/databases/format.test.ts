@@ -123,7 +123,7 @@ test.for([
 })
 
 const [POSTGRES_SQL, SQLITE_SQL] = Array.from(
-  readFileSync(new URL('../../docs/database-format.md', import.meta.url), 'utf8').matchAll(
+  readFileSync(new URL('../../docs/internals/database-format.md', import.meta.url), 'utf8').matchAll(
     /```sql\n(.*?)```/gs,
   ),
   ([, sql]) => sql,

@@ -1,4 +1,4 @@
-// Runs the driver of docs/drivers.md, as it is printed there, against a real MongoDB.
+// Runs the driver of docs/guides/drivers.md, as it is printed there, against a real MongoDB.
 import { once } from 'node:events'
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
@@ -45,7 +45,7 @@ describeIf(bin, "the docs' MongoDB driver", 'Install micromamba, and MongoDB wil
     await admin.command({ replSetInitiate: { _id: 'test', members: [{ _id: 0, host: `${HOST}:${port}` }] } })
     await until(async () => (await admin.command({ hello: 1 })).isWritablePrimary)
 
-    const page = readFileSync(new URL('../../docs/drivers.md', import.meta.url), 'utf8')
+    const page = readFileSync(new URL('../../docs/guides/drivers.md', import.meta.url), 'utf8')
     const sample = join(directory, 'driver.mjs')
     writeFileSync(sample, transformSync(/```ts\n(.*?)```/s.exec(page)[1], { loader: 'ts' }).code)
     const { mongoDriver } = await import(sample)

@@ -73,7 +73,7 @@ test('the errors page has every code in the source, and no other', () => {
   const sources = readdirSync(join(ROOT, 'packages')).flatMap((name) =>
     filesIn(`packages/${name}/src`, /(?<!\.test)\.ts$/),
   )
-  expect(codesIn(read('docs/errors.md'))).toEqual(codesIn(sources.map(read).join()))
+  expect(codesIn(read('docs/reference/errors.md'))).toEqual(codesIn(sources.map(read).join()))
 })
 
 test.each(['sliding-window', 'fixed-window', 'sliding-log', 'token-bucket', 'leaky-bucket'])(
@@ -84,7 +84,7 @@ test.each(['sliding-window', 'fixed-window', 'sliding-log', 'token-bucket', 'lea
     let admitted = 0
     const limiter = createLimiter({ algorithm, clock: () => now })
     for (; now < 119_999; now++) while (limiter.consumeSync('k').allowed) admitted++
-    expect(read('docs/algorithms.md')).toMatch(
+    expect(read('docs/reference/algorithms.md')).toMatch(
       new RegExp(`^\\| \`${algorithm}\` \\| \\d+ \\| ${admitted} \\|`, 'm'),
     )
   },

@@ -9,7 +9,7 @@ import { writeSamples } from './samples.ts'
 
 const project = emptyProject()
 afterAll(() => rmSync(project, { recursive: true }))
-const { TooManyRequests, addRateLimit } = await import(writeSamples('docs/openapi.md', project)[0])
+const { TooManyRequests, addRateLimit } = await import(writeSamples('docs/guides/openapi.md', project)[0])
 
 /** Checks a body against the documented schema with Fastify's validator. Gives 'valid', or the error. */
 async function validate(body) {

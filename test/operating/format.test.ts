@@ -1,4 +1,5 @@
-// Overrides are stored data: every later release must read what is pinned here. See docs/overrides-format.md.
+// Overrides are stored data: every later release must read what is pinned here.
+// See docs/internals/overrides-format.md.
 import { createHash } from 'node:crypto'
 import { operationsOf } from '@weirkit/core/internal/operations'
 import { expect, test } from 'vitest'

@@ -12,7 +12,7 @@ import { recordDecisions } from 'weirkit/otel'
 import { condaBin } from '../../scripts/conda.js'
 import { FakeTransport } from '../outage/fake-transport.ts'
 
-const docs = readFileSync(new URL('../../docs/metrics.md', import.meta.url), 'utf8')
+const docs = readFileSync(new URL('../../docs/guides/metrics.md', import.meta.url), 'utf8')
 const OUTAGE = /an outage of the store \| `(.+)`/.exec(docs)[1]
 const DEGRADED = 'weirkit_decisions_total{degraded="true"}'
 

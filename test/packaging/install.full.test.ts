@@ -139,7 +139,7 @@ test('every link of the README and the manual leads to a file of the installed p
     const prose = readFileSync(join(home, page), 'utf8').replace(/^```.*?^```/gms, '')
     return [...prose.matchAll(/\]\((?!https?:)([^)#]+)/g)].map(([, path]) => join(dirname(page), path))
   })
-  expect(targets).toContain(join('docs', 'options.md'))
+  expect(targets).toContain(join('docs', 'reference', 'options.md'))
   expect(targets.filter((target) => !existsSync(join(home, target)))).toEqual([])
 })
 

@@ -147,7 +147,7 @@ describe('beside Nest 11, node-redis 5 and ioredis 5', { timeout: SLOW }, () => 
   test('the samples of the testing page pass under Jest, which then exits by itself', async () => {
     lend(app, 'supertest')
     const edit = (code) => code.replace("from 'vitest'", "from '@jest/globals'").replace(/\bvi\b/g, 'jest')
-    const samples = writeSamples('docs/testing.md', app, { format: 'cjs', suffix: '.test.cjs', edit })
+    const samples = writeSamples('docs/guides/testing.md', app, { format: 'cjs', suffix: '.test.cjs', edit })
     const jest = ['node_modules/jest/bin/jest.js', '--json', '--detectOpenHandles']
     // The samples rely on the runner to set NODE_ENV, so they must not inherit it from this one.
     const report = JSON.parse(await run(app, 'env', '-u', 'NODE_ENV', process.execPath, ...jest))

@@ -8,7 +8,7 @@ import { START } from '../stores/rig.ts'
 
 test('GET /usage shows a client its own usage, even when it has none left', async () => {
   vi.useFakeTimers({ now: START, toFake: ['Date'] })
-  const [sample] = writeSamples('docs/recipes/usage.md', join(ROOT, 'test/node_modules'), {
+  const [sample] = writeSamples('docs/guides/usage.md', join(ROOT, 'test/node_modules'), {
     suffix: '.usage.mjs',
   })
   onTestFinished(() => {

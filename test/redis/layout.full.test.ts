@@ -1,5 +1,5 @@
-// Format 1 is stored data. The keys and bytes here are written from docs/redis-keys.md, and must stay
-// readable: never change them to suit the code.
+// Format 1 is stored data. The keys and bytes here are written from docs/internals/redis-keys.md,
+// and must stay readable: never change them to suit the code.
 import { beforeEach, describe, expect, test } from 'vitest'
 import { ALGORITHMS, START } from '../stores/rig.ts'
 import { CLIENTS } from './clients.js'
