@@ -27,6 +27,7 @@ export function buildApi(algorithm, clock) {
     algorithm,
     limit: QUOTA.limit,
     window: QUOTA.windowMs,
+    // That header, else the address. Trust it only if a gateway of yours sets it and removes the client's own.
     // The page starts afresh by making up a new id. In production, keep the ceiling that stops just that.
     key: { header: 'x-user-id', addressCeiling: false },
     routes: { 'POST /api/:algorithm/upload': { cost: { bytes: QUOTA.bytesPerUnit } } },

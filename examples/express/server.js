@@ -6,7 +6,8 @@ const limiter = rateLimit({
   algorithm: 'sliding-log',
   limit: 10,
   window: '1m',
-  key: 'ip',
+  // That header, else the address. Trust it only if a gateway of yours sets it and removes the client's own.
+  key: { header: 'x-user-id' },
   routes: { 'GET /health': false },
 })
 

@@ -3,7 +3,13 @@ import Fastify from 'fastify'
 import { rateLimit } from 'weirkit/fastify'
 
 const app = Fastify()
-await app.register(rateLimit, { algorithm: 'sliding-log', limit: 10, window: '1m', key: 'ip' })
+await app.register(rateLimit, {
+  algorithm: 'sliding-log',
+  limit: 10,
+  window: '1m',
+  // That header, else the address. Trust it only if a gateway of yours sets it and removes the client's own.
+  key: { header: 'x-user-id' },
+})
 
 app.get('/', (request) => ({ remaining: request.rateLimit.remaining }))
 app.get('/report', { config: { rateLimit: { cost: 5 } } }, (request) => ({

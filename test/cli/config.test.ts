@@ -85,12 +85,22 @@ describe.concurrent('--config', () => {
     expect(await replay([file(lines), ...config(options)])).toMatchObject({ allowed: 4, refused: 2 })
   })
 
-  it("keys by x-user-id under the address's ceiling, as an adapter does by default", async () => {
-    const forged = times(15, (i) => hit(0, undefined, { headers: { 'x-user-id': `u${i}` } }))
+  const forged = times(15, (i) => hit(0, undefined, { headers: { 'x-user-id': `u${i}` } }))
+
+  it('keys by address and says that x-user-id was ignored, as an adapter does by default', async () => {
     expect(await replay([file(forged.flatMap(pinoHttp)), ...config({ limit: 1 })])).toMatchObject({
+      clients: 1,
+      refused: 14,
+      warnings: [{ code: 'WEIRKIT_DEFAULT_KEY' }],
+    })
+  })
+
+  it("keys by a header under the address's ceiling", async () => {
+    const policy = { limit: 1, key: { header: 'x-user-id' } }
+    expect(await replay([file(forged.flatMap(pinoHttp)), ...config(policy)])).toMatchObject({
       clients: 15,
       refusedByRule: [{ rule: 'default:address', refused: 5 }],
-      warnings: [{ code: 'WEIRKIT_DEFAULT_KEY' }],
+      warnings: [],
     })
   })
 

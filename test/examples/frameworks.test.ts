@@ -15,6 +15,8 @@ it.each(['express', 'fastify', 'koa', 'hono'])('the %s example prices, refuses a
   expect(refused.status).toBe(429)
   expect(refused.headers['retry-after']).toBe(String(refused.body.retryAfter))
 
+  expect((await client.get('/').set('x-user-id', 'ann')).body).toEqual({ remaining: 9 })
+
   const health = await client.get('/health')
   expect(health.status).toBe(200)
   expect(health.headers).not.toHaveProperty('ratelimit-limit')

@@ -159,10 +159,10 @@ test('so does one that a process has yet to read from its store', async () => {
   expect((await app.inject({ url: '/', remoteAddress: '10.0.0.2' })).statusCode).toBe(403)
 })
 
-test('an override by id warns under the default key', async () => {
+test('an override by id is an error under the default key, which has no ids', async () => {
   const limiter = api({ key: undefined })
-  await limiter.overrides.set({ id: 'acme', limit: 5 })
-  expect(limiter.warnings).toEqual(['WEIRKIT_FORGEABLE_OVERRIDE'])
+  await expect(limiter.overrides.set({ id: 'acme', limit: 5 })).rejects.toThrow('keyed by address')
+  await expect(limiter.overrides.set({ id: 'acme', block: true })).rejects.toThrow('keyed by address')
   expect(operationsOf(limiter).clientOf('ip:2001:db8:0:100::/56')).toEqual({ ip: '2001:db8:0:100::' })
 })
 

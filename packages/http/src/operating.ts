@@ -19,7 +19,7 @@ export class HttpOperations<Request> extends Operations<Subject<Request>> {
     keys: ClientKeys<Request>,
     addresses: AddressRanges<Request>,
   ) {
-    super(core, directoryOf(core, routeRules, keys, addresses))
+    super(core, directoryOf(routeRules, keys, addresses))
   }
 
   /** @param contextOf gives a request's context in this limiter, opening one if it has none */
@@ -60,7 +60,6 @@ export class HttpOperations<Request> extends Operations<Subject<Request>> {
 }
 
 function directoryOf<Request>(
-  { warnings }: LimiterCore<Subject<Request>>,
   rules: RouteRules<Request>,
   keys: ClientKeys<Request>,
   addresses: AddressRanges<Request>,
@@ -71,12 +70,5 @@ function directoryOf<Request>(
     targetOf: (client, name) => rules.targetOf(client, name),
     keyOf: (client, name) => rules.keyOf(client, name).key,
     clientOf: (key) => keys.clientOf(key),
-    onOverrideById(compiled) {
-      if (!compiled.some((rule) => rule.key === keys.byDefault.find)) return
-      warnings.once(
-        'WEIRKIT_FORGEABLE_OVERRIDE',
-        "An override was set by id under the default key, the x-user-id header, which any client can forge: anyone can claim a raised limit, and a blocked client can send another id. If a gateway of yours sets the header, write `key: { header: 'x-user-id' }`. If not, write a function that returns the authenticated user.",
-      )
-    },
   }
 }

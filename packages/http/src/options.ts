@@ -31,7 +31,7 @@ export type Count<Request, Response> =
 export type Dialect = 'draft-6' | 'draft-7' | 'draft-8' | 'legacy'
 
 interface Charging<Request, Response> {
-  /** Default: the `x-user-id` header with an address ceiling of 10, else the address. */
+  /** Whose budget a request spends. Default: its address. */
   key?: Key<Request> | undefined
   /** Inside `rules`: this rule's own unit. Outside: the cost of a request. Default 1. */
   cost?: Cost<Request> | undefined

@@ -6,6 +6,7 @@ import { times } from '../serve.ts'
 
 const from = (address) => ({ 'x-forwarded-for': address })
 const user = (id) => ({ 'x-user-id': id })
+const byUser = { key: { header: 'x-user-id' } }
 const hasIPv6 = Object.values(networkInterfaces()).some((list) =>
   list.some(({ address }) => address === '::1'),
 )
@@ -57,8 +58,17 @@ export function keyCases({ start }) {
     expect(app.warnings).toEqual(['WEIRKIT_UNTRUSTED_PROXY'])
   })
 
-  test('a new id on each request is refused after ten times the limit', async () => {
-    const app = await start({ limit: 2 })
+  test('with no `key` the client is its address, and an x-user-id header is warned of once', async () => {
+    const app = await start({ limit: 2, ban: ['1h'] })
+    await app.get().expect(200)
+    expect(app.warnings).toEqual([])
+    expect(await app.statuses(4, '/', user)).toEqual([200, 429, 429, 429])
+    expect(app.warnings).toEqual(['WEIRKIT_DEFAULT_KEY'])
+    await expect(app.limiter.ban({ id: 'ann' }, '1h')).rejects.toThrow('keyed by address')
+  })
+
+  test('under a header key, a new id on each request is refused after ten times the limit', async () => {
+    const app = await start({ limit: 2, ...byUser })
     expect(await app.statuses(19, '/', user)).toEqual(times(19, 200))
     await app
       .get('/', user('last'))
@@ -67,7 +77,7 @@ export function keyCases({ start }) {
       .expect('RateLimit-Remaining', '1')
     await app.get('/', user('more')).expect(429).expect('RateLimit-Limit', '20')
     await app.get('/', user('again')).expect(429)
-    expect(app.warnings).toEqual(['WEIRKIT_DEFAULT_KEY', 'WEIRKIT_ADDRESS_CEILING'])
+    expect(app.warnings).toEqual(['WEIRKIT_ADDRESS_CEILING'])
   })
 
   test('the ceiling settles with its rule, and starts no lockout', async () => {
@@ -93,7 +103,7 @@ export function keyCases({ start }) {
   })
 
   test("an id that spells an address doesn't touch that address's budget", async () => {
-    const app = await start({ limit: 1 }, proxied)
+    const app = await start({ limit: 1, ...byUser }, proxied)
     for (const id of ['203.0.113.7', 'ip:203.0.113.7']) await app.get('/', user(id)).expect(200)
     await app.get('/', from('203.0.113.7')).expect(200)
   })
@@ -126,7 +136,7 @@ export function keyCases({ start }) {
   test('reset and ban find a client by id or by address, on every route', async () => {
     const routes = { 'GET /': true, 'GET /own': true }
     const app = await start(
-      { limit: 1, routes: { '/own': { limit: 9, replace: true } } },
+      { limit: 1, ...byUser, routes: { '/own': { limit: 9, replace: true } } },
       { ...proxied, routes },
     )
     const ann = { ...user('42'), ...from('2001:db8::1') }
@@ -150,7 +160,10 @@ export function keyCases({ start }) {
 
   test('an id is ambiguous between rules with different keys', async () => {
     const app = await start({
-      rules: [{ name: 'user' }, { name: 'org', limit: 1, key: { header: 'x-org' } }],
+      rules: [
+        { name: 'user', ...byUser },
+        { name: 'org', limit: 1, key: { header: 'x-org' } },
+      ],
     })
     await app.get('/', { 'x-org': '42' })
     await expect(app.limiter.reset({ id: 42 })).rejects.toMatchObject({ code: 'WEIRKIT_AMBIGUOUS_KEY' })

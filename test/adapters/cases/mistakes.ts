@@ -68,14 +68,6 @@ export function mistakeCases({ start }) {
     await app.get().expect(200)
   })
 
-  test.each([
-    [{ ban: ['1h'] }, ['WEIRKIT_FORGEABLE_KEY']],
-    [{ routes: { '/login': { limit: 5, count: 'failures' } } }, ['WEIRKIT_FORGEABLE_KEY']],
-    [{ ban: ['1h'], count: 'failures', key: 'ip' }, []],
-  ])('%j is built with the warnings %j', async (options, warnings) => {
-    expect((await start(options)).warnings).toEqual(warnings)
-  })
-
   test('a `count` that returns nothing is warned of', async () => {
     const app = await start({ count() {} })
     await app.get()

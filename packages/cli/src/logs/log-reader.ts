@@ -185,7 +185,7 @@ export class LogReader implements LineListener {
       const value = entry.header(name)
       if (typeof value !== 'string') continue
       this.sawHeaders.add(name)
-      if (name === 'x-user-id' || required.keyHeaders.includes(name)) this.requests.mergePartitions()
+      if (required.keyHeaders.includes(name)) this.requests.mergePartitions()
       headers = { ...headers, [name]: value }
     }
     if (required.all) return { id, headers: entry.headers(), fields: entry.fields }

@@ -24,6 +24,7 @@ export function requiredFieldsOf(policy: RawOptions): RequiredFields {
     isRecord(key) ? String(key.header).toLowerCase() : [],
   )
   const headers = new Set(keyHeaders)
+  // The default key warns of this header, as it would in the app.
   if (policy.key === undefined) headers.add('x-user-id')
   if (declarations.some(({ cost }) => isRecord(cost))) headers.add('content-length').add('transfer-encoding')
   return {

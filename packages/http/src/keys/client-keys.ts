@@ -20,7 +20,6 @@ const ID = 'id:'
 const ADDRESS = 'ip:'
 export const NO_ADDRESS: string = `${ADDRESS}unknown`
 
-const DEFAULT_HEADER = 'x-user-id'
 const DEFAULT_CEILING = 10
 const RECENT_ADDRESSES = 2048
 
@@ -43,7 +42,13 @@ export class ClientKeys<Request> {
     find: (subject) => this.addressOf(subject),
     idSource: undefined,
   }
-  readonly byDefault: KeySource<Request> = this.byHeader(DEFAULT_HEADER, DEFAULT_CEILING, true)
+  private readonly byDefault: KeySource<Request> = {
+    find: (subject) => {
+      if (this.reader.header(subject.request, 'x-user-id') !== undefined) this.warnOfIgnoredId()
+      return this.addressOf(subject)
+    },
+    idSource: undefined,
+  }
 
   constructor(
     private readonly reader: RequestReader<Request>,
@@ -75,7 +80,7 @@ export class ClientKeys<Request> {
     }
     const factor =
       addressCeiling === false ? false : wholeNumber(addressCeiling, 1, 1e6, `${option}.addressCeiling`)
-    return this.byHeader(header.toLowerCase(), factor, false)
+    return this.byHeader(header.toLowerCase(), factor)
   }
 
   /** The client's address, not yet normalised: what the `address` option finds, or else the framework's. */
@@ -164,17 +169,18 @@ export class ClientKeys<Request> {
     )
   }
 
-  private byHeader(name: string, factor: number | false, isDefault: boolean): KeySource<Request> {
+  private warnOfIgnoredId(): void {
+    this.warnings.once(
+      'WEIRKIT_DEFAULT_KEY',
+      "A request came with an x-user-id header, which was ignored: with no `key`, a client is its address. If a gateway of yours sets that header and removes any that the client sent, write `key: { header: 'x-user-id' }`. If not, `key: 'ip'` ends this warning.",
+    )
+  }
+
+  private byHeader(name: string, factor: number | false): KeySource<Request> {
     const isCredential = carriesCredentials(name)
     const find = (subject: Subject<Request>) => {
       const id = this.reader.header(subject.request, name)
       if (!id) return this.addressOf(subject)
-      if (isDefault) {
-        this.warnings.once(
-          'WEIRKIT_DEFAULT_KEY',
-          "Requests are being limited by their x-user-id header, which any client can forge unless a gateway of yours sets it. If one does, write `key: { header: 'x-user-id' }`. If not, write `key: 'ip'`, or a function that returns the authenticated user.",
-        )
-      }
       return ID + (isCredential ? normaliseCredentials(String(id)) : id)
     }
     if (factor === false) return { find, idSource: name }

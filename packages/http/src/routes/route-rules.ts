@@ -61,12 +61,6 @@ export class RouteRules<Request> {
       keyIsBuiltIn: typeof key.idSource !== 'function',
     }
     const compiled = this.core.compile(parsed, scope)
-    if (key === this.keys.byDefault && (parsed.spec.ladderMs.length > 0 || count === isFailure)) {
-      this.core.warnings.once(
-        'WEIRKIT_FORGEABLE_KEY',
-        `Rule ${show(compiled.name)} guards against guessing, with \`ban\` or \`count: 'failures'\`, but has the default key. A client gets past it by sending a new x-user-id header with each guess. Write \`key: 'ip'\`, or a function that returns the account being tried.`,
-      )
-    }
     // An address ceiling is the same rule under another key, at a multiple of its limit, with no lockouts.
     const ceiling =
       key.ceiling &&
