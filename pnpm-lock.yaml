@@ -329,6 +329,15 @@ importers:
       '@weirkit/core':
         specifier: 0.1.0
         version: link:../core
+      '@weirkit/remote':
+        specifier: 0.1.0
+        version: link:../remote
+
+  packages/remote:
+    dependencies:
+      '@weirkit/core':
+        specifier: 0.1.0
+        version: link:../core
 
   packages/sqlite:
     dependencies:
@@ -344,12 +353,18 @@ importers:
       '@weirkit/core':
         specifier: 0.1.0
         version: link:../core
+      '@weirkit/remote':
+        specifier: 0.1.0
+        version: link:../remote
 
   packages/workers:
     dependencies:
       '@weirkit/core':
         specifier: 0.1.0
         version: link:../core
+      '@weirkit/remote':
+        specifier: 0.1.0
+        version: link:../remote
 
   test:
     devDependencies:
@@ -482,6 +497,9 @@ importers:
       '@weirkit/redis':
         specifier: workspace:*
         version: link:../packages/redis
+      '@weirkit/remote':
+        specifier: workspace:*
+        version: link:../packages/remote
       '@weirkit/sqlite':
         specifier: workspace:*
         version: link:../packages/sqlite
