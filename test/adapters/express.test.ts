@@ -22,6 +22,17 @@ describe.each([...inFull(['Express 4', express4]), ['Express 5', express5]])('%s
     expect((await client.get('/sub?x').expect(200)).headers).not.toHaveProperty('ratelimit-limit')
   })
 
+  test.each([
+    ['a mount', (limiter) => express().use('/api/v1', limiter, ok)],
+    ['nested routers', (limiter) => express().use('/:a', express.Router().use('/v1', limiter, ok))],
+    ['a sub-app', (limiter) => express().use('/api/v1', express().use(limiter, ok))],
+  ])('an entry written from %s tightens, and exempts nothing', async (_where, layout) => {
+    const routes = { '/login': { limit: 2 }, '/health': false }
+    const client = supertest(layout(rateLimit({ clock: () => 0, routes })))
+    for (const status of [200, 200, 429]) await client.get('/api/v1/login').expect(status)
+    await client.get('/api/v1/health').expect('RateLimit-Remaining', '97')
+  })
+
   test('limiter.cost works alone, and a limiter met twice charges once', async () => {
     const limiter = rateLimit()
     const client = supertest(

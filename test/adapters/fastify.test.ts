@@ -103,6 +103,16 @@ test('registered in a scope, it limits that scope alone', async () => {
   await client.get('/closed').expect(429)
 })
 
+test("an entry written from the scope's prefix tightens, and exempts nothing", async () => {
+  async function scope(app) {
+    await app.register(rateLimit, { clock: () => 0, routes: { '/login': { limit: 2 }, '/health': false } })
+    app.get('/login', decision).get('/health', decision)
+  }
+  const client = await clientOf(Fastify().register(scope, { prefix: '/:tenant' }))
+  for (const status of [200, 200, 429]) await client.get('/api/login').expect(status)
+  await client.get('/api/health').expect('RateLimit-Remaining', '97')
+})
+
 test('a respond function may send the reply itself', async () => {
   const respond = async (_decision, _request, reply) => reply.code(418).send('later')
   const client = await clientOf(Fastify().register(rateLimit, { limit: 0, respond }).get('/', decision))

@@ -37,6 +37,7 @@ describe('the route table', () => {
   const under = (app, limiter) => app.use(limiter).get('/login', ok)
   const layouts = {
     "app.use('/api/*')": (limiter) => new Hono().use('/api/*', limiter).get('/api/login', ok),
+    "app.use('/api*')": (limiter) => new Hono().use('/api*', limiter).get('/api/login', ok),
     basePath: (limiter) => under(new Hono().basePath('/api'), limiter),
     'basePath, in CommonJS': (limiter) => under(new RequiredHono().basePath('/api'), limiter),
     'a sub-app': (limiter) => new Hono().route('/api', under(new Hono(), limiter)),
@@ -50,6 +51,13 @@ describe('the route table', () => {
       const app = layouts[layout](limits({ routes: { '/*': 2, [pattern]: { limit: 2, cost: 2 } } }))
       expect(await statuses(app, '/api/login', '/api/%6Cogin')).toEqual([200, 429])
     })
+  })
+
+  test("below a prefix, '/:id' applies though the full path has an entry", async () => {
+    const limiter = limits({ routes: { '/*': 1, '/:id': { limit: 1 } } })
+    expect(await statuses(new Hono().use('/api/*', limiter).get('*', ok), '/api/1', '/api/2')).toEqual([
+      200, 429,
+    ])
   })
 
   test.for(['/api/v1/login', '/v1/login', '/login'])('under two prefixes, applies %s', async (pattern) => {

@@ -1,4 +1,6 @@
+import Router from '@koa/router'
 import Koa3 from 'koa'
+import mount from 'koa-mount'
 import Koa2 from 'koa2'
 import supertest from 'supertest'
 import { describe, expect, test } from 'vitest'
@@ -36,6 +38,44 @@ describe.each([...inFull(['Koa 2', Koa2]), ['Koa 3', Koa3]])('%s', (_title, Koa)
     })
     await client.get('/').expect(401).expect('WWW-Authenticate', 'Basic').expect('RateLimit-Remaining', '99')
     await client.get('/string').expect(500).expect('RateLimit-Remaining', '98')
+  })
+
+  const routed = (limiter, prefix) => new Router({ prefix }).use(limiter).get('/:page', ok)
+
+  describe.each([
+    ['koa-mount', (limiter) => [mount('/api/v1', [limiter, ok])]],
+    ['two mounts', (limiter) => [mount('/api', mount('/v1', [limiter, ok]))]],
+    ["a router's prefix", (limiter) => [routed(limiter, '/api/v1').routes()]],
+    ['a prefix with a parameter', (limiter) => [routed(limiter, '/:tenant/v1').routes()]],
+    ['router.use', (limiter) => [new Router().use('/api/v1', limiter).get('/api/v1/:page', ok).routes()]],
+    ['nested routers', (limiter) => [new Router().use('/api', routed(limiter, '/v1').routes()).routes()]],
+    ['a mounted router', (limiter) => [mount('/api', routed(limiter, '/v1').routes())]],
+    ['one route', (limiter) => [new Router({ prefix: '/api/v1' }).get('/:page', limiter, ok).routes()]],
+  ])('under %s', (_where, layout) => {
+    const clientUnder = (routes) => clientOf(...layout(rateLimit({ clock: () => 0, routes })))
+
+    test.each(['/login', '/v1/login', '/api/v1/login'])('%s applies', async (pattern) => {
+      const client = clientUnder({ [pattern]: { limit: 2 }, '/': 50 })
+      for (const status of [200, 200, 429]) await client.get('/api/v1/login').expect(status)
+      await client.get('/api/v1/other').expect('RateLimit-Remaining', '97')
+    })
+
+    test('only a full path exempts', async () => {
+      const client = clientUnder({ '/api/v1/full': false, '/short': false, '/*': 5 })
+      await client.get('/api/v1/full').expect(200)
+      await client.get('/api/v1/short').expect('RateLimit-Remaining', '95')
+    })
+  })
+
+  test('after a mount that let the request go on, the path is the full one', async () => {
+    const limiter = rateLimit({ limit: 0, routes: { '/api/health': false } })
+    await clientOf(
+      mount('/api', (_ctx, next) => next()),
+      limiter,
+      ok,
+    )
+      .get('/api/health')
+      .expect(200)
   })
 
   test('limiter.cost works alone', async () => {

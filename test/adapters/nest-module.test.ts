@@ -51,12 +51,13 @@ describe.each(PLATFORMS)('Nest on %s', (platform) => {
     await client.get('/A/plain').expect('RateLimit-Remaining', '38')
   })
 
-  test('a table that leaves out the global prefix is warned of', async () => {
-    const warnings = []
-    const options = { routes: { '/Plain/get': 5 }, onWarning: ({ code }) => warnings.push(code) }
-    const app = await createApp(platform, { imports: [limits(options)], controllers: [Plain] })
-    await (await listen(app.setGlobalPrefix('api'))).get('/api/Plain/get').expect(200)
-    expect(warnings).toEqual(['WEIRKIT_ROUTE_BELOW_MOUNT'])
+  test('an entry that leaves out the global prefix tightens, and exempts nothing', async () => {
+    const routes = { '/A/login': { limit: 2 }, '/A/health': false }
+    const controllers = [controller('A', [], { login: [], health: [] })]
+    const app = await createApp(platform, { imports: [limits({ routes })], controllers })
+    const client = await listen(app.setGlobalPrefix('api'))
+    for (const status of [200, 200, 429]) await client.get('/api/A/login').expect(status)
+    await client.get('/api/A/health').expect('RateLimit-Remaining', '97')
   })
 
   test("a controller's limit is one budget, which a handler may price, replace or leave", async () => {
@@ -272,6 +273,12 @@ describe('at start-up', () => {
     await expect(
       boot({}, controller('A', [RateLimit({ limit: -1 })], { get: [RateLimit(false)] })),
     ).rejects.toThrow(/`A: @RateLimit.limit`/)
+  })
+
+  test("so does a limit with no window, where the app's is not a minute", async () => {
+    await expect(boot({ window: '1h' }, limited({ limit: 2 }))).rejects.toThrow(
+      /A.get: @RateLimit` has no `window`/,
+    )
   })
 
   test('two classes of one name must name their limits', async () => {

@@ -22,6 +22,6 @@ function routeOf({ req }: Context): Route | undefined {
 /** The path without the limiter's prefix: that of a `basePath`, of a sub-app, or of `app.use('/api/*')`. */
 export function pathsBelowPrefix(c: Context): string[] | undefined {
   const route = routeOf(c)
-  const prefix = route?.path.endsWith('/*') ? route.path.slice(0, -1) : route?.basePath
+  const prefix = route?.path.endsWith('*') ? route.path.slice(0, -1) : route?.basePath
   return prefix === undefined || prefix === '/' ? undefined : pathsBelow(prefix, c.req.path)
 }

@@ -80,8 +80,8 @@ export function routeCases({ start, has }) {
     await app.get('/').expect('RateLimit-Remaining', '2')
   })
 
-  test('routes of one name share a budget, and inherit the key but not the window', async () => {
-    const own = { name: 'auth', limit: 2 }
+  test('routes of one name share a budget, and inherit the key', async () => {
+    const own = { name: 'auth', limit: 2, window: '1m' }
     const app = await start(
       { key: { header: 'x-org' }, window: '1h', routes: { '/a': own, '/b': own } },
       everyOf('GET /a', 'GET /b'),
@@ -89,6 +89,42 @@ export function routeCases({ start, has }) {
     await app.get('/a', { 'x-org': 1 }).expect(200).expect('RateLimit-Reset', '60')
     expect(await app.statuses(2, '/b', { 'x-org': 1 })).toEqual([200, 429])
     await app.get('/b', { 'x-org': 2 }).expect(200)
+  })
+
+  test.each([
+    [{ window: '1h' }, { limit: 2 }, /`routes\['\/a'\]` has no `window`.*`window: '1h'`/],
+    [{ window: '1s' }, { rules: [{ limit: 2 }], replace: true }, /rules\[0\]` has no `window`/],
+    [{ algorithm: 'calendar', period: 'month' }, { limit: 2 }, /has no `window`.*period: 'month'/],
+    [{ shadow: true }, { limit: 2 }, /`mode: 'shadow'`/],
+  ])('under %j, the route %j must say what it means', async (top, route, message) => {
+    await expect(start({ ...top, routes: { '/a': route } })).rejects.toThrow(message)
+  })
+
+  test.each([
+    [{ window: '60s' }, { limit: 1 }, [200, 429]],
+    [{ window: '1h' }, { limit: 1, algorithm: 'calendar' }, [200, 429]],
+    [{ window: '1h', limit: 1 }, { limit: Infinity, replace: true }, [200, 200]],
+    [{ rules: [{ limit: 9, window: '1h', shadow: true }] }, { limit: 1 }, [200, 429]],
+    [{ shadow: true }, { limit: 1, shadow: false }, [200, 429]],
+    [{ shadow: true }, { limit: 1, shadow: true }, [200, 200]],
+  ])('under %j, the route %j has one reading', async (top, route, statuses) => {
+    expect(await (await start({ ...top, routes: { '/': route } })).statuses(2)).toEqual(statuses)
+  })
+
+  test.each([{ limit: () => 1000 }, { limit: 1, count: 'failures' }, { limit: 2, key: () => 'all' }])(
+    'a route that shares a name, under a rule %j that is neither looser nor stricter, is a mistake',
+    async (other) => {
+      const routes = { '/a': { name: 'writes', limit: 2 }, '/b': { name: 'writes', ...other } }
+      await expect(start({ routes })).rejects.toThrow(/'\/b'.*shares the budget 'writes' with.*'\/a'/)
+    },
+  )
+
+  test('a request that could be for either of two leaky buckets gets the slower', async () => {
+    const bucket = (limit) => ({ algorithm: 'leaky-bucket', limit, window: '1s', replace: true })
+    const routes = { '/x/*': bucket(1000), '/x/slow': bucket(1), '/x/fast': bucket(5000) }
+    const app = await start({ routes }, everyOf('GET /x/:name'))
+    expect((await app.get('/x/SLOW').expect(200)).body.rules).toMatchObject([{ name: '/x/slow' }])
+    expect((await app.get('/x/FAST').expect(200)).body.rules).toMatchObject([{ name: '/x/*' }])
   })
 
   test('a route may have several rules, apart from those of other routes', async () => {

@@ -1,5 +1,5 @@
 import type { RequestReader } from '../request.js'
-import { METHODS } from './route-table.js'
+import { METHODS } from './route-pattern.js'
 
 const HEADERS = ['x-http-method-override', 'x-http-method', 'x-method-override']
 

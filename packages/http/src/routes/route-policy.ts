@@ -60,6 +60,7 @@ export class RoutePolicy<Request> {
   /**
    * @param rules none, for an exempt route
    * @param listedExempt whether the route is exempt, and has these rules only from entries that match loosely
+   * @param looseEntries the entries that have tightened it
    */
   constructor(
     core: LimiterCore<Subject<Request>>,
@@ -68,6 +69,7 @@ export class RoutePolicy<Request> {
     readonly hook: string,
     readonly maxWaitMs: number,
     readonly listedExempt = false,
+    readonly looseEntries: readonly RoutePolicy<Request>[] = [],
   ) {
     const costs = rules.map((rule) => rule.cost ?? cost)
     this.corePolicy = core.policy(rules.flatMap(withCeiling), cost.upFront)

@@ -57,6 +57,37 @@ test.each(['items', 'GET', 'FETCH /a', '/a/*/b', '/a*', '/a?x=1', '/:id?', '/{id
   },
 )
 
+test.each([
+  ['/users/[id]', '/users/:id'],
+  ['GET /users/{id}/posts/{post:int}', 'GET /users/:id/posts/:post'],
+  ['/users/<id>', '/users/:id'],
+  ['/users/<int:id>', '/users/:id'],
+  ['/users/:id(\\d+)', '/users/:id'],
+  ['/users{/:id}', '/users/:id'],
+  ['/users/@:handle', '/users/:handle'],
+  ['/users/*/posts', '/users/:name/posts'],
+  ['/docs/[...slug]', '/docs/*'],
+  ['/docs/[[...slug]]', '/docs/*'],
+  ['/docs/<path:page>', '/docs/*'],
+  ['/docs/*splat', '/docs/*'],
+  ['/docs/:path+', '/docs/*'],
+  ['/docs/(.*)', '/docs/*'],
+  ['/docs/**', '/docs/*'],
+])('the error for %s gives %s', (pattern, right) => {
+  expect(() => tableOf(pattern)).toThrow(`Write '${right}'.`)
+  expect(() => tableOf(right)).not.toThrow()
+})
+
+test.each(['/users:batch', '/odata/$metadata', '/@me'])('%s is plain text', (path) => {
+  expect(tableOf(path).match('GET', path).exact).toBe(path)
+})
+
+test('below a mount every match is loose, and an entry that fits the full path is not tried again', () => {
+  const table = tableOf('/*', '/:tenant/*', '/api/cheap', '/:id')
+  expect(table.match('GET', '/api/a/b', ['/a/b'])).toMatchObject({ exact: '/:tenant/*', loose: [] })
+  expect(table.match('GET', '/api/cheap', ['/cheap'])).toMatchObject({ exact: '/api/cheap', loose: ['/:id'] })
+})
+
 test('two spellings of one pattern are a mistake', () => {
   expect(() => tableOf('get /a/:id', 'GET /a/:name')).toThrow('match the same requests')
 })

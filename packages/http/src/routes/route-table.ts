@@ -1,30 +1,11 @@
 import { optionError, show } from '@weirkit/core/internal/options'
-
-export const METHODS: readonly string[] =
-  `ACL BIND CHECKOUT CONNECT COPY DELETE GET HEAD LINK LOCK M-SEARCH MERGE MKACTIVITY MKCALENDAR MKCOL
-  MOVE NOTIFY OPTIONS PATCH POST PROPFIND PROPPATCH PURGE PUT QUERY REBIND REPORT SEARCH SOURCE SUBSCRIBE TRACE UNBIND
-  UNLINK UNLOCK UNSUBSCRIBE`.split(/\s+/)
-
-const PARAMETER = ':'
-const REST = '*'
+import { isSpeltAs, PARAMETER, type Pattern, parsePattern, REST } from './route-pattern.js'
 
 /** A path that has only one reading: lower case, with no escape, no empty segment, and none that starts with a dot. */
 const PLAIN = /^(?:\/[a-z\d_-][a-z\d_.-]*)+$/
 
 /** A segment that starts with a dot, or a separator that isn't a plain slash. */
 const UNSURE = /\/\.|\\|%(2e|2f|5c)/i
-
-interface Pattern<T> {
-  readonly text: string
-  /** `''` for any. */
-  readonly method: string
-  /** The path split at each slash, with `PARAMETER` for each `:name`. */
-  readonly segments: readonly string[]
-  /** The same, as a client would send them. */
-  readonly encoded: readonly string[]
-  readonly literals: number
-  readonly value: T
-}
 
 /** A node of a tree of loosely spelt segments. */
 class Branch<T> {
@@ -39,9 +20,7 @@ class Branch<T> {
 export interface Match<T> {
   /** The best entry that matches the path as it is spelt. */
   exact: T | undefined
-  /** How many of that entry's segments are plain text. */
-  literals: number
-  /** Better entries that match it only in a spelling which some router would accept. */
+  /** The entries that match it only in a spelling which some router would accept, or only below a mount. */
   loose: T[]
 }
 
@@ -74,10 +53,21 @@ export class RouteTable<T> {
     patterns.push(pattern)
   }
 
-  /** @param needsLiteral whether to pass over the patterns that have no segment of plain text */
-  match(method: string, path: string, needsLiteral = false): Match<T> {
+  /** @param otherPaths the same path as read from a mount, under which every match is loose */
+  match(method: string, path: string, otherPaths?: readonly string[]): Match<T> {
+    const match = this.search(method, path)
+    if (otherPaths === undefined) return match
+    for (const otherPath of otherPaths) {
+      const { exact, loose } = this.search(method, otherPath, match.spelt)
+      match.loose.push(...loose)
+      if (exact !== undefined) match.loose.push(exact)
+    }
+    return match
+  }
+
+  private search(method: string, path: string, fullPath?: readonly string[]): Search<T> {
     const spelt = splitPath(path)
-    const search = new Search<T>(method, spelt, needsLiteral)
+    const search = new Search<T>(method, spelt, fullPath)
     if (PLAIN.test(path)) {
       search.descend(this.root, spelt, 1)
       return search
@@ -104,13 +94,13 @@ export class RouteTable<T> {
 /** Walks the tree, best entries first, until one matches exactly. */
 class Search<T> implements Match<T> {
   exact: T | undefined = undefined
-  literals = 0
   readonly loose: T[] = []
 
+  /** @param fullPath set if `spelt` is read from a mount */
   constructor(
     private readonly method: string,
     public spelt: readonly string[],
-    private readonly needsLiteral: boolean,
+    private readonly fullPath: readonly string[] | undefined,
   ) {}
 
   descend(branch: Branch<T> | undefined, segments: readonly string[], depth: number): boolean {
@@ -124,9 +114,10 @@ class Search<T> implements Match<T> {
   }
 
   private tryMethods(patterns: readonly Pattern<T>[]): boolean {
-    // The patterns of one branch all have the same literals.
-    if (patterns.length === 0 || (this.needsLiteral && patterns[0]!.literals === 0)) return false
-    const { method } = this
+    if (patterns.length === 0) return false
+    const { method, fullPath } = this
+    // An entry like '/*' fits the full path too, and may not come back to overrule one that beat it there.
+    if (fullPath !== undefined && patterns.some((pattern) => isSpeltAs(pattern, fullPath))) return false
     return (
       this.try(patterns, method) || (method === 'HEAD' && this.try(patterns, 'GET')) || this.try(patterns, '')
     )
@@ -136,23 +127,11 @@ class Search<T> implements Match<T> {
     for (const pattern of patterns) {
       if (pattern.method !== method || !isSpeltAs(pattern, this.spelt)) continue
       this.exact = pattern.value
-      this.literals = pattern.literals
       return true
     }
     for (const pattern of patterns) if (pattern.method === method) this.loose.push(pattern.value)
     return false
   }
-}
-
-function isSpeltAs({ segments, encoded }: Pattern<unknown>, spelt: readonly string[]): boolean {
-  for (let i = 0; i < segments.length; i++) {
-    const actual = spelt[i]
-    if (actual === undefined) return false
-    if (segments[i] === REST) return true
-    if (segments[i] === PARAMETER ? actual === '' : actual !== segments[i] && actual !== encoded[i])
-      return false
-  }
-  return segments.length === spelt.length
 }
 
 /** The same as `path.split('/')`, which leaves optimised code for V8's runtime, and takes longer than the whole search. */
@@ -183,23 +162,4 @@ function withoutDots(segments: readonly string[]): string[] {
     else if (segment !== '.' && segment !== '') resolved.push(segment)
   }
   return resolved
-}
-
-function parsePattern<T>(text: string, value: T): Pattern<T> {
-  const mistake = (advice: string) => optionError(`The route ${show(text)} is not a pattern. ${advice}`)
-  const [, verb = '', path] = /^(?:(\S+) +)?(\/\S*)$/.exec(text.toWellFormed()) ?? []
-  if (path === undefined)
-    throw mistake("Write a path from the app's root, like '/items/:id' or 'POST /upload'.")
-  const method = verb.toUpperCase()
-  if (method !== '' && !METHODS.includes(method))
-    throw mistake('Name one HTTP method, or none for all of them.')
-
-  const segments = path.split('/').map((segment, index, all) => {
-    if (/^:\w+$/.test(segment)) return PARAMETER
-    if (segment === REST && index === all.length - 1) return REST
-    if (!/^:|[*?#(){}]/.test(segment)) return segment
-    throw mistake('Each segment is plain text or `:name`, the last may be `*`, and there is no query.')
-  })
-  const literals = segments.filter((segment) => !['', PARAMETER, REST].includes(segment)).length
-  return { text, method, segments, literals, encoded: segments.map(encodeURI), value }
 }
