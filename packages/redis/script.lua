@@ -238,7 +238,7 @@ local function runCommands(keys, records, request, commands, reply, now, call)
         if decides then
           -- Find whether this rule refuses. The reasons are 1 limit, 2 too-costly and 3 banned.
           local reason, available = nil, capacity - spent
-          if limit > 0 then rate = limit end
+          if limit > rate then rate = limit end
           if cost > capacity then
             reason = 2
           elseif at < bannedUntil then
@@ -255,6 +255,7 @@ local function runCommands(keys, records, request, commands, reply, now, call)
             if not reason then
               -- This rule has room. It is charged if all the others have too.
               if admitted and cost > 0 and not isRefusedPart then
+                rate = limit
                 if isLeakyBucket or isPart then
                   if isSlidingWindow or isFixedWindow or isCalendar then
                     resetAt = periodEnd
@@ -302,8 +303,7 @@ local function runCommands(keys, records, request, commands, reply, now, call)
               if reason == 1 and ladderMs and not (isPeek or isRefusedPart) and not tooCostly and not options.shadow then
                 strikes = math.min(strikes + 1, #ladderMs)
                 bannedUntil = at + ladderMs[strikes]
-                used, carry, generation = 0, 0, 0
-                reason, available = 3, capacity
+                reason = 3
               end
               if reason == 2 then
                 if isSlidingWindow or isFixedWindow or isCalendar then

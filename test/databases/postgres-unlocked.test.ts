@@ -97,7 +97,7 @@ describePostgres(NEWEST, 'two processes on Postgres', (server) => {
   })
 
   test('store the lockout that a refusal starts', async () => {
-    const { here, there, wait, flood } = fleet({ limit: 1, ban: ['1m', '1h'] })
+    const { here, there, wait, flood } = fleet({ limit: 1, window: '10s', ban: ['1m', '1h'] })
     await flood('ann')
     wait(60_000)
     expect((await there.consume('ann')).allowed).toBe(true)

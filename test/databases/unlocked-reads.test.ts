@@ -2,6 +2,7 @@ import fc from 'fast-check'
 import { expect, test, vi } from 'vitest'
 import { storeOnDriver } from '../../packages/store/src/define-store.ts'
 import { FULL } from '../matrix.ts'
+import { withOneQueue } from '../model/histories.ts'
 import { START } from '../stores/rig.ts'
 import { limiterOn, mapDriver } from './rig.ts'
 
@@ -41,10 +42,10 @@ async function play([user, shared], batches, onUnlockedRead) {
     onUnlockedRead()
     return { values: keys.map((key) => driver.rows.get(key)?.value), now }
   }
-  const rules = [
+  const rules = withOneQueue([
     { ...user, name: 'user', window: '2s', key: (each) => each.user, limit: (each) => each.limit },
     { ...shared, name: 'shared', window: '3s', key: () => 'all', limit: 6 },
-  ]
+  ])
   const limiters = [0, 1, 2].map(() =>
     limiterOn(storeOnDriver(driver, {}, onUnlockedRead && readUnlocked), { rules, clock: () => now }),
   )

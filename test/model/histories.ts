@@ -85,8 +85,20 @@ const start = fc.oneof(
   fc.integer({ min: 1e12, max: 2e12 }),
 )
 
+/** A call may be under only one leaky bucket, so any further one becomes a token bucket. */
+export function withOneQueue(rules) {
+  const first = rules.findIndex((rule) => rule.algorithm === 'leaky-bucket')
+  return rules.map((rule, index) =>
+    index > first && rule.algorithm === 'leaky-bucket' ? { ...rule, algorithm: 'token-bucket' } : rule,
+  )
+}
+
 /** One to `most` rules of the given algorithms. With `extras`, some have ladders or are shadows. */
 export function histories(algorithms, { most = 1, extras = false } = {}) {
   const rule = fc.oneof(...algorithms.map((algorithm) => ruleOf(algorithm, extras)))
-  return fc.record({ rules: fc.array(rule, { minLength: 1, maxLength: most }), start, steps })
+  return fc.record({
+    rules: fc.array(rule, { minLength: 1, maxLength: most }).map(withOneQueue),
+    start,
+    steps,
+  })
 }

@@ -181,7 +181,7 @@ export class Model {
       const account = this.open(rule, key, now)
       const capacity = limit === 0 ? 0n : BigInt(burst) * 1000n
       const amount = thousandths(cost)
-      if (limit > 0) account.rate = BigInt(limit) * 1000n
+      account.rate = max(account.rate, BigInt(limit) * 1000n)
       let reason: unknown
       if (amount > capacity) reason = 'too-costly'
       else if (account.time < account.bannedUntil) reason = 'banned'
@@ -195,13 +195,13 @@ export class Model {
     for (const part of parts) {
       const { rule, account } = part
       if (allowed && !part.reason && part.amount > 0n) {
+        account.rate = BigInt(part.limit) * 1000n
         if (rule.algorithm === 'leaky-bucket') part.delay = account.resetAt(now) - account.time
         if (!peek) part.charge = account.charge(part.amount)
       }
       if (part.reason === 'limit' && rule.ban && !rule.shadow && !peek && !hopeless) {
         account.bannedUntil =
           account.time + BigInt(rule.ban[Math.min(account.lockouts++, rule.ban.length - 1)])
-        account.clearCount()
         part.reason = 'banned'
       }
       if (!peek) this.keep(rule, part.key, account)

@@ -110,7 +110,7 @@ test('rounding up does not let a refused cost through', async () => {
 })
 
 test('bans and lockouts stay in force until they end', async () => {
-  const { limiter, calls, breakDown } = rig({ limit: 2, window: '1h', ban: ['1h'] })
+  const { limiter, calls, breakDown } = rig({ limit: 2, ban: ['1h'] })
   await calls(3, 'locked')
   await limiter.ban('banned', '1h')
   await limiter.ban('pardoned', '1h')
@@ -157,12 +157,12 @@ test("whenDown 'allow' passes, and 'deny' refuses with a wait", async () => {
   })
 })
 
-test('a lockout in an outage clears the count, but not what the process has admitted', async () => {
+test('a lockout in an outage keeps the count', async () => {
   const { calls, breakDown } = rig({ algorithm: 'fixed-window', limit: 2, window: '1h', ban: ['1s', '1h'] })
   await breakDown()
   expect((await calls(3))[2]).toMatchObject({ reason: 'banned', retryAfterMs: 3_600_000 })
   await wait(1000)
-  expect((await calls(1))[0].reason).toBe('limit')
+  expect((await calls(1))[0]).toMatchObject({ allowed: false, retryAfterMs: 3_600_000 })
 })
 
 test('a shadow rule that would refuse takes no slot', async () => {

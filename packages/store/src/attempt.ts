@@ -205,10 +205,10 @@ export class Attempt {
   }
 }
 
-/** Whether a refused call would do more to a key than move its time on: start a lockout, or change its rate. */
+/** Whether a refused call would do more to a key than move its time on: start a lockout, or raise its rate. */
 function refusalChanges({ rule, reason, limit }: Check, state: StoredState): boolean {
   if (reason === 'limit' && rule.spec.ladderMs.length > 0 && !rule.shadow) return true
-  return state.generation !== 0 && limit > 0 && limit !== state.limit
+  return state.generation !== 0 && limit > state.limit
 }
 
 function question(check: Check): Check {

@@ -14,7 +14,7 @@ export interface Lease {
 export class StoredState extends State {
   leases: Lease[] = []
 
-  /** A lockout clears the count, and the leases go with it. */
+  /** The leases go with the count. */
   override clearCount(): void {
     super.clearCount()
     if (this.leases.length > 0) this.leases = []

@@ -23,6 +23,7 @@ export class DriverTransport implements Transport {
   readonly kind: string
   readonly maxCommands: number = DEFAULT_KEYS_PER_TRANSACTION
   readonly maxKeys: number
+  readonly maxLogLimit: number = MAX_LOG_LIMIT
   readonly leasesSlots = true
   /** A driver need not have a clock, and the limiter's need not be real time. */
   readonly cachesRefusals = false

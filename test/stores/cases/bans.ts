@@ -1,23 +1,50 @@
 import { expect, test } from 'vitest'
-import { passed } from '../rig.ts'
+import { passed, RATE_ALGORITHMS } from '../rig.ts'
 
 const MINUTE = 60_000
 const DAY = 86_400_000
 
 export function banCases({ setup, algorithms }) {
-  const ladder = { limit: 2, ban: ['1m', '5m', '30m'] }
+  const ladder = { limit: 2, window: '10s', ban: ['1m', '5m', '30m'] }
   const lockout = async (calls) => (await calls(3))[2]
 
   test.each(algorithms)('%s climbs the ladder, and the last step repeats', async (algorithm) => {
-    const { limiter, calls, wait } = await setup({ ...ladder, algorithm })
-    for (const minutes of [1, 5, 30, 30]) {
+    // Each lockout outlasts the count, so the client starts afresh after it.
+    const { limiter, calls, wait } = await setup({ limit: 2, ban: ['1d', '2d', '3d'], algorithm })
+    for (const days of [1, 2, 3, 3]) {
       const decisions = await calls(3)
       expect(passed(decisions)).toBe(2)
-      expect(decisions[2]).toMatchObject({ reason: 'banned', remaining: 0, retryAfterMs: minutes * MINUTE })
-      await wait(minutes * MINUTE - 1)
+      expect(decisions[2]).toMatchObject({ reason: 'banned', remaining: 0, retryAfterMs: days * DAY })
+      for (const decision of decisions) await decision.release()
+      await wait(days * DAY - 1)
       expect(await limiter.consume('k')).toMatchObject({ reason: 'banned', retryAfterMs: 1 })
       await wait(1)
     }
+  })
+
+  test.each(algorithms)('%s: a lockout keeps the count', async (algorithm) => {
+    const span = RATE_ALGORITHMS.includes(algorithm) ? { window: '1d' } : {}
+    const { calls, wait } = await setup({ limit: 5, ban: ['1m'], algorithm, ...span })
+    let admitted = 0
+    for (let minute = 0; minute < 10; minute++) {
+      admitted += passed(await calls(7))
+      await wait(MINUTE)
+    }
+    expect(admitted).toBe(5)
+  })
+
+  test('a lockout tells the longer of its own wait and that of the count', async () => {
+    const { limiter, calls, wait } = await setup({
+      limit: 2,
+      algorithm: 'fixed-window',
+      window: '1h',
+      ban: ['1m'],
+    })
+    expect(await lockout(calls)).toMatchObject({ reason: 'banned', retryAfterMs: 60 * MINUTE })
+    await wait(59.5 * MINUTE)
+    expect(await limiter.consume('k')).toMatchObject({ reason: 'banned', retryAfterMs: MINUTE })
+    await wait(MINUTE)
+    expect((await limiter.consume('k')).allowed).toBe(true)
   })
 
   test.each(algorithms)('%s: a ban holds when a `limit` function gives Infinity', async (algorithm) => {
@@ -76,13 +103,13 @@ export function banCases({ setup, algorithms }) {
     expect((await limiter.consume('k', 0)).allowed).toBe(true)
   })
 
-  test('a refund from before a lockout does nothing', async () => {
+  test('a refund from before a lockout counts after it', async () => {
     const { limiter, calls, wait } = await setup({ limit: 2, window: '1h', ban: ['1m', '1h'] })
     const [before] = await calls(3)
-    await wait(MINUTE)
-    await calls(1)
     await before.settle(0)
-    expect((await limiter.peek('k')).remaining).toBe(1)
+    expect((await limiter.peek('k')).reason).toBe('banned')
+    await wait(MINUTE)
+    expect(passed(await calls(2))).toBe(1)
   })
 
   test('a manual ban refuses even cost 0, keeps the count, and is never shortened', async () => {

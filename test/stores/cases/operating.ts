@@ -32,11 +32,11 @@ export function operatingCases({ setup, algorithms }) {
   })
 
   test('unban forgets the ladder, and does nothing to a key that is not known', async () => {
-    const { limiter, calls } = await setup({ limit: 1, ban: ['1m', '1h'] })
+    const { limiter, calls } = await setup({ limit: 1, window: '10s', ban: ['1m', '1h'] })
     await limiter.unban('k')
+    expect(passed(await calls(1))).toBe(1)
     for (let i = 0; i < 2; i++) {
-      const decisions = await calls(2)
-      expect([passed(decisions), decisions[1].retryAfterMs]).toEqual([1, MINUTE])
+      expect(await limiter.consume('k')).toMatchObject({ reason: 'banned', retryAfterMs: MINUTE })
       await limiter.unban('k')
     }
     expect(limiter.health()).toEqual({ store: expect.any(String), up: true, since: expect.any(Number) })

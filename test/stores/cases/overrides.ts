@@ -21,6 +21,32 @@ export function overrideCases({ setup }) {
     expect([(await limiter.peek('k')).limit, await limiter.overrides.list(), warnings]).toEqual([2, [], []])
   })
 
+  test('what a bucket took under a raise drains at the raised rate', async () => {
+    const { limiter, wait } = await setup({ ...options, algorithm: 'token-bucket', limit: 10 })
+    await limiter.overrides.set({ id: 'k', limit: 1000 })
+    await limiter.consume('k', 1000)
+    await limiter.overrides.delete({ id: 'k' })
+    await limiter.consume('k', 0)
+    expect(await limiter.consume('k')).toMatchObject({ reason: 'limit', retryAfterMs: 59_460 })
+    await wait(59_460)
+    expect((await limiter.consume('k')).allowed).toBe(true)
+    expect((await limiter.consume('k')).retryAfterMs, 'from then on at its own').toBe(6000)
+  })
+
+  test("an override that lowers a bucket's limit never raises its burst", async () => {
+    const { limiter } = await setup({ ...options, algorithm: 'token-bucket', limit: 600, burst: 10 })
+    const bursts = []
+    for (const limit of [300, 5, 1200]) {
+      await limiter.overrides.set({ id: 'k', limit })
+      bursts.push([(await limiter.peek('k')).limit, (await limiter.usage('k'))[0].limit])
+    }
+    expect(bursts).toEqual([
+      [10, 10],
+      [5, 5],
+      [1200, 1200],
+    ])
+  })
+
   test('a block costs nothing, and ends when it is deleted', async () => {
     const { limiter } = await setup(options)
     await limiter.overrides.set({ id: 'k', block: true })

@@ -9,7 +9,7 @@ export class State {
   used = 0
   /** What `used` leaves over: a sliding window's previous total, or a bucket's undrained fraction. */
   carry = 0
-  /** The limit at the last call: buckets drain at that rate until the next. */
+  /** The highest limit asked under since the last charge, that charge included. Buckets drain at that rate. */
   limit = 0
   /** Sliding log only: its entries, as a flat list of times and amounts. */
   log: number[] | undefined = undefined

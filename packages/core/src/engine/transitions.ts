@@ -131,8 +131,8 @@ function advance(algorithm: Algorithm, state: State, now: number): number {
 
 function assess(check: Check, state: State, now: number): void {
   const spent = catchUp(check.rule, state, now)
-  // A limit of 0 is no rate to drain at, so a suspended key keeps the one it had.
-  if (check.limit > 0) state.limit = check.limit
+  // Only a charge lowers a bucket's rate, so what was taken under a higher limit drains at that.
+  if (check.limit > state.limit) state.limit = check.limit
   check.decidedAt = now
   check.chargedAt = state.at
   check.available = check.capacity - spent
@@ -145,6 +145,7 @@ function assess(check: Check, state: State, now: number): void {
 function pass(check: Check, state: State, admitted: boolean, peek: boolean): void {
   const { rule } = check
   if (admitted && check.cost > 0) {
+    state.limit = check.limit
     if (rule.queues) check.delayMs = rule.algorithm.resetAt(state) - state.at
     if (!peek) {
       charge(rule.algorithm, state, check.cost)
@@ -163,9 +164,7 @@ function refuse(check: Check, state: State, mayLockOut: boolean): void {
   if (check.reason === 'limit' && mayLockOut && spec.ladderMs.length > 0 && !shadow) {
     state.strikes = Math.min(state.strikes + 1, spec.ladderMs.length)
     state.bannedUntil = state.at + spec.ladderMs[state.strikes - 1]!
-    state.clearCount()
     check.reason = 'banned'
-    check.available = check.capacity
   }
 
   if (check.reason === 'too-costly') {

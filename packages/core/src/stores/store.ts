@@ -37,6 +37,8 @@ export interface StoreConnection {
   readonly remote: boolean
   /** Whether it keeps a digest in place of each key. It then also takes keys that `digestIn` knows. */
   readonly hashesKeys?: boolean
+  /** The largest limit of a sliding log, where that is less than the algorithm allows. */
+  readonly maxLogLimit?: number | undefined
   /**
    * Readies the store for a rule, or throws if it can't hold it. Returns `CompiledRule.index`. No I/O.
    * @param limit the rule's limit in units, unless it is a function

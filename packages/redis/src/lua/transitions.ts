@@ -36,7 +36,7 @@ ${measure}`
 export const assess: string = `
 -- Find whether this rule refuses. The reasons are ${LIMIT} limit, ${TOO_COSTLY} too-costly and ${BANNED} banned.
 local reason, available = nil, capacity - spent
-if limit > 0 then rate = limit end
+if limit > rate then rate = limit end
 if cost > capacity then
   reason = ${TOO_COSTLY}
 elseif at < bannedUntil then
@@ -51,6 +51,7 @@ end`
 
 const pass = `-- This rule has room. It is charged if all the others have too.
 if admitted and cost > 0 and not isRefusedPart then
+  rate = limit
   if ${flagOf('leaky-bucket')} or isPart then
     ${algorithm('resetAt')}
     resetBeforeCharge = resetAt
@@ -69,8 +70,7 @@ local ladderMs = options.ladderMs
 if reason == ${LIMIT} and ladderMs and not (isPeek or isRefusedPart) and not tooCostly and not options.shadow then
   strikes = math.min(strikes + 1, #ladderMs)
   bannedUntil = at + ladderMs[strikes]
-  ${clearCount}
-  reason, available = ${BANNED}, capacity
+  reason = ${BANNED}
 end
 if reason == ${TOO_COSTLY} then
   ${algorithm('resetAt')}

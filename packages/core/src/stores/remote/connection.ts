@@ -16,6 +16,7 @@ const MAX_PENDING_DECISIONS = 100_000
 export class RemoteConnection implements StoreConnection {
   readonly remote = true
   readonly hashesKeys: boolean
+  readonly maxLogLimit: number | undefined
   private readonly sender: Sender
   /** The settles and releases that the store has yet to confirm. None of them rejects. */
   private readonly unconfirmed = new Set<Promise<unknown>>()
@@ -25,6 +26,7 @@ export class RemoteConnection implements StoreConnection {
     private readonly context: StoreContext,
   ) {
     this.hashesKeys = shared.transport.hashesKeys ?? false
+    this.maxLogLimit = shared.transport.maxLogLimit
     this.sender = new Sender(shared, context)
     shared.addLimiter(this.sender.reporter)
   }

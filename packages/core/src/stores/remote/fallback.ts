@@ -72,7 +72,7 @@ export class Fallback {
       spec.kind === 'concurrency'
         ? compile({ ...spec, kind: 'sliding-log', windowMs: spec.leaseMs })
         : undefined
-    // A lockout would clear the tally.
+    // The mirror has the lockouts.
     this.rules.set(spec, { mirror, tally: compile({ ...spec, id: `${spec.id} tally`, ladderMs: [] }) })
     return mirror?.index ?? this.memory.open(spec)
   }

@@ -21,8 +21,6 @@ export function mirrorAnswer(check: Check, rule: CompiledRule, replicas: number,
   state.bannedUntil = 0
   state.strikes = 0
   if (reason === 'banned') {
-    // The answer hides the count, but a lockout is known to clear it.
-    if (rule.spec.ladderMs.length > 0) state.clearCount()
     ban(rule, check.resetAt - Math.max(now, state.at), state, now)
     return
   }
@@ -35,7 +33,7 @@ export function mirrorAnswer(check: Check, rule: CompiledRule, replicas: number,
   if (check.rule.holdsSlots) state.clearCount()
   // Only the difference is applied, so the state keeps what it knew of when the rest was spent.
   adjust(share, 0, state, now)
-  if (share.limit > 0) state.limit = share.limit
+  if ((reason === undefined && check.cost > 0) || share.limit > state.limit) state.limit = share.limit
   trimTo(spent, rule, state)
   adjust(share, spent - rule.algorithm.spent(state), state, now)
   if (reason === 'limit') state.evictionPriority = REFUSED

@@ -69,7 +69,7 @@ export class StoreReporter {
       'WEIRKIT_LEASE_LOST',
       undefined,
       () =>
-        `Slots that this process holds under rule ${show(rule.spec.name)} no longer count in the ${this.store}, so more than the limit may be running. Either their key was reset, locked out or lost by the store, or this process was blocked or cut off for a whole \`lease\`, which a longer one would outlast.`,
+        `Slots that this process holds under rule ${show(rule.spec.name)} no longer count in the ${this.store}, so more than the limit may be running. Either their key was reset or lost by the store, or this process was blocked or cut off for a whole \`lease\`, which a longer one would outlast.`,
       rule.spec.name,
     )
   }

@@ -23,6 +23,8 @@ export interface Transport {
   readonly cachesRefusals: boolean
   /** See `StoreConnection.hashesKeys`. */
   readonly hashesKeys?: boolean
+  /** See `StoreConnection.maxLogLimit`. */
+  readonly maxLogLimit?: number
   /** Throws if the store could never keep overrides. */
   openOverrides?(): void
   /** Readies a rule, or throws if the store can't hold it. No I/O. */
