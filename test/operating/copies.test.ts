@@ -145,13 +145,13 @@ test('a limit that the store could not decide by is refused', async () => {
   })
 })
 
-test('a limit that is too large for a rule which has become a log does nothing, and is warned of', async () => {
+test('a limit that is too large for a rule which has become a log counts as the largest that a log can have', async () => {
   const db = database()
   const { overrides } = db.join()
   await settled(overrides.set({ everyone: true, limit: 50 }))
   for (const [id, limit] of Object.entries({ store: 1001, algorithm: 1e9 }))
     await settled(overrides.set({ id, limit }))
   const limiter = db.join({ algorithm: 'sliding-log' })
-  expect([await limitOf(limiter, 'store'), await limitOf(limiter, 'algorithm')]).toEqual([50, 50])
-  expect(limiter.codes()).toEqual(['WEIRKIT_OVERRIDE_TOO_LARGE'])
+  expect([await limitOf(limiter, 'store'), await limitOf(limiter, 'algorithm')]).toEqual([1000, 1000])
+  expect(limiter.codes()).toEqual([])
 })

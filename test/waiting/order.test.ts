@@ -38,15 +38,18 @@ describe.each(STORES)('on %s', (_, makeStore) => {
     ['token-bucket', [1000, 1, 1, 1], [0, 1000, 2000, 3000]],
     ['sliding-log', [1000, 1, 1, 1], [0, 1000, 2000, 3000]],
     ['leaky-bucket', [1000, 1, 1, 1], [0, 1000, 2000, 3000]],
-    ['leaky-bucket', [10_000, 1, 1, 1], [0, 10_000, 11_000, 12_000]],
   ])(
-    'two of %s, for 1 request and 1,000 tokens a second, are both kept by %j',
+    'a %s for 1 request a second and a rule for 1,000 tokens are both kept by %j',
     async (algorithm, costs, times) => {
       const { log, call } = setup({
-        onWarning() {},
         rules: [
           { name: 'requests', algorithm, limit: 1, window: '1s', cost: 1 },
-          { name: 'tokens', algorithm, limit: costs[0], window: costs[0] },
+          {
+            name: 'tokens',
+            algorithm: algorithm.replace('leaky', 'token'),
+            limit: costs[0],
+            window: costs[0],
+          },
         ],
       })
       for (const cost of costs) call(cost, 'k', { cost })

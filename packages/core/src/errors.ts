@@ -24,9 +24,11 @@ export function show(value: unknown): string {
   }
   if (value instanceof Error) return `${value.name}: ${showBriefly(value.message)}`
   if ((value.constructor?.name ?? 'Object') !== 'Object') return showBriefly(value)
+  // An object in the wrong place is often a user or an account, so the text in its fields is left out.
   const entries = Object.entries(value).slice(0, MOST_ITEMS + 1)
   const fields = entries.map(
-    ([key, each]) => `${/^\w{1,60}$/.test(key) ? key : show(key)}: ${showBriefly(each)}`,
+    ([key, each]) =>
+      `${/^\w{1,60}$/.test(key) ? key : show(key)}: ${typeof each === 'string' ? '[String]' : showBriefly(each)}`,
   )
   return fields.length === 0 ? '{}' : `{ ${list(fields)} }`
 }

@@ -10,8 +10,7 @@ import { CallbackCache } from './rules/callback-cache.js'
 import { CompiledRule } from './rules/compiled-rule.js'
 import type { Target } from './rules/directory.js'
 import { ruleId } from './rules/ids.js'
-import type { ParsedRule } from './rules/parse.js'
-import { warnOfSeveralQueues, warnOfShortBan } from './rules/pitfalls.js'
+import { MAX_LOG_LIMIT, type ParsedRule } from './rules/parse.js'
 import { Policy } from './rules/policy.js'
 import { callAmountOf, keyOf, resolveChecks } from './rules/resolve.js'
 import type { Dynamic } from './rules/rule.js'
@@ -101,7 +100,13 @@ export class LimiterCore<S> {
       const source = this.hasOverrides ? connection.overrides(this.name) : undefined
       this.overrides =
         source && this.mode !== 'off'
-          ? new OverrideLookup(source, connection, this.clock, this.warnings, this.mode === 'enforce')
+          ? new OverrideLookup(
+              source,
+              connection.maxLogLimit ?? MAX_LOG_LIMIT,
+              this.clock,
+              this.warnings,
+              this.mode === 'enforce',
+            )
           : undefined
     } catch (error) {
       this.releaseUnnamed?.()
@@ -119,7 +124,6 @@ export class LimiterCore<S> {
   /** Gives a rule its id and its place in the store. */
   compile(rule: ParsedRule<S>, scope?: string, variant?: string): CompiledRule<S> {
     const { name } = rule.spec
-    warnOfShortBan(rule.spec, this.warnings)
     const id = ruleId(this.name, rule.spec, { scope, variant })
     const shadow = rule.spec.shadow || this.mode === 'shadow'
     const spec = { ...rule.spec, id, shadow, name: variant === undefined ? name : `${name}:${variant}` }
@@ -131,7 +135,6 @@ export class LimiterCore<S> {
   }
 
   policy(rules: readonly CompiledRule<S>[], cost: Dynamic<S, number>): Policy<S> {
-    warnOfSeveralQueues(rules, this.warnings)
     const hasShortCut = this.mode !== 'off' && this.store.chargeIfRoom !== undefined
     return new Policy(this, rules, cost, hasShortCut, this.overrides !== undefined)
   }

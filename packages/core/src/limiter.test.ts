@@ -209,12 +209,40 @@ test('a store takes one unnamed limiter at a time', async () => {
   expect(createLimiter({ store }).consumeSync('k').allowed).toBe(true)
 })
 
-test('a last lockout shorter than the window is warned of, by default through the process', () => {
+/** A full store warns that it forgets a throttled key. */
+function overfill(options) {
+  const limiter = createLimiter({ limit: 1, store: memoryStore({ maxKeys: 1 }), ...options })
+  for (const key of ['a', 'b']) limiter.consumeSync(key)
+}
+
+test('a warning goes by default to the process', () => {
   const emitWarning = vi.spyOn(process, 'emitWarning').mockImplementation(() => {})
-  createLimiter({ window: '1h', ban: ['1m', '1h'] })
-  createLimiter({ window: '1h', ban: ['2h', '59m'] })
-  expect(emitWarning.mock.calls).toEqual([[codeOf('SHORT_BAN')]])
+  overfill()
+  expect(emitWarning.mock.calls).toEqual([[codeOf('STORE_FULL')]])
   emitWarning.mockRestore()
+})
+
+test.each([
+  [{ limit: 5, window: '1h', ban: ['1m'] }, 3600, 5],
+  [{ limit: 1000, algorithm: 'calendar', ban: ['1m', '5m', '30m'] }, 86_400, 1000],
+])('%j, tried each second for its whole window, admits its limit', (rule, seconds, limit) => {
+  let now = Date.parse('2026-06-01')
+  let admitted = 0
+  const limiter = createLimiter({ ...rule, clock: () => now })
+  for (let i = 0; i < seconds; i++, now += 1000) if (limiter.consumeSync('k').allowed) admitted++
+  expect(admitted).toBe(limit)
+})
+
+test.each([
+  [() => createLimiter().consumeSync({ apiKey: 'sk-secret' }), /got an object of type Object\./],
+  [() => createLimiter().consumeSync(['sk-secret']), /got an object of type Array\./],
+  [
+    () => createLimiter({ limit: () => ({ apiKey: 'sk-secret' }) }).consumeSync('k'),
+    /got \{ apiKey: \[String\] \}/,
+  ],
+])('error %# names the type of what it got, and prints no secret', (call, message) => {
+  expect(call).toThrow(message)
+  expect(call).not.toThrow(/sk-secret/)
 })
 
 test('a bigint, a number and a string of the same digits are one client', () => {
@@ -237,13 +265,9 @@ test('settle and release work apart from their decision, and a copy of it has ne
   expect(await decision.release()).toBe('faked')
 })
 
-test('two leaky buckets are warned of', () => {
-  const onWarning = vi.fn()
-  createLimiter({
-    onWarning,
-    rules: ['calls', 'tokens'].map((name) => ({ name, algorithm: 'leaky-bucket' })),
-  })
-  expect(onWarning.mock.calls).toEqual([[codeOf('SEVERAL_QUEUES')]])
+test('two leaky buckets on one call are an error', () => {
+  const rules = ['calls', 'tokens'].map((name) => ({ name, algorithm: 'leaky-bucket' }))
+  expect(() => createLimiter({ rules })).toThrow(/'calls' and 'tokens' are both leaky.*'token-bucket'/)
 })
 
 test.each([
@@ -259,15 +283,15 @@ test.each([
     /got 'redis:\/\/\*{3}@db\/0\?password=\*{3}'/,
   ],
   [() => memoryStore({ max: 1 }), /Write `maxKeys`/],
-  [() => createLimiter().consumeSync(new (class ObjectId {})()), /\[ObjectId\].*`String\(id\)`/],
+  [() => createLimiter().consumeSync(new (class ObjectId {})()), /type ObjectId.*`String\(id\)`/],
 ])('mistake %# gets advice that works there', (make, message) => {
   expect(make).toThrow(message)
 })
 
 test('a warning whose `onWarning` rejects goes to the process', async () => {
   const emitWarning = vi.spyOn(process, 'emitWarning').mockImplementation(() => {})
-  createLimiter({ window: '1h', ban: ['1m'], onWarning: () => Promise.reject(new Error('down')) })
+  overfill({ onWarning: () => Promise.reject(new Error('down')) })
   await new Promise(setImmediate)
-  expect(emitWarning.mock.calls).toEqual([[codeOf('SHORT_BAN')]])
+  expect(emitWarning.mock.calls).toEqual([[codeOf('STORE_FULL')]])
   emitWarning.mockRestore()
 })

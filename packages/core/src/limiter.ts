@@ -6,7 +6,7 @@ import { RULE_ADVICE } from './options/advice.js'
 import { optionalFunction, readOptions } from './options/checks.js'
 import type { Duration } from './options/duration.js'
 import type { Overrides } from './overrides/override.js'
-import type { AnyId, Id } from './rules/ids.js'
+import type { Id } from './rules/ids.js'
 import { keyDirectory } from './rules/key-directory.js'
 import { declaredRules, parseCost, parseRule, RULE_OPTIONS } from './rules/parse.js'
 import type { Dynamic, KeyFunction, NoQuota, Rule } from './rules/rule.js'
@@ -50,7 +50,7 @@ interface RuleList<S> extends NoQuota {
 
 export type LimiterOptions<S = string> = ((Rule<S> & { rules?: never }) | RuleList<S>) & SharedOptions<S>
 
-export interface Limiter<S = string> {
+export interface Limiter<S = string> extends Waiting<S> {
   /** Charges `cost` (default 1) if every rule has room. A refusal resolves, and costs nothing. */
   consume(subject: S, cost?: number): Promise<Decision>
   /** The same without a promise. Throws with a remote store or an async callback. */
@@ -63,16 +63,10 @@ export interface Limiter<S = string> {
   ban(key: Id, duration: Duration, rule?: string): Promise<void>
   /** Stops background work, and rejects the calls that wait. Optional: no timer keeps a process alive. */
   close(): Promise<void>
-}
-
-/** What `createLimiter` returns. What is added goes here, so that an app's own `Limiter` stays one. */
-export interface CreatedLimiter<S = string> extends Limiter<S>, Waiting<S> {
-  reset(key: AnyId, rule?: string): Promise<void>
-  ban(key: AnyId, duration: Duration, rule?: string): Promise<void>
   /** Ends a key's bans and lockouts, under one rule or all. It keeps the count. */
-  unban(key: AnyId, rule?: string): Promise<void>
+  unban(key: Id, rule?: string): Promise<void>
   /** Where a key stands under one rule or all. It charges nothing, and rejects if the store is down. */
-  usage(key: AnyId, rule?: string): Promise<Usage[]>
+  usage(key: Id, rule?: string): Promise<Usage[]>
   /** Whether the store answers, as far as this process's calls have shown. */
   health(): Health
   readonly overrides: Overrides
@@ -85,14 +79,14 @@ export interface CreatedLimiter<S = string> extends Limiter<S>, Waiting<S> {
  * const limiter = createLimiter({ limit: 5, window: '10s' })
  * const { allowed, retryAfterMs } = await limiter.consume('user-42')
  */
-export function createLimiter<S = string>(options: LimiterOptions<S> = {}): CreatedLimiter<S> {
+export function createLimiter<S = string>(options: LimiterOptions<S> = {}): Limiter<S> {
   const given = readOptions(
     options,
     [...RULE_OPTIONS, ...LIMITER_OPTIONS, ...WAITING_OPTIONS],
     '',
     RULE_ADVICE,
   )
-  return LimiterCore.build(given, (core: LimiterCore<S>): CreatedLimiter<S> => {
+  return LimiterCore.build(given, (core: LimiterCore<S>): Limiter<S> => {
     const defaultKey = optionalFunction<KeyFunction<S>>(given.key, 'key')
     const rules = declaredRules(given, '', core.name)
       .map((declared) => parseRule<S>(declared))
@@ -103,7 +97,7 @@ export function createLimiter<S = string>(options: LimiterOptions<S> = {}): Crea
     const operations = new Operations(core, directory)
     const subjectIsKey = rules.every((rule) => rule.key === undefined)
 
-    return operations.attachTo<CreatedLimiter<S>>({
+    return operations.attachTo<Limiter<S>>({
       ...waitingMethods(core, policy, given),
       async consume(subject, cost) {
         const decision = core.decide(policy, subject, cost, 'consume')

@@ -80,7 +80,7 @@ export class UsageReader<S> {
     return distinct.map((query, index) => {
       const { rule, key } = query
       const { spent, resetAt, bannedUntil } = statuses[index]!
-      const { capacity } = overrides?.amountsOf(rule, key, address, query.limit, now) ?? query
+      const { capacity } = overrides?.amountsOf(rule, key, address, query, now) ?? query
       const until = Math.max(bannedUntil, deniedUntil, overrides?.blockedUntil(rule, key, address, now) ?? 0)
       return {
         name: rule.name,

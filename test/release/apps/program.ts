@@ -73,7 +73,9 @@ const fakeDecision: Decision = {
   async release() {},
 }
 
-export class FakeLimiter implements Limiter {
+export class FakeLimiter
+  implements Pick<Limiter, 'consume' | 'consumeSync' | 'peek' | 'reset' | 'ban' | 'close'>
+{
   consume = async (_subject: string, _cost?: number) => fakeDecision
   consumeSync = (_subject: string, _cost?: number) => fakeDecision
   peek = async (_subject: string, _cost?: number) => fakeDecision
@@ -144,7 +146,6 @@ const options: LimiterOptions<Job> = {
 }
 const jobs: Limiter<Job> = createLimiter(options)
 export const limiters: Limiter[] = [
-  new FakeLimiter(),
   createLimiter(),
   createLimiter({ whenDown: 'allow', onDecision: recordDecisions(metrics.getMeter('app')) }),
   createLimiter({ whenDown: 'local', limit: (key) => key.length }),

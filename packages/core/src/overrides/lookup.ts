@@ -1,15 +1,13 @@
 import type { Limits } from '../engine/amounts.js'
 import { Check } from '../engine/check.js'
-import { messageOf, show } from '../errors.js'
-import { invalidOption } from '../options/checks.js'
+import { show } from '../errors.js'
 import { liftedCheck } from '../rules/ban-check.js'
 import type { CompiledRule } from '../rules/compiled-rule.js'
 import { hashOf } from '../rules/digests.js'
 import type { Directory, Nested } from '../rules/directory.js'
-import { BUCKETS, describeLimit, isLimit } from '../rules/parse.js'
+import { BUCKETS } from '../rules/parse.js'
 import type { Clock } from '../runtime/clock.js'
 import type { Warnings } from '../runtime/warnings.js'
-import type { StoreConnection } from '../stores/store.js'
 import type { OverrideCopy, OverrideSource } from './copy.js'
 import { isInForce, type StoredOverride } from './format.js'
 import { KeyLimits, type KeyOverrides } from './key-limits.js'
@@ -34,13 +32,11 @@ export class OverrideLookup<S> implements KeyOverrides {
     undefined
   /** Keys with equal limits share one object, which then stays in the processor's cache. */
   private keyLimits = new Map<CompiledRule, Map<string, KeyLimits>>()
-  /** The answers of `fitsLog`, so that a decision doesn't ask the store again. */
-  private readonly fitting = new WeakMap<StoredOverride, Map<CompiledRule, boolean>>()
 
   /** @param blocks false in shadow mode */
   constructor(
     readonly source: OverrideSource,
-    private readonly store: Pick<StoreConnection, 'open'>,
+    private readonly maxLogLimit: number,
     private readonly clock: Clock,
     private readonly warnings: Warnings,
     private readonly blocks: boolean,
@@ -54,7 +50,7 @@ export class OverrideLookup<S> implements KeyOverrides {
   }
 
   limitsOf(rule: CompiledRule, key: string, now: number): KeyLimits {
-    let limits = this.amountsOf(rule, key, undefined, rule.fixed!.limit, now) ?? rule.fixed!
+    let limits = this.amountsOf(rule, key, undefined, rule.fixed!, now) ?? rule.fixed!
     if (limits.limit === Infinity || this.blockedUntil(rule, key, undefined, now) > 0) limits = NO_ROOM
     let endsAt = this.ofEveryone(rule.name, now)?.expiresAt ?? Infinity
     for (const { expiresAt = Infinity } of this.ofKey(key))
@@ -87,7 +83,7 @@ export class OverrideLookup<S> implements KeyOverrides {
       const { rule, key, cost } = check
       blockedUntil = Math.max(blockedUntil, this.blockedUntil(rule, key, address, now))
       const ownKey = rule.ceilingOf && checks.find((each) => each.rule === rule.ceilingOf)?.key
-      const amounts = this.amountsOf(rule, ownKey ?? key, address, check.limit, now)
+      const amounts = this.amountsOf(rule, ownKey ?? key, address, check, now)
       if ((amounts ?? check).limit < Infinity) {
         applied.push(amounts ? new Check(rule, key, amounts.limit, amounts.capacity, cost) : check)
       } else {
@@ -124,30 +120,34 @@ export class OverrideLookup<S> implements KeyOverrides {
    * A rule's limit and capacity as amounts, if an override sets them. An address ceiling follows its rule.
    *
    * @param key the client's key under the rule, or for a ceiling under the rule that it stands beside
-   * @param coded the amount that the code gives, if that is known
+   * @param coded the amounts that the code gives, as far as they are known
    */
   amountsOf(
     rule: CompiledRule,
     key: string,
     address: string | undefined,
-    coded: number | undefined,
+    coded: { readonly [Field in keyof Limits]: number | undefined },
     now: number,
   ): Limits | undefined {
     if (this.version !== this.copy.version) this.rebuild()
     let override: StoredOverride | undefined
     for (const each of this.ofKey(key)) if (this.setsLimit(each, rule, now)) override ??= each
     if (override === undefined || rule.ceilingOf !== undefined) {
-      const common = this.commonLimit(rule, address, coded, now)
+      const common = this.commonLimit(rule, address, coded.limit, now)
       // Others at the address count against a ceiling too, so one id's lower limit must not lower it.
-      const usual = common === undefined ? (coded ?? 0) : amountIn(common, rule)
+      const usual = common === undefined ? (coded.limit ?? 0) : amountIn(common, rule)
       if (override === undefined || amountIn(override, rule) < usual) override = common
     }
     if (override === undefined) return undefined
 
-    const { limit = 0, burst = limit } = override
-    if (limit === Infinity) return { limit, capacity: limit }
-    const capacity = limit > 0 && BUCKETS.includes(rule.spec.kind) ? burst : limit
-    return { limit: rule.amountOf(limit), capacity: rule.amountOf(capacity) }
+    if (override.limit === Infinity) return { limit: Infinity, capacity: Infinity }
+    // `set` has checked the limit, but a deploy may have made the rule a log since, and logs are bounded.
+    const most = rule.spec.kind === 'sliding-log' ? this.maxLogLimit : Infinity
+    const limit = rule.amountOf(Math.min(override.limit!, most))
+    if (limit === 0 || !BUCKETS.includes(rule.spec.kind)) return { limit, capacity: limit }
+    if (override.burst !== undefined) return { limit, capacity: rule.amountOf(override.burst) }
+    const lowers = limit <= (coded.limit ?? 0)
+    return { limit, capacity: lowers ? Math.min(limit, coded.capacity ?? limit) : limit }
   }
 
   /** The override for a client that has none of its own: that of its narrowest range, or everyone's. */
@@ -165,30 +165,7 @@ export class OverrideLookup<S> implements KeyOverrides {
   }
 
   private setsLimit(override: StoredOverride, rule: CompiledRule, now: number): boolean {
-    const own = rule.ceilingOf ?? rule
-    if (override.rule !== own.name || override.block || !isInForce(override, now)) return false
-    if (own.spec.kind !== 'sliding-log') return true
-    if (!this.fitting.has(override)) this.fitting.set(override, new Map())
-    const byRule = this.fitting.get(override)!
-    if (!byRule.has(own)) byRule.set(own, this.fitsLog(own, override.limit!))
-    return byRule.get(own)!
-  }
-
-  /** `set` has checked the limit, but a deploy may have made the rule a log since, and logs are bounded. */
-  private fitsLog({ name, spec }: CompiledRule, limit: number): boolean {
-    try {
-      if (!isLimit(limit, spec.kind, 'limit'))
-        throw invalidOption('limit', limit, describeLimit(spec.kind, 'limit'))
-      this.store.open(spec, limit)
-      return true
-    } catch (error) {
-      this.warnings.once(
-        'WEIRKIT_OVERRIDE_TOO_LARGE',
-        `An override of rule ${show(name)} is more than the rule can now hold, so it does nothing. Set it again, or delete it. ${messageOf(error)}`,
-        error,
-      )
-      return false
-    }
+    return override.rule === (rule.ceilingOf ?? rule).name && !override.block && isInForce(override, now)
   }
 
   private ofKey(key: string): readonly StoredOverride[] {

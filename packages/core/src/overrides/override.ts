@@ -1,10 +1,10 @@
 import type { Duration } from '../options/duration.js'
-import type { AnyId } from '../rules/ids.js'
+import type { Id } from '../rules/ids.js'
 
 /** Whom an override is for. `Range` is `string` in adapters, and `never` where calls have no address. */
 export type OverrideTarget<Range = never> = (
   | {
-      id: AnyId
+      id: Id
       /** Says that `id` is a digest, as `list` gives it. */
       hashed?: true | undefined
       ip?: undefined
@@ -21,7 +21,7 @@ type Effect =
   | {
       /** `Infinity` lifts the rule. */
       limit: number
-      /** For a bucket. Default: `limit`. */
+      /** For a bucket. Default: `limit`, but no more than the rule's own burst unless `limit` is a raise. */
       burst?: number | undefined
       block?: undefined
     }

@@ -3,17 +3,14 @@ import { codedError, show } from '../errors.js'
 import { sha256 } from '../runtime/sha256.js'
 import type { RuleSpec } from './spec.js'
 
-/** What tells one client from another. `42` and `'42'` are the same client. */
-export type Id = string | number
-
-/** An id wherever one is taken. `42n` is that client too. */
-export type AnyId = Id | bigint
+/** What tells one client from another. `42`, `42n` and `'42'` are the same client. */
+export type Id = string | number | bigint
 
 export const MAX_KEY_LENGTH = 128
 
 const DIGEST_MARK = '~'
 
-export function isId(value: unknown): value is AnyId {
+export function isId(value: unknown): value is Id {
   return typeof value === 'string' || typeof value === 'bigint' || Number.isFinite(value)
 }
 
@@ -30,13 +27,15 @@ export function digestOf(id: string): string {
 
 function numberKey(id: unknown, rule: string): string {
   if (isId(id)) return storedKey(String(id), rule)
-  const remedy =
-    typeof id === 'object' && id !== null
-      ? 'If it is an id, such as an ObjectId, pass `String(id)`. If it holds one, give the rule a `key` function that returns it.'
-      : 'Pass one, or give the rule a `key` function that returns one (or false, to skip the rule).'
+  // An object may hold a secret, so only its type is named.
+  const isObject = typeof id === 'object' && id !== null
+  const given = isObject ? `an object of type ${id.constructor?.name || 'Object'}` : show(id)
+  const remedy = isObject
+    ? 'If it is an id, such as an ObjectId, pass `String(id)`. If it holds one, give the rule a `key` function that returns it.'
+    : 'Pass one, or give the rule a `key` function that returns one (or false, to skip the rule).'
   throw codedError(
     'WEIRKIT_INVALID_KEY',
-    `The key for rule ${show(rule)} must be a string, a finite number or a bigint; got ${show(id)}. ${remedy}`,
+    `The key for rule ${show(rule)} must be a string, a finite number or a bigint; got ${given}. ${remedy}`,
   )
 }
 

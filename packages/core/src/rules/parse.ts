@@ -21,7 +21,7 @@ import type { Dynamic } from './rule.js'
 import { ALGORITHMS, type AlgorithmName, type RuleSpec } from './spec.js'
 
 const MAX_RULES = 16
-const MAX_LOG_LIMIT = 100_000
+export const MAX_LOG_LIMIT = 100_000
 const MAX_LOCKOUTS = 32
 
 export const BUCKETS: readonly AlgorithmName[] = ['token-bucket', 'leaky-bucket']

@@ -1,4 +1,5 @@
 import { codedError, show } from '../errors.js'
+import { optionError } from '../options/checks.js'
 import type { StoreConnection } from '../stores/store.js'
 import type { CompiledRule } from './compiled-rule.js'
 import type { Dynamic } from './rule.js'
@@ -20,6 +21,7 @@ export class Policy<S = never> {
     hasShortCut: boolean,
     readonly overridable: boolean,
   ) {
+    requireOneQueue(rules)
     const inputs = rules.flatMap((rule) => [
       !rule.keyIsBuiltIn && rule.key,
       rule.limit,
@@ -31,6 +33,15 @@ export class Policy<S = never> {
     const [first, ...others] = rules
     this.plain = hasShortCut && first?.plain === true && others.every((rule) => rule.ceilingOf === first)
   }
+}
+
+/** A call held for the longer of two delays would start too close to the next one for the other bucket. */
+function requireOneQueue(rules: readonly CompiledRule[]): void {
+  const [first, second] = rules.filter((rule) => rule.queues && !rule.shadow && rule.ceilingOf === undefined)
+  if (second === undefined) return
+  throw optionError(
+    `Rules ${show(first?.name)} and ${show(second.name)} are both leaky buckets, and one call can't keep two paces. Make one a 'token-bucket', and let calls wait for it with \`acquire\` or \`maxWait\`.`,
+  )
 }
 
 /** The rules called `name`. Throws if there is none. */

@@ -1,12 +1,12 @@
 import type { Period } from '../engine/algorithms/calendar.js'
 import type { Duration } from '../options/duration.js'
-import type { AnyId } from './ids.js'
+import type { Id } from './ids.js'
 
 /** A value, or a function of the subject that gives it, now or later. */
 export type Dynamic<S, T> = T | ((subject: S) => T | Promise<T>)
 
 /** Finds whom a subject counts against. `false` means the rule doesn't apply to it. */
-export type KeyFunction<S> = (subject: S) => AnyId | false | Promise<AnyId | false>
+export type KeyFunction<S> = (subject: S) => Id | false | Promise<Id | false>
 
 interface Windowed {
   /** Default `'1m'`. */
