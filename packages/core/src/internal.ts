@@ -6,6 +6,7 @@ export { amountOf, MAX_AMOUNT, MAX_LIMIT, UNIT, unitsOf } from './engine/amounts
 export { Check, refuses } from './engine/check.js'
 export { refillAt } from './engine/refill.js'
 export { LimiterCore } from './limiter-core.js'
+export { peekAgain, raiseCharges } from './recheck.js'
 export { CompiledRule } from './rules/compiled-rule.js'
 export { type Id as AnyId, isId, storedKey } from './rules/ids.js'
 export type { Policy } from './rules/policy.js'

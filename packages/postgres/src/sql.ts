@@ -1,4 +1,4 @@
-// Every statement that the store sends. The table is stored data, described in docs/database-format.md.
+// Every statement that the store sends. The table is stored data, described in docs/internals/database-format.md.
 //
 // Postgres takes several statements in one round trip only if they have no parameters, so values are
 // written as quoted literals. That also leaves nothing prepared in a session, which PgBouncer would lose.

@@ -5,7 +5,10 @@ import { SCRIPT } from './lua/script.js'
 const FORBIDDEN = /NOPERM|ACL failure|can't (run this command|access at least one)/
 
 const ADVICE: readonly (readonly [RegExp, string])[] = [
-  [FORBIDDEN, "Allow it in the user's ACL: docs/redis.md lists the keys and commands that are needed."],
+  [
+    FORBIDDEN,
+    "Allow it in the user's ACL: docs/guides/redis.md lists the keys and commands that are needed.",
+  ],
   [/\bOOM\b/, 'Redis is out of memory: free some, or raise `maxmemory`.'],
   [/^MOVED/, 'This is a Cluster of several masters: use a Cluster client.'],
   [/\bREADONLY\b/, 'The client is connected to a replica: point it at the master.'],

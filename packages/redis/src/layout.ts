@@ -1,4 +1,4 @@
-// The names of keys. They are stored data, described in docs/redis-keys.md: later releases must find them.
+// The names of keys. They are stored data, described in docs/internals/redis-keys.md: later releases must find them.
 import { randomBytes } from 'node:crypto'
 import { escapeName, hashOf, type RuleSpec } from '@weirkit/core/internal/stores'
 import { StoredRule } from './rule.js'

@@ -1,4 +1,4 @@
-// The table is stored data, described in docs/database-format.md.
+// The table is stored data, described in docs/internals/database-format.md.
 import type { Write } from '@weirkit/store'
 import { checkShape, IS_OURS, ROWS_PER_SWEEP, type Shape } from '@weirkit/store/internal'
 

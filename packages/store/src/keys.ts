@@ -1,4 +1,4 @@
-// The keys that a driver is given. They are stored data, described in docs/database-format.md.
+// The keys that a driver is given. They are stored data, described in docs/internals/database-format.md.
 import {
   type Command,
   digestOf,

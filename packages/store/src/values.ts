@@ -1,4 +1,4 @@
-// The bytes that a driver keeps for a key. They are stored data, laid out in docs/database-format.md: a
+// The bytes that a driver keeps for a key. They are stored data, laid out in docs/internals/database-format.md: a
 // format byte, then little-endian doubles. Seven are the state, and the rest are log entries or leases.
 import type { AlgorithmName } from '@weirkit/core/internal/stores'
 import { StoredState } from './stored-state.js'

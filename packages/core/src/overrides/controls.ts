@@ -51,7 +51,6 @@ export function overrideControls<S>(core: LimiterCore<S>, directory: Directory<S
       const { override, rules } = parseOverride(options, target, directory, core.clock())
       // A store may hold less under a rule than the rule's algorithm allows.
       for (const { spec } of rules) core.store.open(spec, override.limit)
-      if (options.id !== undefined) directory.onOverrideById?.(rules)
       await edit(target, override.rule, override, override.setAt)
     },
 

@@ -1,4 +1,4 @@
-// How overrides are kept in a store. This is stored data, described in docs/overrides-format.md.
+// How overrides are kept in a store. This is stored data, described in docs/internals/overrides-format.md.
 //
 // A limiter's overrides are spread over pages, so that a change rewrites and resends only one. Each page
 // has a stamp that changes with it. The index holds all the stamps, so one small read finds what is new.

@@ -46,6 +46,4 @@ export interface Directory<S> {
   keyOf(client: unknown, rule: string | undefined): string
   /** The client that has a key which is no digest, if it can be named. */
   clientOf(key: string): Client | undefined
-  /** Called when an override is set by id under these rules. */
-  onOverrideById?(rules: readonly CompiledRule[]): void
 }

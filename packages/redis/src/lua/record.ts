@@ -1,5 +1,5 @@
 // Loads and saves the state of the key at `index`: the numbers of core's `State`, in the record that
-// docs/redis-keys.md lays out. It is the value of a string, or the member of a sorted set scored −1.
+// docs/internals/redis-keys.md lays out. It is the value of a string, or the member of a sorted set scored −1.
 
 const FORMAT = 1
 const LAYOUT = "'<BdddddddB'"
