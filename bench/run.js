@@ -14,7 +14,7 @@ import { parseArgs } from 'node:util'
 import { machineText, withSection } from './page.js'
 import { figureText } from './terminal.js'
 
-const PAGE = new URL('../docs/benchmarks.md', import.meta.url)
+const PAGE = new URL('../docs/internals/benchmarks.md', import.meta.url)
 const SUITES = readdirSync(new URL('suites', import.meta.url)).map((file) => file.replace(/\.js$/, ''))
 
 function stop(message) {

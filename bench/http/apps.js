@@ -46,7 +46,7 @@ export const apps = {
   },
 
   async fastify({ subject, patterns = 0, ranges, proxied = false }) {
-    const app = (await import('fastify')).default({ trustProxy: Boolean(proxied) })
+    const app = (await import('fastify')).default({ trustProxy: proxied && ((_address, hop) => hop === 0) })
     if (subject === 'headers') {
       app.addHook('onRequest', (_request, reply, done) => {
         setHeaders((name, value) => reply.header(name, value), LOWER_CASE_NAMES)
@@ -61,7 +61,7 @@ export const apps = {
   },
 
   async koa({ subject, patterns = 0, proxied = false }) {
-    const app = new (await import('koa')).default({ proxy: Boolean(proxied) })
+    const app = new (await import('koa')).default({ proxy: Boolean(proxied), maxIpsCount: 1 })
     if (subject === 'headers') {
       app.use((ctx, next) => {
         setHeaders((name, value) => ctx.res.setHeader(name, value))

@@ -8,6 +8,7 @@ import { mistakeCases } from './cases/mistakes.ts'
 import { modeCases } from './cases/modes.ts'
 import { operatingCases } from './cases/operating.ts'
 import { outcomeCases } from './cases/outcomes.ts'
+import { proxyCases } from './cases/proxies.ts'
 import { responseCases } from './cases/responses.ts'
 import { routeCases } from './cases/routes.ts'
 import { serve } from './serve.ts'
@@ -16,7 +17,7 @@ import { serve } from './serve.ts'
  * What every adapter must do, over real sockets.
  *
  * `driver.build(options, setup)` gives `{ server, limiter, close? }`: see `drivers/`. `driver.lacks`
- * may list `'http2'` and `'404'`, and `driver.respond(body, ...handlerArguments)` sends JSON.
+ * may list `'http2'`, `'404'` and `'proxy setting'`, and `driver.respond(body, ...handlerArguments)` sends JSON.
  */
 export function adapterSuite(title, driver) {
   const suite = {
@@ -27,6 +28,7 @@ export function adapterSuite(title, driver) {
   describe(title, () => {
     describe('responses', () => responseCases(suite))
     describe('keys', () => keyCases(suite))
+    describe('proxies', () => proxyCases(suite))
     describe('address lists', () => accessCases(suite))
     describe('modes', () => modeCases(suite))
     describe('ways around a limit', () => mistakeCases(suite))

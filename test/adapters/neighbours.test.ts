@@ -2,7 +2,6 @@
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import serverlessExpress from '@codegenie/serverless-express'
-import peerRateLimit from '@fastify/rate-limit'
 import websocket from '@fastify/websocket'
 import cors from 'cors'
 import express from 'express'
@@ -60,25 +59,14 @@ describe('koa-mount', () => {
     await supertest(app.callback()).post(path).expect(429)
   })
 
-  test.each(['/health', '/api/health'])('%s stays exempt beside a catch-all', async (pattern) => {
-    const client = mounted({ [pattern]: false, '/*': 11 }, '/api')
+  test('a full path stays exempt beside a catch-all', async () => {
+    const client = mounted({ '/api/health': false, '/*': 11 }, '/api')
     await client.get('/api/health').expect(200)
     await client.get('/api/other').expect(429)
   })
 })
 
 describe('Express', () => {
-  test('a table that is written from the mount is warned of', async () => {
-    const onWarning = vi.fn()
-    const client = supertest(
-      express().use('/api', rateLimit({ routes: { '/send': 5, '/api/ok': 2 }, onWarning }), ok),
-    )
-    await client.get('/api/ok')
-    expect(onWarning).not.toHaveBeenCalled()
-    await client.get('/api/send')
-    expect(onWarning.mock.calls).toMatchObject([[{ code: 'WEIRKIT_ROUTE_BELOW_MOUNT' }]])
-  })
-
   test('method-override after the limiter dodges no limit', async () => {
     const limiter = rateLimit({ clock, routes: { 'DELETE /notes/:id': { limit: 2 } } })
     const client = supertest(express().use(limiter, methodOverride()).delete('/notes/:id', ok))
@@ -169,15 +157,6 @@ describe('Express', () => {
       .get('/')
       .expect(500, /app.use\(rateLimit\(\)\)/)
   })
-
-  test.each([async () => '192.0.2.1', () => undefined])(
-    'the `address` function %s is warned of',
-    async (address) => {
-      const onWarning = vi.fn()
-      await supertest(express().use(rateLimit({ address, onWarning }), ok)).get('/')
-      expect(onWarning.mock.calls).toMatchObject([[{ code: 'WEIRKIT_ADDRESS_FALLBACK' }]])
-    },
-  )
 })
 
 test('in Hono, a refusal replaces an earlier Cache-Control', async () => {
@@ -273,32 +252,5 @@ describe('Fastify', () => {
     const app = Fastify().register(fastifyLimit, { hook: 'handler', deny: ['127.0.0.1'] })
     app.get('/', { preHandler: async (_request, reply) => reply.code(401).send() }, async () => 'ok')
     await (await clientOf(app)).get('/').expect(403)
-  })
-
-  test.each([
-    ['the first weirkit limiter', fastifyLimit, { limit: 5 }],
-    ['@fastify/rate-limit', peerRateLimit, { max: 5 }],
-  ])("a second limiter says that a route's config belongs to %s", async (owner, first, rateLimit) => {
-    const onWarning = vi.fn()
-    const app = Fastify()
-    await app.register(first)
-    await app.register(fastifyLimit, { limit: 0, onWarning })
-    app
-      .get('/', { config: { rateLimit: false } }, async () => 'ok')
-      .get('/own', { config: { rateLimit } }, async () => 'ok')
-    await (await clientOf(app)).get('/').expect(429)
-    expect(onWarning.mock.calls).toMatchObject([
-      [{ code: 'WEIRKIT_CONFIG_IGNORED', message: expect.stringContaining(owner) }],
-    ])
-  })
-
-  test("a table that is written from its scope's prefix is warned of", async () => {
-    const onWarning = vi.fn()
-    async function scope(app) {
-      await app.register(fastifyLimit, { routes: { '/send': 5 }, onWarning })
-      app.get('/send', async () => 'ok')
-    }
-    await (await clientOf(Fastify().register(scope, { prefix: '/:tenant' }))).get('/api/send')
-    expect(onWarning.mock.calls).toMatchObject([[{ code: 'WEIRKIT_ROUTE_BELOW_MOUNT' }]])
   })
 })

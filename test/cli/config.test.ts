@@ -104,6 +104,13 @@ describe.concurrent('--config', () => {
     })
   })
 
+  it("takes the config's `trustProxy`, unless --trust-proxy is given", async () => {
+    const hits = times(4, (i) => hit(0, undefined, { headers: { 'x-forwarded-for': `192.0.2.${i}` } }))
+    const args = [file(hits.flatMap(pinoHttp)), ...config({ limit: 1, trustProxy: 1 })]
+    expect(await replay(args)).toMatchObject({ clients: 4, refused: 0, warnings: [] })
+    expect(await replay([...args, '--trust-proxy', '0'])).toMatchObject({ clients: 1, refused: 3 })
+  })
+
   it('prices a body by its logged length, and says when there is none', async () => {
     const uploads = visits('/upload', 4, { method: 'POST', headers: { 'content-length': '2500' } })
     const bySize = config({ limit: 7, cost: { bytes: 1000 } })

@@ -166,11 +166,9 @@ test('an override by id is an error under the default key, which has no ids', as
   expect(operationsOf(limiter).clientOf('ip:2001:db8:0:100::/56')).toEqual({ ip: '2001:db8:0:100::' })
 })
 
-test('a request with no address warns once an override is by address', async () => {
-  const { overrides, check, warnings } = api({ key: () => 'acme' })
-  await check(new Request('http://api.test/'))
-  expect(warnings).toEqual([])
+test('a request with no address fails once an override is by address', async () => {
+  const { overrides, decide } = api({ key: () => 'acme', trustProxy: undefined })
+  expect((await decide('10.0.0.1')).allowed).toBe(true)
   await overrides.set({ ip: '10.0.0.0/8', block: true })
-  await check(new Request('http://api.test/'))
-  expect(warnings).toEqual(['WEIRKIT_NO_ADDRESS'])
+  await expect(decide('10.0.0.1')).rejects.toMatchObject({ code: 'WEIRKIT_NO_ADDRESS' })
 })

@@ -4,7 +4,7 @@ import { type Flags, parseFlags, usageError } from './flags.js'
 import { HELP } from './help.js'
 import { codedError, show } from './library.js'
 import { LogReader } from './logs/log-reader.js'
-import { resolveOptions } from './options.js'
+import { proxiesOf, resolveOptions } from './options.js'
 import { htmlOf } from './output/html.js'
 import { jsonOf } from './output/printable.js'
 import { textReportOf } from './output/text.js'
@@ -32,7 +32,7 @@ async function replay(flags: Flags, progress: Progress): Promise<string> {
   const keyField = flags.key === 'ip' ? undefined : flags.key
   const logs = new LogReader({
     names: flags.names,
-    proxies: flags.proxies,
+    proxies: proxiesOf(flags, options.policy),
     keyField,
     required: requiredFieldsOf(options.policy),
   })

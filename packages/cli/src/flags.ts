@@ -21,7 +21,7 @@ export interface Flags {
   readonly rule: string | undefined
   /** `'ip'`, or the name of a field. */
   readonly key: string | undefined
-  readonly proxies: number
+  readonly proxies: number | undefined
   readonly ipv6Subnet: number | undefined
   readonly names: FieldNames
   readonly compare: boolean
@@ -60,7 +60,7 @@ export function parseFlags(args: string[]): Flags {
     config: values.get('config'),
     rule: values.get('rule'),
     key: values.get('key'),
-    proxies: number('trust-proxy', 0, 100) ?? (values.has('forwarded-field') ? 1 : 0),
+    proxies: number('trust-proxy', 0, 100),
     ipv6Subnet: number('ipv6-subnet', 1, 128),
     names: {
       time: field('time'),

@@ -12,5 +12,6 @@ export {
   type RawOptions,
   readOptions,
   show,
+  wholeNumber,
 } from '@weirkit/core/internal/options'
 export { HTTP_ADVICE, HTTP_OPTIONS, normaliseAddress } from '@weirkit/http'

@@ -1,5 +1,5 @@
 import { type Flags, usageError } from './flags.js'
-import type { RawOptions } from './library.js'
+import { type RawOptions, wholeNumber } from './library.js'
 import { nameOf } from './logs/source.js'
 import type { ReplayOptions } from './replay/analysis.js'
 import { loadConfig } from './replay/config.js'
@@ -55,6 +55,11 @@ export async function resolveOptions(flags: Flags): Promise<ReplayOptions> {
     withPeaks: flags.html !== undefined,
     maxKeys,
   }
+}
+
+/** How many proxies the server was behind. Naming the field of forwarded addresses implies one. */
+export function proxiesOf({ proxies, names }: Flags, { trustProxy }: RawOptions): number {
+  return proxies ?? wholeNumber(trustProxy ?? (names.forwarded === undefined ? 0 : 1), 0, 100, 'trustProxy')
 }
 
 function withKeyFlags(policy: RawOptions, { key, ipv6Subnet }: Flags): RawOptions {

@@ -1,11 +1,18 @@
 // @internal Express as the limiter sees it. Nest's adapter uses this too, so it doesn't import Express.
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import type { Decision } from '@weirkit/core'
-import { pathsBelow } from '@weirkit/http'
+import { pathsBelow, STRANGER, TOO_MANY_PROXIES } from '@weirkit/http'
 import { CONTEXT, type SendingFramework } from '@weirkit/http/node'
 
+/** Whether to believe the proxy at an address, so many hops from the app. */
+type Trust = (address: string, hop: number) => boolean
+
+interface ExpressApp {
+  readonly settings?: { readonly 'trust proxy fn'?: Trust }
+}
+
 interface ExpressRequest extends IncomingMessage {
-  readonly app: { get(setting: string): unknown }
+  readonly app: ExpressApp | undefined
   readonly ip: string | undefined
   readonly baseUrl: string
   readonly path: string
@@ -27,8 +34,21 @@ function makeDictionary(request: { [CONTEXT]?: unknown; [SCRATCH]?: true }): voi
   delete request[SCRATCH]
 }
 
+let lastTrust: Trust | undefined
+let lastTrustsEveryProxy = false
+
+/** Express turns every form of its setting into a function. Each request asks, so the answer is kept. */
+function trustsEveryProxy({ settings }: ExpressApp): boolean {
+  const trust = settings?.['trust proxy fn']
+  if (trust !== lastTrust) {
+    lastTrustsEveryProxy = Boolean(trust?.(STRANGER, TOO_MANY_PROXIES))
+    lastTrust = trust
+  }
+  return lastTrustsEveryProxy
+}
+
 export const expressFramework: SendingFramework<ExpressRequest, ServerResponse> = {
-  proxyAdvice: "set Express's 'trust proxy' to the number of proxies in front of it",
+  proxyAdvice: "write `app.set('trust proxy', 1)`, with that number",
   handlerFrame: /at Layer\.handle/,
   rawRequest: (request) => request,
   rawResponse: (response) => response,
@@ -36,7 +56,9 @@ export const expressFramework: SendingFramework<ExpressRequest, ServerResponse> 
     if (SWAPPED_PROTOTYPES_ARE_SLOW) makeDictionary(request as object)
   },
   address: (request) => request.ip,
-  trustsProxy: (request) => Boolean(request.app.get('trust proxy')),
+  appOf: (request) => request.app,
+  trustsEveryProxy,
+  trustsProxy: () => false,
   path({ baseUrl, path, originalUrl }) {
     // A mounted router sees both `/api` and `/api/` as `/`.
     return baseUrl !== '' && path === '/' && originalUrl[baseUrl.length] !== '/' ? baseUrl : baseUrl + path

@@ -1,5 +1,6 @@
 // @internal Fastify as the limiter sees it. Nest's adapter uses this too, so it doesn't import Fastify.
 import type { Decision } from '@weirkit/core'
+import { STRANGER, TOO_MANY_PROXIES } from '@weirkit/http'
 import type { RawRequest, RawResponse, SendingFramework } from '@weirkit/http/node'
 import { fillRoute } from './route-path.js'
 
@@ -16,7 +17,7 @@ interface RouteConfig {
 interface FastifyRequest {
   readonly raw: RawRequest
   readonly ip: string
-  readonly ips?: string[] | undefined
+  readonly server: object
   readonly url: string
   readonly params: unknown
   readonly routeOptions?: { readonly config?: RouteConfig }
@@ -35,14 +36,37 @@ export function routeConfigOf(request: FastifyRequest): RouteConfig {
   return request.routeOptions?.config ?? request.context!.config
 }
 
+const trustByApp = new WeakMap<object, boolean>()
+
+/** Fastify doesn't show its setting, so this asks its class of requests about one that strangers forwarded. */
+function trustsEveryProxy(app: object): boolean {
+  const known = trustByApp.get(app)
+  if (known !== undefined) return known
+  const symbol = Object.getOwnPropertySymbols(app).find(
+    ({ description }) => description === 'fastify.Request',
+  )
+  const headers = {
+    'x-forwarded-for': Array(TOO_MANY_PROXIES + 1)
+      .fill(STRANGER)
+      .join(),
+  }
+  const raw = { headers, socket: { remoteAddress: STRANGER } }
+  const believed: string[] = Reflect.get(Reflect.get(app, symbol!).prototype, 'ips', { raw }) ?? []
+  const trustsAll = believed.length > TOO_MANY_PROXIES + 1
+  trustByApp.set(app, trustsAll)
+  return trustsAll
+}
+
 export const fastifyFramework: SendingFramework<FastifyRequest, FastifyReply> = {
   hooks: HOOKS,
   lowersHeaderNames: true,
-  proxyAdvice: "set Fastify's `trustProxy` to the addresses of your proxies",
+  proxyAdvice: "write `fastify({ trustProxy: '10.0.0.0/8' })`, with the addresses of your proxies",
   rawRequest: (request) => request.raw,
   rawResponse: (reply) => reply.raw,
   address: (request) => request.ip,
-  trustsProxy: (request) => request.ips !== undefined,
+  appOf: (request) => request.server,
+  trustsEveryProxy,
+  trustsProxy: () => false,
   path(request) {
     const { url } = routeConfigOf(request)
     return url === undefined ? request.url.replace(/[?#].*/s, '') : fillRoute(url, request.params)

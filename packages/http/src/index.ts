@@ -2,6 +2,7 @@
 // it may change in any release, and it is not reachable through `weirkit`.
 export type { RequestContext } from './context.js'
 export { normaliseAddress } from './keys/address.js'
+export { STRANGER, TOO_MANY_PROXIES } from './keys/client-addresses.js'
 export { type KeySource, NO_ADDRESS } from './keys/client-keys.js'
 export { HTTP_ADVICE, HTTP_OPTIONS, requireBuildCall } from './known-options.js'
 export { HttpLimiter } from './limiter.js'

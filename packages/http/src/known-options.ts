@@ -15,7 +15,8 @@ export const HTTP_OPTIONS: readonly string[] = [
   ...HTTP_RULE_OPTIONS,
   ...LIMITER_OPTIONS,
   ...WAITING_OPTIONS,
-  ...['routes', 'skip', 'address', 'exempt', 'deny', 'ipv6Subnet', 'headers', 'retryJitter', 'respond'],
+  ...['address', 'trustProxy', 'exempt', 'deny', 'ipv6Subnet'],
+  ...['routes', 'skip', 'headers', 'retryJitter', 'respond'],
 ]
 
 /** Throws if `rateLimit` itself was given a request and a `next`, as happens after `app.use(rateLimit)`. */
@@ -42,7 +43,6 @@ export const HTTP_ADVICE: Advice = {
   errorResponseBuilder: RESPOND,
   throw: "`respond: 'error'`",
   requestWasSuccessful: '`count`, as a function that says whether the request is charged',
-  trustProxy: "`address`, or use your framework's own proxy setting",
   validate: '`onWarning`',
   global: '`limit: Infinity` to limit only the routes that have a limit of their own',
   cache: '`store: memoryStore({ maxKeys })`',

@@ -1,14 +1,24 @@
 import type { Decision } from '@weirkit/core'
 import { LimiterCore, LimiterDecision } from '@weirkit/core/internal'
 import { refuseClientInPeek } from '@weirkit/core/internal/operations'
-import { optionalFunction, parseDuration, type RawOptions, readOptions } from '@weirkit/core/internal/options'
+import {
+  optionalFunction,
+  optionError,
+  parseDuration,
+  type RawOptions,
+  readOptions,
+} from '@weirkit/core/internal/options'
 import { andThen, ignore, type MaybePromise, type Warnings } from '@weirkit/core/internal/runtime'
 import { parseMaxWaiting } from '@weirkit/core/internal/waiting'
+import { BuildWatch } from './build-site.js'
 import { RequestContext } from './context.js'
+import { refuseDefaultStoreInCluster } from './default-store.js'
 import { HeldRequests } from './held-requests.js'
 import { AddressAccess } from './keys/address-access.js'
 import { AddressRanges } from './keys/address-ranges.js'
+import { ClientAddresses } from './keys/client-addresses.js'
 import { ClientKeys } from './keys/client-keys.js'
+import { kindOf } from './kind-of.js'
 import { HTTP_ADVICE, HTTP_OPTIONS } from './known-options.js'
 import { HttpOperations } from './operating.js'
 import type { Controls } from './options.js'
@@ -29,6 +39,7 @@ export class HttpLimiter<Request> {
   readonly keys: ClientKeys<Request>
   readonly routes: RoutePolicies<Request>
   readonly warnings: Warnings
+  private readonly addresses: ClientAddresses<Request>
   private readonly rules: RouteRules<Request>
   private readonly operations: HttpOperations<Request>
   private readonly access: AddressAccess<Request>
@@ -37,6 +48,8 @@ export class HttpLimiter<Request> {
   private readonly skip: ((request: Request) => unknown) | undefined
   private readonly jitterMs: number
   private readonly maxWaiting: number
+  private buildWatch: BuildWatch<Request> | undefined = undefined
+  readonly overridesAddresses = false
   private holds = true
   private held: HeldRequests<Request> | undefined = undefined
 
@@ -53,25 +66,33 @@ export class HttpLimiter<Request> {
     )
     const onDecision =
       listener && ((decision: Decision, { request }: Subject<Request>) => listener(decision, request))
+    // It is taken here because a stack trace has only ten frames, and the app's must be among them.
+    const { stack = '' } = new Error()
     return LimiterCore.build(
       { ...given, onDecision },
-      (core: LimiterCore<Subject<Request>>) => new HttpLimiter(given, reader, core),
+      (core: LimiterCore<Subject<Request>>) => new HttpLimiter(given, reader, core, stack),
     )
   }
 
   private constructor(
     options: RawOptions,
     private readonly reader: RequestReader<Request>,
-    private readonly core: LimiterCore<Subject<Request>>,
+    readonly core: LimiterCore<Subject<Request>>,
+    stack: string,
   ) {
-    const { retryJitter = 0 } = options
+    const { retryJitter = 0, store } = options
+    if (core.mode !== 'off') {
+      if (store === undefined) refuseDefaultStoreInCluster()
+      if (core.storeKind === 'memory') this.buildWatch = new BuildWatch(stack, store, reader, core.warnings)
+    }
     this.warnings = core.warnings
     this.headerFormat = new HeaderFormat(options.headers, reader.lowersHeaderNames, core.mode === 'off')
     this.skip = optionalFunction(options.skip, 'skip')
     this.jitterMs = parseDuration(retryJitter, 'retryJitter', 0)
     this.maxWaiting = parseMaxWaiting(options.maxWaiting)
-    this.keys = new ClientKeys(reader, core.warnings, options)
-    this.access = new AddressAccess(options, this.keys, core)
+    this.addresses = new ClientAddresses(reader, core.warnings, { ...reader, address: undefined, ...options })
+    this.keys = new ClientKeys(reader, this.addresses, core.warnings, options)
+    this.access = new AddressAccess(options, this.keys.subnetBits, this.addresses, core)
     this.rules = new RouteRules(reader, this.keys, core)
     try {
       this.routes = new RoutePolicies(options, reader, this.rules, core)
@@ -79,8 +100,8 @@ export class HttpLimiter<Request> {
       this.rules.close()
       throw error
     }
-    const addresses = new AddressRanges(this.keys, this.access.lists)
-    this.operations = new HttpOperations(core, this.rules, this.routes.appWide, this.keys, addresses)
+    const ranges = new AddressRanges(this.keys, this.access.lists)
+    this.operations = new HttpOperations(core, this.rules, this.routes.appWide, this.keys, ranges)
   }
 
   /**
@@ -100,7 +121,8 @@ export class HttpLimiter<Request> {
         skipped: true,
       })
     }
-    const address = this.keys.addressIn(request)
+    if (this.buildWatch?.see(request) === false) this.buildWatch = undefined
+    const address = this.addresses.of(request)
     const context = new RequestContext(
       headerFormat,
       request,
@@ -136,9 +158,9 @@ export class HttpLimiter<Request> {
     return blockMs === 0 ? this.decideUnblocked(context) : andThen(blockMs, this.decideUnlessBlocked, context)
   }
 
-  /** Whether any override is by address. */
-  get overridesAddresses(): boolean {
-    return this.core.overrides?.hasRanges() ?? false
+  /** For an adapter that can see at start-up whether its app trusts every proxy. Each request checks it too. */
+  checkProxyTrust(trustsEveryProxy: boolean): void {
+    if (trustsEveryProxy && this.core.mode !== 'off') this.addresses.requireSettled()
   }
 
   /** Settles a request whose response has ended. Pass the policy and decision of when it was decided. */
@@ -161,7 +183,7 @@ export class HttpLimiter<Request> {
         const context = contextOf(request)
         const blockMs = await this.access.blockMs(context)
         if (blockMs > 0) return core.block(context, blockMs, 'peek')
-        const policy = context.skipped || (await this.skip?.(request)) ? routes.exempt : context.policy
+        const policy = context.skipped || skips(await this.skip?.(request)) ? routes.exempt : context.policy
         return core.decide(policy.corePolicy, context, cost, 'peek')
       },
       close: () => this.close(),
@@ -190,14 +212,8 @@ export class HttpLimiter<Request> {
     skip: unknown,
     context: RequestContext<Request>,
   ): MaybePromise<Result> => {
-    context.skipped = Boolean(skip)
-    if (skip && (typeof skip === 'object' || typeof skip === 'function')) {
-      this.warnings.once(
-        'WEIRKIT_SKIP_NOT_BOOLEAN',
-        'The `skip` function returned an object or a function, which counts as true, so the request was not limited. Return true or false.',
-      )
-    }
-    return skip ? this.letBy(context) : this.charge(context)
+    context.skipped = skips(skip)
+    return context.skipped ? this.letBy(context) : this.charge(context)
   }
 
   /** Lets a request by uncounted. Handlers still find a decision, with no rule. */
@@ -226,13 +242,15 @@ export class HttpLimiter<Request> {
   }
 
   private chargeOrHold(context: RequestContext<Request>): MaybePromise<Result> {
-    this.held ??= new HeldRequests(this.core, this.maxWaiting, (subject) => this.keys.addressOf(subject))
+    this.held ??= new HeldRequests(this.core, this.maxWaiting, ({ address }) =>
+      this.keys.keyOfAddress(address),
+    )
     return andThen(this.held.decide(context), (decision) =>
       decision ? this.conclude(decision, context) : CLIENT_LEFT,
     )
   }
 
-  private readonly conclude = (decision: LimiterDecision, context: RequestContext<Request>): Result => {
+  readonly conclude = (decision: LimiterDecision, context: RequestContext<Request>): Result => {
     const { policy, request, decision: replaced } = context
     context.decision = decision
     if (!decision.allowed) {
@@ -254,4 +272,10 @@ export class HttpLimiter<Request> {
       'One address has reached its ceiling across many ids. Either it is forging them, or many real users share it. If it is your proxy, trust it in the framework; if it is an office or a gateway, raise `key.addressCeiling`.',
     )
   }
+}
+
+/** Reads what `skip` returned. A user or a header's text in place of a boolean would let everybody by. */
+function skips(answer: unknown): boolean {
+  if (answer === true || !answer) return answer === true
+  throw optionError(`\`skip\` must return true or false, but it returned ${kindOf(answer)}.`)
 }

@@ -5,6 +5,7 @@ import { codedError, isRecord, show } from '@weirkit/core/internal/options'
 import type { RequestContext } from './context.js'
 import type { AddressRanges } from './keys/address-ranges.js'
 import type { ClientKeys } from './keys/client-keys.js'
+import { kindOf } from './kind-of.js'
 import type { Controls } from './options.js'
 import type { Subject } from './request.js'
 import type { RoutePolicy } from './routes/route-policy.js'
@@ -32,7 +33,7 @@ export class HttpOperations<Request> extends Operations<Subject<Request>> {
         if (typeof who.request !== 'object' || who.request === null || Object.keys(who).length > 1) {
           throw codedError(
             'WEIRKIT_INVALID_KEY',
-            `Pass the framework's request alone, as { request }; got the fields ${show(Object.keys(who))}, with ${show(who.request)} as the request.`,
+            `Pass the framework's request alone, as { request }; got the fields ${show(Object.keys(who))}, with ${kindOf(who.request)} as the request.`,
           )
         }
         return this.usageOfRequest(contextOf(who.request), rule)

@@ -1,5 +1,4 @@
-import type { Decision, Duration, Dynamic, Usage } from '@weirkit/core'
-import type { AnyId } from '@weirkit/core/internal'
+import type { Decision, Duration, Dynamic, Id, Usage } from '@weirkit/core'
 import type { Health, Overrides } from '@weirkit/core/internal/operations'
 import type { NoQuota, Quota, SharedOptions } from '@weirkit/core/internal/options'
 
@@ -12,8 +11,8 @@ export interface BodyCost {
 
 export type Cost<Request> = Dynamic<Request, number> | BodyCost
 
-/** `undefined`, `null` and `''` mean the client's address; `false`, that the rule doesn't apply. */
-type KeyAnswer = AnyId | false | undefined | null
+/** Any but an id means the client's address. In a member of `rules`, `false` means that the rule doesn't apply. */
+type KeyAnswer = Id | false | undefined | null
 
 export type Key<Request> =
   | 'ip'
@@ -70,10 +69,12 @@ export type HttpOptions<Request, Response, Handler extends unknown[], Extra = un
   Extra & {
     /** By `[METHOD ]/path`, with `:name` for a segment and a last `*` for the rest. */
     routes?: Readonly<Record<string, Route<Request, Response, Extra>>> | undefined
-    /** Requests for which this is true are not limited. */
+    /** Requests for which this returns `true` are not limited. */
     skip?: ((request: Request) => boolean | Promise<boolean>) | undefined
-    /** Finds the client's address, such as in a CDN's header. Without a usable one, the framework's is used. */
+    /** Finds the client's address, such as in a CDN's header. Without a usable one, it is found as usual. */
     address?: ((request: Request) => string | string[] | null | undefined) | undefined
+    /** How many proxies of yours add to `X-Forwarded-For`. Default: the framework's own setting, else 0. */
+    trustProxy?: number | undefined
     /** Addresses and CIDR ranges that are not limited. */
     exempt?: readonly string[] | undefined
     /** Addresses and CIDR ranges that get a 403. Between the two lists, the narrower range wins. */
@@ -94,7 +95,7 @@ export type HttpOptions<Request, Response, Handler extends unknown[], Extra = un
   }
 
 /** A client: by the id that its header or your `key` function gives, or by address. */
-export type Who = { id: AnyId; ip?: never } | { ip: string; id?: never }
+export type Who = { id: Id; ip?: never } | { ip: string; id?: never }
 
 /** What every adapter offers beside limiting requests. */
 export interface Controls<Request> {

@@ -1,27 +1,40 @@
+import type { RawRequest } from './connection/raw.js'
+
 /** How to read one framework's requests. This is all that the HTTP layer knows of a framework. */
 export interface RequestReader<Request> {
   /** The values that its `hook` option takes, earliest first. Without them it has no such option. */
   readonly hooks?: readonly string[]
   /** Set where time is not real, so that `maxWait` is ignored. */
   readonly neverHolds?: boolean
-  /** How to tell it of a proxy, for a warning. */
-  readonly proxyAdvice: string
+  /** How to make it trust only the app's own proxies, if it has such a setting. */
+  readonly proxyAdvice?: string
+  /** Set where the platform has already looked past its proxies. */
+  readonly peerIsClient?: boolean
+  /** Matches a stack trace taken inside one of its request handlers. */
+  readonly handlerFrame?: RegExp | undefined
   /** Whether it sends header names in lower case anyway. Giving them so spares it a new string for each. */
   readonly lowersHeaderNames?: boolean
   method(request: Request): string
   /** The path that the framework routes by, from the app's root, without the query. */
   path(request: Request): string
-  /** The path as a route table might also spell it: with or without each mount or base path. */
+  /** The path as a route table might also spell it: with or without each mount or base path. Such a match is loose. */
   otherPaths?(request: Request): readonly string[] | undefined
-  /** How entries match those paths. Without this they don't, and one that would have is warned of. */
-  readonly otherPathMatches?: 'exactly' | 'loosely' | undefined
   /** Any form of the URL that has its query. */
   url(request: Request): string
   /** @param name in lower case */
   header(request: Request, name: string): string | string[] | undefined
   /** The client's address as the framework sees it, unchecked. */
   address(request: Request): string | undefined
-  trustsProxy(request: Request): boolean
+  /** The address of the other end of the connection. */
+  peer(request: Request): string | undefined
+  /** Whether `address` is whatever a client writes in X-Forwarded-For. */
+  trustsEveryProxy?(request: Request): boolean
+  /** For a request with no address: whether it came from a client that has one, so that the set-up is at fault. */
+  needsAddress?(request: Request): boolean
+  /** Whether a server delivered it, as against a test that made it. */
+  isServed?(request: Request): boolean
+  /** All that an app can tell it from another request by, but its body. */
+  partsOf?(request: Request): readonly unknown[]
   /** The length of the body in bytes, or `undefined` if the request doesn't say. */
   bodyLength(request: Request): number | undefined
   /** Called once if some cost depends on bodies of unknown length. Returns what undoes it. */
@@ -65,4 +78,12 @@ export function declaredLength(contentLength: unknown, transferEncoding: unknown
   if (transferEncoding !== undefined) return undefined
   if (contentLength === undefined) return 0
   return /^\d{1,20}$/.test(String(contentLength)) ? Number(contentLength) : undefined
+}
+
+/**
+ * For a request whose socket has no address: whether a proxy sent it, as over a Unix socket. Otherwise its
+ * client is on this host, or has left.
+ */
+export function isForwardedLocally({ headers, socket }: RawRequest): boolean {
+  return headers['x-forwarded-for'] !== undefined && !socket?.destroyed
 }

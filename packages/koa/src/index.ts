@@ -8,9 +8,11 @@ import {
   HEADER_NAMES,
   type HttpOptions,
   requireBuildCall,
+  TOO_MANY_PROXIES,
 } from '@weirkit/http'
 import { type Action, type CostOverride, type Framework, NodeLimiter } from '@weirkit/http/node'
 import type { Context, Middleware, Next, Response } from 'koa'
+import { fullPath, pathsFromMounts } from './mounts.js'
 
 export type { RateLimitError } from '@weirkit/http'
 
@@ -30,36 +32,17 @@ export interface RateLimitMiddleware extends Middleware, Controls<Context> {
   cost(cost: Cost<Context>): Middleware
 }
 
-function pathOf(ctx: Context): string {
-  try {
-    return ctx.path ?? ''
-  } catch {
-    // A malformed target reaches no route, but is still a request to count.
-    return ''
-  }
-}
-
-/** koa-mount cuts its prefix off `ctx.path`. These are the ways to put it back. */
-function pathsAboveMount(ctx: Context): string[] | undefined {
-  if (ctx.mountPath === undefined) return undefined
-  const path = pathOf(ctx)
-  const mounted = ctx.mountPath.replace(/\/$/, '') + path
-  // Koa keeps only the innermost prefix. The URL that was sent has the others, unless it was rewritten.
-  const sent = ctx.originalUrl.replace(/^\w+:\/\/[^/]*|[?#].*/gs, '').replaceAll('\\', '/')
-  const isSamePath = sent.endsWith(path) || (path === '/' && sent.endsWith(ctx.mountPath))
-  return isSamePath && sent !== mounted ? [mounted, sent] : [mounted]
-}
-
 const koa: Framework<Context, Response> = {
-  proxyAdvice: 'set `app.proxy = true`, and `app.maxIpsCount` to the number of proxies in front of it',
+  proxyAdvice: 'write `new Koa({ proxy: true, maxIpsCount: 1 })`, with that number',
   handlerFrame: /at dispatch .*koa-compose/,
   rawRequest: (ctx) => ctx.req,
   rawResponse: (response) => response.res,
   address: (ctx) => ctx.ip,
-  trustsProxy: (ctx) => ctx.app.proxy,
-  path: pathOf,
-  otherPaths: pathsAboveMount,
-  otherPathMatches: 'exactly',
+  appOf: (ctx) => ctx.app,
+  trustsEveryProxy: ({ proxy, maxIpsCount }: Context['app']) =>
+    proxy && !(maxIpsCount > 0 && maxIpsCount <= TOO_MANY_PROXIES),
+  path: fullPath,
+  otherPaths: pathsFromMounts,
   setHeader: (response, name, value) => void response.res.setHeader(name, value),
   expose(ctx, decision) {
     ctx.state.rateLimit = decision

@@ -14,6 +14,17 @@ export function accessCases({ start, driver }) {
     expect(await app.statuses(6, '/', (i) => from(clients[i]))).toEqual([200, 429, 200, 429, 200, 429])
     await app.limiter.reset({ ip: '192.0.2.1' })
     await app.get('/', from('192.0.2.1')).expect(200)
+    expect(app.warnings).toEqual([])
+  })
+
+  test.each([
+    ['a promise', async () => '192.0.2.1'],
+    ['a promise', () => Promise.reject(new Error('unheard'))],
+    ['an object', () => ({ token: 'secret' })],
+    ['a number', () => 7],
+  ])('an `address` function that returns %s is an error', async (kind, address) => {
+    const { body } = await (await start({ address })).get().expect(500)
+    expect(body.handled).toMatch(new RegExp(`\`address\`.*returned ${kind}\\.`))
   })
 
   test('an `address` function that throws passes nobody', async () => {
@@ -65,12 +76,6 @@ export function accessCases({ start, driver }) {
   test("an exempt address pays no route's own cost either", async () => {
     const app = await start({ limit: 0, exempt: ['127.0.0.1'] }, { routes: { 'GET /': { cost: 5 } } })
     expect(rateHeaders(await app.get().expect(200))).toEqual({})
-  })
-
-  test("exempting a proxy that isn't trusted is warned of", async () => {
-    const app = await start({ exempt: ['127.0.0.1'] })
-    await app.get('/', { 'x-forwarded-for': '192.0.2.1' })
-    expect(app.warnings).toEqual(['WEIRKIT_UNTRUSTED_PROXY'])
   })
 
   test('a bad range throws when the limiter is built, and names the entry', async () => {

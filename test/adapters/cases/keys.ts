@@ -3,6 +3,8 @@ import { networkInterfaces } from 'node:os'
 import { expect, test } from 'vitest'
 import { inFull } from '../../matrix.ts'
 import { times } from '../serve.ts'
+import { headerOf } from './access.ts'
+import { proxied } from './proxies.ts'
 
 const from = (address) => ({ 'x-forwarded-for': address })
 const user = (id) => ({ 'x-user-id': id })
@@ -12,8 +14,6 @@ const hasIPv6 = Object.values(networkInterfaces()).some((list) =>
 )
 
 export function keyCases({ start }) {
-  const proxied = { trustProxy: true }
-
   test.each([
     ['ports', '203.0.113.7:1001', '203.0.113.7:1002'],
     ['IPv4 in IPv6', '::ffff:203.0.113.7', '::FFFF:cb00:7107'],
@@ -114,23 +114,71 @@ export function keyCases({ start }) {
     expect(app.warnings).toEqual([])
   })
 
-  test('a key function is asked once, may opt out, and falls back to the address', async () => {
+  test('a key function is asked once, and falls back to the address', async () => {
     let asked = 0
     async function key({ headers }) {
       asked++
-      return headers.account === 'staff' ? false : headers.account
+      return headers.account
     }
     const app = await start({ key, rules: [{ name: 'a', limit: 1 }, { name: 'b' }] })
     expect(await app.statuses(2, '/', { account: 'ann' })).toEqual([200, 429])
-    expect(await app.statuses(2, '/', { account: 'staff' })).toEqual([200, 200])
     expect(await app.statuses(3, '/', (i) => (i ? { account: '' } : {}))).toEqual([200, 429, 429])
-    expect([asked, app.warnings]).toEqual([7, ['WEIRKIT_KEY_FALLBACK']])
+    expect([asked, app.warnings]).toEqual([5, ['WEIRKIT_KEY_FALLBACK']])
   })
 
-  test('a key function that returns the address is warned of', async () => {
-    const app = await start({ key: (request) => request.ip })
-    await app.statuses(2)
-    expect(app.warnings).toEqual(['WEIRKIT_KEY_IS_ADDRESS'])
+  const nobody = () => false
+  test.each([
+    ['at the top', { limit: 2, key: nobody }],
+    ['at the top, above `rules`', { key: async () => false, rules: [{ limit: 2 }] }],
+    ["for a route's lone limit", { routes: { '/': { limit: 2, key: nobody } } }],
+    ['that a route inherits', { key: nobody, routes: { '/': { rules: [{ limit: 2 }] } } }],
+    [
+      'that a rule has too',
+      {
+        key: nobody,
+        rules: [
+          { name: 'a', limit: 0, key: nobody },
+          { name: 'b', limit: 2 },
+        ],
+      },
+    ],
+  ])('false from a key function %s means the address', async (_title, options) => {
+    const app = await start(options, proxied)
+    expect(await app.statuses(3)).toEqual([200, 200, 429])
+    await app.get('/', from('192.0.2.1')).expect(200)
+  })
+
+  test("false from the key function of a member of `rules` means that the rule doesn't apply", async () => {
+    const app = await start({ rules: [{ limit: 0, key: nobody }] })
+    await app.get().expect(200)
+  })
+
+  test.each([
+    ['as it is', (address) => address],
+    ['spelt otherwise', (address) => `[${address.toUpperCase()}]:80`],
+  ])("a key function that returns the request's address %s gives that address", async (_title, spell) => {
+    const key = (request) => spell(headerOf(request, 'x-forwarded-for'))
+    const app = await start({ limit: 2, key }, proxied)
+    expect(await app.statuses(3, '/', (i) => from(`2001:db8::${i + 1}`))).toEqual([200, 200, 429])
+    await app.limiter.ban({ ip: '2001:db9::1' }, '1h')
+    await app.get('/', from('2001:db9::2')).expect(429)
+    expect(app.warnings).toEqual([])
+  })
+
+  test("a key function that returns another's address gives an id", async () => {
+    const app = await start({ limit: 1, key: () => '203.0.113.7' }, proxied)
+    expect(await app.statuses(3, '/', (i) => from(`203.0.113.${i + 5}`))).toEqual([200, 429, 200])
+  })
+
+  test('an error about a client never prints what names it', async () => {
+    const { limiter } = await start()
+    for (const who of ['sk_secret', { apiKey: 'sk_secret' }, { id: 'sk_secret' }, { request: 'sk_secret' }]) {
+      const error = await limiter.usage(who).catch((error) => error)
+      expect([error.code, error.message]).toEqual([
+        expect.stringMatching(/^WEIRKIT_/),
+        expect.not.stringContaining('sk_secret'),
+      ])
+    }
   })
 
   test('reset and ban find a client by id or by address, on every route', async () => {

@@ -25,17 +25,12 @@ export function mistakeCases({ start }) {
   })
 
   test.each([
-    ['a higher limit from a function', { limit: () => 1000 }, ['WEIRKIT_ROUTES_DIFFER']],
-    ['no limit', { limit: Infinity }, []],
-    ['a lower limit in shadow', { limit: 1, shadow: true }, []],
-    ['a lower limit on failures alone', { limit: 1, count: 'failures' }, ['WEIRKIT_ROUTES_DIFFER']],
-  ])('asking for a method that shares the budget under %s lifts nothing', async (_, other, codes) => {
-    const warned = []
+    ['no limit', { limit: Infinity }],
+    ['a lower limit in shadow', { limit: 1, shadow: true }],
+  ])('asking for a method that shares the budget under %s lifts nothing', async (_, other) => {
     const routes = { 'POST /': { name: 'writes', limit: 2 }, 'PUT /': { name: 'writes', ...other } }
-    const onWarning = ({ code }) => code.includes('ROUTES') && warned.push(code)
-    const app = await start({ routes, onWarning }, { routes: { 'POST /': true } })
+    const app = await start({ routes }, { routes: { 'POST /': true } })
     for (const status of [200, 200, 429]) await app.client.post('/?_method=PUT').expect(status)
-    expect(warned).toEqual(codes)
   })
 
   test('an async key works where the global Promise is replaced, as zone.js does', async () => {
@@ -74,9 +69,28 @@ export function mistakeCases({ start }) {
     await expect.poll(() => app.warnings).toEqual(['WEIRKIT_COUNT_NOT_BOOLEAN'])
   })
 
-  test('a `skip` that returns an object skips, and is warned of', async () => {
-    const app = await start({ limit: 0, skip: async () => ({ isAdmin: false }) })
-    expect([await app.statuses(2), app.warnings]).toEqual([[200, 200], ['WEIRKIT_SKIP_NOT_BOOLEAN']])
+  test.each([{ token: 'secret' }, 'false', 1])('a `skip` that returns %j is an error', async (answer) => {
+    const app = await start({ skip: async () => answer })
+    expect((await app.get().expect(500)).body.handled).toMatch(
+      /^`skip` must return true or false.* an? \w+\.$/,
+    )
+    expect(app.handled).toEqual([])
+  })
+
+  test('a `skip` that returns anything false skips nothing', async () => {
+    const answers = [undefined, null, '', 0, false, true]
+    const app = await start({ limit: 0, skip: () => answers.shift() })
+    expect(await app.statuses(6)).toEqual([429, 429, 429, 429, 429, 200])
+  })
+
+  test('`peek` holds `skip` to the same', async () => {
+    const answers = [false, 'yes']
+    const routes = {
+      'GET /': ({ request }) =>
+        app.limiter.peek(request).catch(({ code }) => ({ status: 200, body: { code } })),
+    }
+    const app = await start({ skip: () => answers.shift() }, { routes })
+    await app.get().expect(200, { code: 'WEIRKIT_INVALID_OPTION' })
   })
 
   test.each(['json', 'error'])('no cache may keep a refusal, under respond: %s', async (respond) => {

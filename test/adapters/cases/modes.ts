@@ -8,7 +8,10 @@ export function modeCases({ start }) {
     window: '1h',
     burst: 2,
     deny: ['127.0.0.1'],
-    routes: { 'GET /': { limit: 1 }, 'POST /': { cost: { bytes: 1, unknownLength: 'refuse' } } },
+    routes: {
+      'GET /': { limit: 1, window: '1m' },
+      'POST /': { cost: { bytes: 1, unknownLength: 'refuse' } },
+    },
   }
   const routes = { 'GET /': true, 'POST /': true }
   const CHUNKED = 'Content-Type: text/plain\r\nTransfer-Encoding: chunked\r\n\r\n1\r\na\r\n0\r\n\r\n'
@@ -47,10 +50,5 @@ export function modeCases({ start }) {
   test('a limiter that is off adds no dialect to the headers of another', async () => {
     const app = await start({ mode: 'off' }, { second: { name: 'second', headers: false, limit: 0 } })
     expect(Object.keys(rateHeaders(await app.get())).filter((name) => name !== 'retry-after')).toEqual([])
-  })
-
-  test('`shadow: true` leaves the limit of a route in force, and says so', async () => {
-    const app = await start({ shadow: true, routes: { '/': { limit: 1 } } })
-    expect([await app.statuses(2), app.warnings]).toEqual([[200, 429], ['WEIRKIT_PARTIAL_SHADOW']])
   })
 }

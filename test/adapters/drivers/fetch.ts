@@ -19,11 +19,11 @@ function plainRequest({ url, method, headers, body, signal }, { socket }) {
 // The handler gets what Deno would give it, and nothing of Node's. So the adapter has only the signal and the
 // streams to go by, while Hono's driver covers what it does on Hono's Node server.
 export const fetchDriver = {
-  lacks: [],
+  lacks: ['proxy setting'],
   respond: (body) => Response.json(body, { status: body.blocked ? 403 : 429 }),
 
   build(options, { routes, trustProxy, second, answerEarly, parseBody, http2 }) {
-    const proxies = { trustProxy: Number(trustProxy) }
+    const proxies = { trustProxy: trustProxy ? 1 : 0 }
     const limiter = rateLimit({ ...proxies, ...options })
     const table = routes.map(({ method, path, cost, handler }) => {
       const run = (request, { node }) =>

@@ -7,12 +7,12 @@ import { rateLimit } from 'weirkit/hono'
 import { errorResponse, nodeFields, runHandler } from './web-handler.ts'
 
 export const honoDriver = {
-  lacks: [],
+  lacks: ['proxy setting'],
   respond: (body, c) => c.json(body),
 
   build(options, { routes, trustProxy, second, answerEarly, parseBody, http2 }) {
     const app = new Hono().onError((error) => errorResponse(error))
-    const proxies = { trustProxy: Number(trustProxy) }
+    const proxies = { trustProxy: trustProxy ? 1 : 0 }
     const limiter = rateLimit({ ...proxies, ...options })
     app.use(async (c, next) => {
       Object.assign(c, nodeFields(c.env.incoming))

@@ -11,7 +11,7 @@ export const koaDriver = (Koa) => ({
   },
 
   build(options, { routes, trustProxy, second, answerEarly, parseBody, http2 }) {
-    const app = new Koa({ proxy: trustProxy })
+    const app = new Koa({ proxy: Boolean(trustProxy), maxIpsCount: trustProxy === true ? 0 : 1 })
     app.silent = true
     const limiter = rateLimit(options)
     app.use(async (ctx, next) => {

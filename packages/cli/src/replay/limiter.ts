@@ -58,14 +58,14 @@ export interface ReplayDecision {
 
 const LOGGED_REQUESTS: RequestReader<LoggedRequest> = {
   neverHolds: true,
-  proxyAdvice: 'give --trust-proxy',
+  // The log reader has already applied --trust-proxy, and the report has its own warning about proxies.
+  peerIsClient: true,
   method: (request) => request.method,
   url: (request) => request.url,
   header: (request, name) => request.headers[name],
   bodyLength: ({ headers }) => declaredLength(headers['content-length'], headers['transfer-encoding']),
   address: (request) => request.ip,
-  // The log reader has already applied --trust-proxy, and the report has its own warning about proxies.
-  trustsProxy: () => true,
+  peer: (request) => request.ip,
   path: (request) => request.path,
 }
 
@@ -85,7 +85,8 @@ export class ReplayLimiter {
       // The report counts the refusals of each ceiling, and this warning's advice is for a running app.
       if (warning.code !== 'WEIRKIT_ADDRESS_CEILING') this.warnings.push(warning)
     }
-    const options = { ...policy, store: this.store, clock: () => this.now, onWarning, headers: false }
+    const { trustProxy: _, ...rest } = policy
+    const options = { ...rest, store: this.store, clock: () => this.now, onWarning, headers: false }
     this.http = HttpLimiter.build(options, LOGGED_REQUESTS)
     this.clients = this.http.keys.parse(clientKeyOf(policy), 'key')
     this.addresses = this.http.keys.parse('ip', 'key')

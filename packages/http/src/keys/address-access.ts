@@ -4,7 +4,7 @@ import { andThen, type MaybePromise } from '@weirkit/core/internal/runtime'
 import type { RequestContext } from '../context.js'
 import type { Subject } from '../request.js'
 import { type Access, parseAccessLists } from './access-lists.js'
-import type { ClientKeys } from './client-keys.js'
+import type { ClientAddresses } from './client-addresses.js'
 import type { RangeMap } from './ranges.js'
 
 /** What a request's address alone decides: the `deny` and `exempt` lists, and blocks set at run time. */
@@ -15,19 +15,20 @@ export class AddressAccess<Request> {
 
   constructor(
     options: RawOptions,
-    private readonly keys: ClientKeys<Request>,
+    subnetBits: number,
+    private readonly addresses: ClientAddresses<Request>,
     private readonly core: LimiterCore<Subject<Request>>,
   ) {
-    this.lists = parseAccessLists(options, keys.subnetBits)
+    this.lists = parseAccessLists(options, subnetBits)
   }
 
   /** Marks a request as denied or skipped if its address is on a list, and returns whether it did. */
   applyLists(context: RequestContext<Request>): boolean {
     if (this.lists === undefined) return false
-    // Behind a proxy that isn't trusted, `deny` would match nobody, and `exempt` perhaps everybody.
-    this.keys.checkProxy(context)
+    this.addresses.check(context)
     const access = this.lists.get(context.address)
-    context.skipped = access === 'exempt'
+    // A proxy that isn't trusted would otherwise pass its exemption on to everybody.
+    context.skipped = access === 'exempt' && !this.addresses.isProxy(context)
     context.denied = access === 'deny' && this.core.mode === 'enforce'
     return context.skipped || context.denied
   }
@@ -54,7 +55,7 @@ export class AddressAccess<Request> {
   private readonly lookUp = (_: unknown, context: RequestContext<Request>): number => {
     const overrides = this.core.overrides!
     if (!overrides.hasRanges()) return 0
-    this.keys.checkProxy(context)
+    this.addresses.check(context)
     return overrides.addressBlockMs(context)
   }
 }

@@ -1,18 +1,19 @@
-import { type AnyId, isId, storedKey } from '@weirkit/core/internal'
+import type { Id } from '@weirkit/core'
+import { isId, storedKey } from '@weirkit/core/internal'
 import { type Client, keyOfDigest } from '@weirkit/core/internal/operations'
 import {
   codedError,
   invalidOption,
   isRecord,
-  optionalFunction,
   type RawOptions,
   readOptions,
-  show,
   wholeNumber,
 } from '@weirkit/core/internal/options'
-import { andThen, ignore, isPromise, type Warnings } from '@weirkit/core/internal/runtime'
+import { andThen, type Warnings } from '@weirkit/core/internal/runtime'
+import { kindOf } from '../kind-of.js'
 import type { RequestReader, Subject } from '../request.js'
-import { groupsOf, normaliseAddress } from './address.js'
+import { normaliseAddress } from './address.js'
+import type { ClientAddresses } from './client-addresses.js'
 import { carriesCredentials, normaliseCredentials } from './credentials.js'
 
 // These prefixes keep ids and addresses apart. They are part of stored keys.
@@ -25,7 +26,7 @@ const RECENT_ADDRESSES = 2048
 
 /** One way of finding a request's key. */
 export interface KeySource<Request> {
-  readonly find: (subject: Subject<Request>) => AnyId | false | Promise<AnyId | false>
+  readonly find: (subject: Subject<Request>) => Id | false | Promise<Id | false>
   /** Where its ids come from: a header's name or a function. `undefined` if it only gives addresses. */
   readonly idSource: unknown
   /** Set if requests with an id also count against their address, at `factor` times the limit. */
@@ -35,9 +36,10 @@ export interface KeySource<Request> {
 /** Reads the `key` option, and finds the keys that it describes. */
 export class ClientKeys<Request> {
   readonly subnetBits: number
-  private readonly findAddress: ((request: Request) => unknown) | undefined
-  private readonly recentAddresses = new Map<string | undefined, string>()
+  private readonly recentAddresses = new Map<string, string>()
+  // Rules that share a source share one call of its function for each request.
   private readonly byFunction = new Map<unknown, KeySource<Request>>()
+  private readonly byRuleFunction = new Map<unknown, KeySource<Request>>()
   private readonly byAddress: KeySource<Request> = {
     find: (subject) => this.addressOf(subject),
     idSource: undefined,
@@ -52,20 +54,22 @@ export class ClientKeys<Request> {
 
   constructor(
     private readonly reader: RequestReader<Request>,
+    private readonly addresses: ClientAddresses<Request>,
     private readonly warnings: Warnings,
-    { ipv6Subnet = 56, address }: RawOptions,
+    { ipv6Subnet = 56 }: RawOptions,
   ) {
-    this.findAddress = optionalFunction(address, 'address')
     this.subnetBits = wholeNumber(ipv6Subnet, 1, 128, 'ipv6Subnet')
   }
 
-  parse(value: unknown, option: string): KeySource<Request> {
+  /** @param mayOptOut whether it is the key of a member of `rules`, whose function may return `false` */
+  parse(value: unknown, option: string, mayOptOut = false): KeySource<Request> {
     if (value === undefined) return this.byDefault
     if (value === 'ip') return this.byAddress
     if (typeof value === 'function') {
-      if (!this.byFunction.has(value))
-        this.byFunction.set(value, this.byCallback(value as (request: Request) => unknown))
-      return this.byFunction.get(value)!
+      const known = mayOptOut ? this.byRuleFunction : this.byFunction
+      if (!known.has(value))
+        known.set(value, this.byCallback(value as (request: Request) => unknown, mayOptOut))
+      return known.get(value)!
     }
     if (!isRecord(value))
       throw invalidOption(option, value, "'ip', { header: 'x-api-key' } or a function of the request")
@@ -83,20 +87,6 @@ export class ClientKeys<Request> {
     return this.byHeader(header.toLowerCase(), factor)
   }
 
-  /** The client's address, not yet normalised: what the `address` option finds, or else the framework's. */
-  addressIn(request: Request): string | undefined {
-    const found = this.findAddress?.(request)
-    if (groupsOf(found as string) !== undefined) return found as string
-    if (this.findAddress !== undefined && !this.warnings.gave('WEIRKIT_ADDRESS_FALLBACK')) {
-      this.warnings.once(
-        'WEIRKIT_ADDRESS_FALLBACK',
-        `The \`address\` function returned ${show(found)}, which is not one address, so the framework's was used. That is right for a request that didn't come through your CDN. Otherwise check the header's name, which Node has in lower case, and that the function isn't async.`,
-      )
-    }
-    if (isPromise(found)) found.then(ignore, ignore)
-    return this.reader.address(request)
-  }
-
   /**
    * The stored key of `{ id }` or `{ ip }`.
    *
@@ -111,9 +101,10 @@ export class ClientKeys<Request> {
     }
     const address = id === undefined ? normaliseAddress(ip as string, this.subnetBits) : undefined
     if (address !== undefined) return { key: ADDRESS + address, isAddress: true }
+    const fields = isRecord(who) && Object.entries(who).map(([name, value]) => `${name}: ${kindOf(value)}`)
     throw codedError(
       'WEIRKIT_INVALID_KEY',
-      `Name a client as { id: 'user-42' } or { ip: '203.0.113.7' }; got ${show(who)}.`,
+      `Name a client as { id: 'user-42' } or { ip: '203.0.113.7' }; got ${fields ? `{ ${fields.join(', ')} }` : kindOf(who)}.`,
     )
   }
 
@@ -127,19 +118,19 @@ export class ClientKeys<Request> {
 
   addressOf(subject: Subject<Request>): string {
     subject.addressKey ??=
-      this.reader.header(subject.request, 'x-forwarded-for') === undefined
+      subject.address && this.reader.header(subject.request, 'x-forwarded-for') === undefined
         ? this.keyOfSocket(subject.address)
-        : this.keyOfForwarded(subject)
+        : this.checkedKeyOf(subject)
     return subject.addressKey
   }
 
-  private keyOfAddress(text: string | undefined): string {
+  keyOfAddress(text: string | undefined): string {
     const address = normaliseAddress(text, this.subnetBits)
     return address === undefined ? NO_ADDRESS : ADDRESS + address
   }
 
   /** A socket gives the same string for each of its requests, so looking it up beats parsing it again. */
-  private keyOfSocket(address: string | undefined): string {
+  private keyOfSocket(address: string): string {
     let key = this.recentAddresses.get(address)
     if (key === undefined) {
       if (this.recentAddresses.size === RECENT_ADDRESSES) this.recentAddresses.clear()
@@ -149,24 +140,9 @@ export class ClientKeys<Request> {
     return key
   }
 
-  private keyOfForwarded(subject: Subject<Request>): string {
-    this.checkProxy(subject)
+  private checkedKeyOf(subject: Subject<Request>): string {
+    this.addresses.check(subject)
     return this.keyOfAddress(subject.address)
-  }
-
-  /** Warns if a request came through a proxy, and is known by that proxy's address. */
-  checkProxy({ request, address }: Subject<Request>): void {
-    const { reader } = this
-    if (
-      this.warnings.gave('WEIRKIT_UNTRUSTED_PROXY') ||
-      reader.header(request, 'x-forwarded-for') === undefined
-    )
-      return
-    if (reader.trustsProxy(request) || address !== reader.address(request)) return
-    this.warnings.once(
-      'WEIRKIT_UNTRUSTED_PROXY',
-      `A request came with X-Forwarded-For, but no proxy is trusted, so it was ignored. If the app is behind a proxy, all its clients share the proxy's address and one budget: ${this.reader.proxyAdvice}.`,
-    )
   }
 
   private warnOfIgnoredId(): void {
@@ -189,7 +165,7 @@ export class ClientKeys<Request> {
     return { find, idSource: name, ceiling: { factor, find: ceiling } }
   }
 
-  private byCallback(ask: (request: Request) => unknown): KeySource<Request> {
+  private byCallback(ask: (request: Request) => unknown, mayOptOut: boolean): KeySource<Request> {
     const keyOf = (answer: unknown, subject: Subject<Request>) => {
       if (answer === undefined || answer === null || answer === '') {
         this.warnings.once(
@@ -198,12 +174,8 @@ export class ClientKeys<Request> {
         )
         return this.addressOf(subject)
       }
-      if (answer === subject.address) {
-        this.warnings.once(
-          'WEIRKIT_KEY_IS_ADDRESS',
-          "A `key` function returned the client's address, which is then taken as an id: an IPv6 client gets a budget for each of its addresses, and `{ ip }` doesn't find it. Return `undefined` to mean the address, or write `key: 'ip'`.",
-        )
-      }
+      if (answer === false && !mayOptOut) return this.addressOf(subject)
+      if (typeof answer === 'string' && this.addresses.isOwn(answer, subject)) return this.addressOf(subject)
       // The core takes `false` to mean that the rule doesn't apply, and throws at any other value.
       return isId(answer) ? ID + answer : (answer as false)
     }

@@ -1,6 +1,6 @@
 import type { Decision } from '@weirkit/core'
 import type { RawRequest, RawResponse } from '../connection/raw.js'
-import type { RequestReader } from '../request.js'
+import { isForwardedLocally, type RequestReader } from '../request.js'
 import type { BodyReply } from '../response/responder.js'
 import { bodyLengthOf, meterChunkedBodies } from './body-size.js'
 
@@ -13,9 +13,14 @@ export interface HasContext {
 
 /** All that an adapter tells `NodeLimiter` about its framework. */
 export interface Framework<Request, Response>
-  extends Omit<RequestReader<Request>, 'method' | 'url' | 'header' | 'bodyLength' | 'meterBodies'> {
-  /** Matches a stack trace taken inside one of its request handlers. */
-  readonly handlerFrame?: RegExp
+  extends Pick<
+    RequestReader<Request>,
+    'hooks' | 'lowersHeaderNames' | 'proxyAdvice' | 'handlerFrame' | 'path' | 'otherPaths' | 'address'
+  > {
+  /** The app that a request is in. One that a test made may have none. */
+  appOf?(request: Request): object | undefined
+  /** Whether an app's setting lets a client choose its address. */
+  trustsEveryProxy?(app: object): boolean
   rawRequest(request: Request): RawRequest
   rawResponse(response: Response): RawResponse
   /** Runs before anything is added to a request. */
@@ -27,6 +32,9 @@ export interface Framework<Request, Response>
 
 /** A framework that another adapter runs on, and sends its refusals through. */
 export interface SendingFramework<Request, Response> extends Framework<Request, Response> {
+  appOf(request: Request): object | undefined
+  trustsEveryProxy(app: object): boolean
+  trustsProxy(request: Request): boolean
   send(response: Response, reply: BodyReply): void
 }
 
@@ -35,6 +43,7 @@ export function readerOf<Request>(framework: Framework<Request, unknown>): Reque
     hooks: framework.hooks,
     lowersHeaderNames: framework.lowersHeaderNames,
     proxyAdvice: framework.proxyAdvice,
+    handlerFrame: framework.handlerFrame,
     method: (request) => framework.rawRequest(request).method ?? 'GET',
     header(request, name) {
       const { headers } = framework.rawRequest(request)
@@ -43,11 +52,22 @@ export function readerOf<Request>(framework: Framework<Request, unknown>): Reque
       return name === 'x-forwarded-for' ? headers['x-forwarded-for'] : headers[name]
     },
     url: (request) => framework.rawRequest(request).url ?? '',
-    otherPathMatches: framework.otherPathMatches,
     otherPaths: (request) => framework.otherPaths?.(request),
     path: (request) => framework.path(request),
     address: (request) => framework.address(request),
-    trustsProxy: (request) => framework.trustsProxy(request),
+    peer: (request) => framework.rawRequest(request).socket?.remoteAddress,
+    trustsEveryProxy(request) {
+      const app = framework.appOf?.(request)
+      return app !== undefined && framework.trustsEveryProxy!(app)
+    },
+    needsAddress: (request) => isForwardedLocally(framework.rawRequest(request)),
+    isServed: (request) => framework.rawRequest(request).socket?.bytesRead > 0,
+    partsOf(request) {
+      const { method, url, headers, socket } = framework.rawRequest(request)
+      // The app stands for the port, which some test clients change for each request.
+      const sent = JSON.stringify({ ...headers, host: headers.host?.replace(/:\d+$/, '') })
+      return [framework.appOf?.(request), socket.remoteAddress, method, url, sent]
+    },
     bodyLength: (request) => bodyLengthOf(framework.rawRequest(request)),
     meterBodies: meterChunkedBodies,
   }

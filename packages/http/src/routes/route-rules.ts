@@ -31,10 +31,19 @@ export class RouteRules<Request> {
     private readonly core: LimiterCore<Subject<Request>>,
   ) {}
 
-  /** What the options at `path` hand down to their rules. */
-  inherit({ key, count }: RawOptions, path: string, outer?: Inherited<Request>): Inherited<Request> {
+  /**
+   * What the options at `path` hand down to their rules.
+   *
+   * @param listed whether they are those of a member of `rules`
+   */
+  inherit(
+    { key, count }: RawOptions,
+    path: string,
+    outer?: Inherited<Request>,
+    listed = false,
+  ): Inherited<Request> {
     return {
-      key: key === undefined && outer ? outer.key : this.keys.parse(key, optionAt(path, 'key')),
+      key: key === undefined && outer ? outer.key : this.keys.parse(key, optionAt(path, 'key'), listed),
       count: count === undefined ? outer?.count : parseCount(count, optionAt(path, 'count')),
     }
   }
@@ -48,7 +57,7 @@ export class RouteRules<Request> {
   /** @param scope keeps the rule apart from those of its name on other routes */
   compile(declared: DeclaredRule, outer: Inherited<Request>, scope?: string): RouteRule<Request> {
     const { options, path, listed } = declared
-    const { key, count } = listed ? this.inherit(options, path, outer) : outer
+    const { key, count } = listed ? this.inherit(options, path, outer, listed) : outer
     const cost = listed && options.cost !== undefined ? this.cost(options.cost, `${path}.cost`) : undefined
     const inputs = {
       key: key.find,
@@ -95,7 +104,9 @@ export class RouteRules<Request> {
     const byId = this.all.filter((rule) => isNamed(rule.compiled) && rule.idSource !== undefined)
     if (byId.length === 0) {
       const subject = name === undefined ? 'Every rule' : `Rule ${show(name)}`
-      throw optionError(`${subject} is keyed by address, so has no client ${show(who)}. Pass { ip }.`)
+      throw optionError(
+        `${subject} is keyed by address, so no client has an id. Pass { ip }, or give it a \`key\`.`,
+      )
     }
     if (name === undefined)
       requireOneKey(byId.map(({ compiled, idSource }) => ({ name: compiled.name, key: idSource })))
@@ -117,11 +128,17 @@ export class RouteRules<Request> {
 }
 
 const isFailure: CountFunction<unknown> = (_request, _response, status) => status >= 400
+const isSuccess: CountFunction<unknown> = (_request, _response, status) => status < 400
+const counters = new WeakMap<object, CountFunction<unknown>>()
 
+/** One value always gives one function, so that routes which share a budget can be compared. */
 function parseCount<Request>(value: unknown, option: string): CountFunction<Request> | undefined {
-  if (typeof value === 'function') return (request, response) => value(request, response)
+  if (typeof value === 'function') {
+    if (!counters.has(value)) counters.set(value, (request, response) => value(request, response))
+    return counters.get(value)
+  }
   if (value === 'failures') return isFailure
-  if (value === 'successes') return (_request, _response, status) => status < 400
+  if (value === 'successes') return isSuccess
   if (value === 'all') return undefined
   throw invalidOption(
     option,

@@ -1,8 +1,8 @@
 import type { Decision } from '@weirkit/core'
-import { declaredLength, type RequestReader } from '../request.js'
-import type { ClientAddress } from './client-address.js'
+import { ON_WORKERS } from '@weirkit/core/internal/runtime'
+import { declaredLength, isForwardedLocally, type RequestReader } from '../request.js'
 import { exchangeOf } from './exchange.js'
-import { nodeBindings } from './host.js'
+import { nodeBindings, peerAddress } from './host.js'
 
 /** All that an adapter tells `WebLimiter`. `Input` is what the user's functions are given. */
 export interface WebFramework<Input> extends Pick<RequestReader<Input>, 'path' | 'otherPaths'> {
@@ -19,18 +19,42 @@ export interface WebFramework<Input> extends Pick<RequestReader<Input>, 'path' |
 
 export function readerOf<Input extends object>(
   framework: WebFramework<Input>,
-  address: ClientAddress,
+  address?: { trustProxy: unknown },
 ): RequestReader<Input> {
+  function peer(input: Input): string | undefined {
+    const { request, env } = exchangeOf(input)!
+    return peerAddress(request, env)
+  }
+
+  // HTTP/1 requires a Host header, which `new Request` doesn't add.
+  const isServed = (input: Input) =>
+    framework.rawRequest(input).headers.has('host') || nodeBindings(exchangeOf(input)!.env) !== undefined
+
+  function needsAddress(input: Input): boolean {
+    // Workers tell the address of every request from outside. The rest come from the app's own Workers.
+    if (ON_WORKERS) return false
+    const incoming = nodeBindings(exchangeOf(input)!.env)?.incoming
+    if (incoming !== undefined) return isForwardedLocally(incoming)
+    const { headers, signal } = framework.rawRequest(input)
+    return (headers.has('x-forwarded-for') || isServed(input)) && !signal.aborted
+  }
+
   return {
     ...framework,
-    proxyAdvice: 'set `trustProxy` to the number of proxies in front of it, and no higher',
+    ...address,
+    peerIsClient: ON_WORKERS,
     lowersHeaderNames: true,
     method: (input) => framework.rawRequest(input).method,
-    otherPathMatches: 'loosely',
     url: (input) => framework.rawRequest(input).url,
     header: (input, name) => framework.rawRequest(input).headers.get(name) ?? undefined,
-    address: (input) => address.of(exchangeOf(input)!),
-    trustsProxy: (input) => address.knowsProxiesOf(framework.rawRequest(input)),
+    address: peer,
+    peer,
+    needsAddress,
+    isServed,
+    partsOf(input) {
+      const { method, url, headers } = framework.rawRequest(input)
+      return [peer(input), method, url, JSON.stringify([...headers])]
+    },
     bodyLength: (input) => bodyLengthOf(framework.rawRequest(input), exchangeOf(input)!.env),
   }
 }

@@ -14,8 +14,6 @@ export type WebOptions<Input, Handler extends unknown[], Rest extends unknown[],
 > & {
   /** Finds the client's address, such as in a header that your platform sets. */
   address?: ((input: Input, ...rest: Rest) => string | null | undefined) | undefined
-  /** How many proxies of yours add to `X-Forwarded-For`. Default 0, which ignores that header. */
-  trustProxy?: number | undefined
   /** How to answer a refusal. The rate limit headers are added to a function's response. Default `'json'`. */
   respond?:
     | 'json'

@@ -1,0 +1,112 @@
+import {
+  codedError,
+  invalidOption,
+  optionalFunction,
+  optionError,
+  type RawOptions,
+} from '@weirkit/core/internal/options'
+import { ignore, isPromise, type Warnings } from '@weirkit/core/internal/runtime'
+import { kindOf } from '../kind-of.js'
+import type { RequestReader, Subject } from '../request.js'
+import { groupsOf, normaliseAddress } from './address.js'
+
+/** A framework trusts every proxy if it would believe this public address, this many hops from the app. */
+export const STRANGER = '11.22.33.44'
+export const TOO_MANY_PROXIES = 32
+
+const TRUST_PROXY = '`trustProxy: 1`, or however many proxies of yours add to X-Forwarded-For'
+
+/** Finds the address of a request's client: by `address`, else by `trustProxy`, else as the framework does. */
+export class ClientAddresses<Request> {
+  private readonly find: ((request: Request) => unknown) | undefined
+  private readonly proxies: number | undefined
+  /** Whether the options say where the address is, so that the framework's setting need not be safe. */
+  private readonly isSettled: boolean
+
+  constructor(
+    private readonly reader: RequestReader<Request>,
+    private readonly warnings: Warnings,
+    { address, trustProxy }: RawOptions,
+  ) {
+    if (trustProxy !== undefined && !(Number.isSafeInteger(trustProxy) && (trustProxy as number) >= 0))
+      throw invalidOption('trustProxy', trustProxy, 'the number of proxies in front of the app, such as 1')
+    this.proxies = trustProxy as number | undefined
+    this.find = optionalFunction(address, 'address')
+    this.isSettled = address !== undefined || trustProxy !== undefined
+  }
+
+  /** The address, not yet normalised. It is never one that the client was free to choose. */
+  of(request: Request): string | undefined {
+    const { reader, proxies } = this
+    const found = this.find && usableAddress(this.find(request))
+    if (found !== undefined) return found
+    if (proxies !== undefined) return this.forwarded(request, proxies) || reader.peer(request)
+    if (!reader.trustsEveryProxy?.(request)) return reader.address(request)
+    this.requireSettled()
+    return reader.peer(request)
+  }
+
+  /** For a framework that trusts every proxy. It throws unless the options make up for that. */
+  requireSettled(): void {
+    if (this.isSettled) return
+    throw codedError(
+      'WEIRKIT_TRUSTS_EVERY_PROXY',
+      `The app trusts every proxy, so a client can choose its own address through X-Forwarded-For, and escape any limit. Give weirkit ${TRUST_PROXY}, or 0 if there is none. Or ${this.reader.proxyAdvice}.`,
+    )
+  }
+
+  /** Whether `text`, which a `key` function returned, is the request's address in any spelling. */
+  isOwn(text: string, { request, address }: Subject<Request>): boolean {
+    // The function may have read the framework's address, which then isn't ours, and may be anything.
+    if (this.isSettled && text === this.reader.address(request)) return true
+    const own = normaliseAddress(text, 128)
+    return own !== undefined && own === normaliseAddress(address, 128)
+  }
+
+  /** Whether a request is known by the address of a proxy, which forwarded it for someone else. */
+  isProxy({ request, address }: Subject<Request>): boolean {
+    const { reader } = this
+    if (address !== reader.peer(request) || reader.peerIsClient) return false
+    const client =
+      this.forwarded(request, 1) ?? reader.header(request, 'x-real-ip') ?? reader.header(request, 'forwarded')
+    return client !== undefined && client !== address
+  }
+
+  /** Call this before relying on a request's address. It throws or warns if the set-up hides the client's. */
+  check(subject: Subject<Request>): void {
+    const { reader, warnings } = this
+    const { request, address } = subject
+    if (!address && this.find === undefined && !this.proxies && reader.needsAddress?.(request)) {
+      throw codedError(
+        'WEIRKIT_NO_ADDRESS',
+        `Nothing tells this request's address, so all clients would share one budget. Behind a proxy, write ${TRUST_PROXY}. If your platform names the client elsewhere, write an \`address\` function. On Node, Bun and Deno, pass on all the arguments that the server gave with the request.`,
+      )
+    }
+    if (warnings.gave('WEIRKIT_UNTRUSTED_PROXY') || reader.header(request, 'x-forwarded-for') === undefined)
+      return
+    if (!this.isProxy(subject)) return
+    warnings.once(
+      'WEIRKIT_UNTRUSTED_PROXY',
+      `A request came with X-Forwarded-For, but not through proxies that are trusted, so it was ignored. If the app is behind a proxy, all its clients share the proxy's address and one budget: write ${TRUST_PROXY}.`,
+    )
+  }
+
+  /** Each proxy appends the address that it saw. Anything further left was written by the client. */
+  private forwarded(request: Request, proxies: number): string | undefined {
+    if (proxies === 0) return undefined
+    return this.reader.header(request, 'x-forwarded-for')?.toString().split(',').at(-proxies)?.trim()
+  }
+}
+
+/** What an `address` function returned, if it is one address. A client may have sent junk, which is no error. */
+function usableAddress(found: unknown): string | undefined {
+  if (!found) return undefined
+  if (typeof found === 'string' || Array.isArray(found)) {
+    const text = String(found)
+    return groupsOf(text) && text
+  }
+  if (isPromise(found)) found.then(ignore, ignore)
+  throw optionError(
+    `\`address\` must return a string or nothing, and can't be async, but it returned ${kindOf(found)}.`,
+  )
+}
