@@ -35,7 +35,8 @@ export function buildServer({ clock, store, check = isPasswordOf } = {}) {
         algorithm: 'sliding-log',
         limit: 5,
         window: '15m',
-        ban: ['1m', '5m', '30m'],
+        // A lockout keeps the count, so one that is shorter than the window would add nothing.
+        ban: ['15m', '1h', '4h'],
       },
       { name: 'address', key: 'ip', algorithm: 'sliding-log', limit: 20, window: '15m' },
     ],

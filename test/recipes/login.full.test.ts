@@ -81,9 +81,9 @@ test('of 100 parallel wrong passwords, 5 are checked', async () => {
   expect([tally(statuses), app.checked.length]).toEqual([{ 401: 5, 429: 95 }, 5])
 })
 
-test("lockouts last 1, 5, then 30 minutes, and attempts during one don't extend it", async () => {
+test("lockouts last 15 minutes, an hour, then four, and attempts during one don't extend it", async () => {
   const app = await start()
-  for (const minutes of [1, 5, 30, 30]) {
+  for (const minutes of [15, 60, 240, 240]) {
     expect(await app.lockOut('a@example.com')).toBe(minutes * 60)
     app.wait((minutes * MINUTE_MS) / 2)
     expect(await app.guess(times(10, 'a@example.com'))).toEqual(times(10, 429))
@@ -99,10 +99,10 @@ test("lockouts last 1, 5, then 30 minutes, and attempts during one don't extend 
 test("a success clears the account's failures and its place on the ladder", async () => {
   const app = await start()
   await app.lockOut('a@example.com')
-  app.wait(MINUTE_MS)
+  app.wait(15 * MINUTE_MS)
   await app.guess(times(4, 'a@example.com'))
   expect((await app.login('A@example.com', 'right')).status).toBe(200)
-  expect(await app.lockOut('a@example.com')).toBe(60)
+  expect(await app.lockOut('a@example.com')).toBe(900)
 })
 
 test('a success gives the address back that attempt, and no other', async () => {
@@ -120,9 +120,9 @@ test("a flood of other keys, ten times what the store holds, doesn't lift a lock
   // Each attempt brings two new keys: an account and an address.
   const flood = await Promise.all(times(10).map((_, i) => app.guess(accounts(50, `flood${i}-`))))
   expect([tally(flood.flat()), store.size]).toEqual([{ 401: 500 }, 100])
-  expect(await app.login('a@example.com', 'right')).toEqual({ status: 429, retryAfter: 60 })
-  app.wait(MINUTE_MS)
-  expect(await app.lockOut('a@example.com')).toBe(300)
+  expect(await app.login('a@example.com', 'right')).toEqual({ status: 429, retryAfter: 900 })
+  app.wait(15 * MINUTE_MS)
+  expect(await app.lockOut('a@example.com')).toBe(3600)
 })
 
 test('it runs as a program, with real password hashes', async () => {

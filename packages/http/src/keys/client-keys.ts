@@ -7,6 +7,7 @@ import {
   isRecord,
   type RawOptions,
   readOptions,
+  show,
   wholeNumber,
 } from '@weirkit/core/internal/options'
 import { andThen, type Warnings } from '@weirkit/core/internal/runtime'
@@ -23,6 +24,7 @@ export const NO_ADDRESS: string = `${ADDRESS}unknown`
 
 const DEFAULT_CEILING = 10
 const RECENT_ADDRESSES = 2048
+const MOST_FIELDS = 5
 
 /** One way of finding a request's key. */
 export interface KeySource<Request> {
@@ -101,10 +103,9 @@ export class ClientKeys<Request> {
     }
     const address = id === undefined ? normaliseAddress(ip as string, this.subnetBits) : undefined
     if (address !== undefined) return { key: ADDRESS + address, isAddress: true }
-    const fields = isRecord(who) && Object.entries(who).map(([name, value]) => `${name}: ${kindOf(value)}`)
     throw codedError(
       'WEIRKIT_INVALID_KEY',
-      `Name a client as { id: 'user-42' } or { ip: '203.0.113.7' }; got ${fields ? `{ ${fields.join(', ')} }` : kindOf(who)}.`,
+      `Name a client as { id: 'user-42' } or { ip: '203.0.113.7' }; got ${describeClient(who)}.`,
     )
   }
 
@@ -181,4 +182,11 @@ export class ClientKeys<Request> {
     }
     return { idSource: ask, find: (subject) => andThen(ask(subject.request), keyOf, subject) }
   }
+}
+
+/** What was given in place of a client. Only an address is quoted, because anything else may be a secret. */
+function describeClient(who: unknown): string {
+  if (!isRecord(who)) return kindOf(who)
+  const fields = Object.entries(who).slice(0, MOST_FIELDS)
+  return `{ ${fields.map(([name, value]) => `${name}: ${name === 'ip' ? show(value) : kindOf(value)}`).join(', ')} }`
 }
