@@ -133,26 +133,17 @@ describe('the address', () => {
     expect((await limiter.check(at('/', { headers }), deno('192.0.2.9'))).decision.reason).toBe('banned')
   })
 
-  test('if there is none, is one key for all, with a warning where it is needed', async () => {
+  test('if there is none, is one key for all', async () => {
     const limiter = limits({ limit: 1, address: undefined, key: ({ headers }) => headers.get('user') })
     await limiter.check(at('/', { headers: { user: 'ann' } }))
     expect(limiter.warnings).toEqual([])
     expect(await statuses(limiter.wrap(ok), at(), at())).toEqual([200, 429])
-    expect(limiter.warnings).toContain('WEIRKIT_NO_ADDRESS')
   })
 
-  test.for([
-    [
-      'WEIRKIT_ADDRESS_FALLBACK',
-      { address: () => Promise.reject(new Error('async')), trustProxy: 1 },
-      '10.0.0.1',
-    ],
-    ['WEIRKIT_UNTRUSTED_PROXY', { address: () => null, exempt: ['192.0.2.0/24'] }, '10.0.0.1'],
-    ['WEIRKIT_NO_ADDRESS', { address: undefined, trustProxy: 1 }, 'unknown'],
-  ])('warns with %s under %o', async ([code, options, forwarded]) => {
-    const limiter = limits(options)
-    await limiter.check(at('/', { headers: { 'x-forwarded-for': forwarded } }), deno('192.0.2.9'))
-    expect(limiter.warnings).toContain(code)
+  test('warns of a proxy that is not trusted', async () => {
+    const limiter = limits({ address: () => null, exempt: ['192.0.2.0/24'] })
+    await limiter.check(at('/', { headers: { 'x-forwarded-for': '10.0.0.1' } }), deno('192.0.2.9'))
+    expect(limiter.warnings).toContain('WEIRKIT_UNTRUSTED_PROXY')
   })
 
   test.for([true, -1, 1.5, '1'])('trustProxy: %o throws', (trustProxy) => {
@@ -259,11 +250,57 @@ describe('a body of unknown length', () => {
     await expect.poll(async () => (await limiter.peek(kept)).remaining).toBe(730)
   })
 
-  test('that was read before the limiter is warned of', async () => {
-    const [limiter, request] = [bySize(), chunked(9000)]
+  test('that was read before the limiter is an error, except in shadow mode', async () => {
+    const [handler, request] = [vi.fn(ok), chunked(9000)]
     await request.text()
-    expect(await statuses(limiter.wrap(ok), request)).toEqual([200])
-    expect(limiter.warnings).toEqual(['WEIRKIT_BODY_UNCOUNTED'])
+    await expect(bySize().wrap(handler)(request)).rejects.toMatchObject({ code: 'WEIRKIT_BODY_UNCOUNTED' })
+    expect(handler).not.toHaveBeenCalled()
+    expect(await statuses(limits({ mode: 'shadow', cost: { bytes: 1000 } }).wrap(ok), request)).toEqual([200])
+  })
+
+  test('that is cut off gets a 429, though the handler throws', async () => {
+    const response = await bySize().wrap(async (request) => new Response(await request.blob()))(
+      chunked(200_000),
+    )
+    expect([response.status, response.headers.get('cache-control')]).toEqual([429, 'no-store'])
+  })
+
+  test('that is cut off fails a response that has begun', async () => {
+    const response = await bySize().wrap((request) => new Response(request.body))(chunked(200_000))
+    await expect(response.text()).rejects.toMatchObject({ code: 'WEIRKIT_RATE_LIMITED' })
+  })
+
+  test('pays under the key that it came with', async () => {
+    const key = vi.fn(() => 'ann')
+    const limiter = limits({ key, cost: { bytes: 1000 } })
+    await statuses(
+      limiter.wrap(async (request) => new Response(await request.blob())),
+      chunked(9000),
+    )
+    expect([key.mock.calls.length, await remaining(limiter)]).toEqual([1, 91])
+  })
+})
+
+describe("Next's proxy", () => {
+  const next = () => new Response(null, { headers: { 'x-middleware-next': '1' } })
+
+  test.for([{ count: 'failures' }, { cost: { bytes: 10 } }, { algorithm: 'concurrency', limit: 1 }])(
+    'throws at %o, each time',
+    async (options) => {
+      const proxy = limits(options).wrap(next)
+      for (let i = 0; i < 2; i++) {
+        await expect(proxy(chunked(1))).rejects.toMatchObject({
+          code: 'WEIRKIT_END_UNSEEN',
+          message: expect.stringContaining('route handler'),
+        })
+      }
+    },
+  )
+
+  test('charges a body of known length, and holds a request for its turn', async () => {
+    const proxy = limits({ algorithm: 'leaky-bucket', window: 100, cost: { bytes: 10 } }).wrap(next)
+    const sized = () => at('/', { method: 'POST', body: 'x', headers: { 'content-length': '50' } })
+    expect([left(await proxy(sized())), left(await proxy(sized()))]).toEqual([95, 90])
   })
 })
 
@@ -275,14 +312,6 @@ describe('check', () => {
     const { decision, headers, refusal } = await limiter.check(request)
     expect([decision.allowed, refusal.status, (await refusal.json()).retryAfter]).toEqual([false, 429, 60])
     expect([headers.get('retry-after'), refusal.headers.get('retry-after')]).toEqual(['60', '60'])
-  })
-
-  test('leaves a slot for the user to release', async () => {
-    const limiter = limits({ algorithm: 'concurrency', limit: 1 })
-    const { decision } = await limiter.check(at())
-    expect((await limiter.check(at())).refusal.status).toBe(429)
-    await decision.release()
-    expect((await limiter.check(at())).refusal).toBeUndefined()
   })
 
   test('charges nothing more inside a handler that the limiter wraps', async () => {
@@ -317,7 +346,7 @@ describe('check', () => {
     expect((await limiter.check(chunked(1))).refusal).toBeUndefined()
   })
 
-  test.for([{ count: 'failures' }, { cost: { bytes: 10 } }])(
+  test.for([{ count: 'failures' }, { cost: { bytes: 10 } }, { algorithm: 'concurrency' }])(
     'throws at %o, and charges nothing',
     async (options) => {
       const limiter = limits(options)

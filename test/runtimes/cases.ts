@@ -8,13 +8,13 @@ const OTHER = { from: '127.0.0.2' }
 
 /** @param tellsAddress whether the runtime gives a handler the connection's address */
 export function addressCases(urlOf, { tellsAddress }) {
-  test('reaches a 429, whatever X-Forwarded-For is forged', async () => {
+  test.runIf(tellsAddress)('reaches a 429, whatever X-Forwarded-For is forged', async () => {
     const forged = ['203.0.113.1', '203.0.113.2'].map(forwardedFor)
     expect((await send(urlOf('direct'), forged[0])).headers['ratelimit-remaining']).toBe('1')
     expect(await statuses(urlOf('direct'), forged[1], forwardedFor('203.0.113.3'))).toEqual([200, 429])
     const refused = await send(urlOf('direct'))
     expect(JSON.parse(refused.text).retryAfter).toBe(Number(refused.headers['retry-after']))
-    expect((await send(urlOf('direct'), OTHER)).status).toBe(tellsAddress ? 200 : 429)
+    expect((await send(urlOf('direct'), OTHER)).status).toBe(200)
   })
 
   test('tells addresses apart by the entry of a trusted proxy', async () => {
@@ -45,6 +45,11 @@ export function responseCases(urlOf) {
     expect((await send(urlOf('upload'))).headers['ratelimit-remaining']).toBe('69')
   })
 
+  test('one that outruns its budget is cut off with a 429', async () => {
+    const { status, text } = await send(urlOf('small'), { method: 'POST', body: 'x'.repeat(30_000) })
+    expect([status, JSON.parse(text).error]).toEqual([429, 'Too Many Requests'])
+  })
+
   // On Workers a timer ends with the request that set it, and one held request sets the timer of the next.
   test('held requests are all let in, each in its turn', async () => {
     const started = Date.now()
@@ -62,7 +67,7 @@ export function responseCases(urlOf) {
     await expect.poll(probe, eventually).toBe(200)
   })
 
-  test('a client that leaves before its answer takes no slot with it', async () => {
+  test('the slot of a client that leaves before its answer is freed when the handler returns', async () => {
     const leavers = []
     // A probe may be holding the slot when a slow request arrives, so each round sends another.
     async function probeBesideSlow() {

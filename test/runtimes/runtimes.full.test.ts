@@ -112,13 +112,13 @@ describe('a Next app under a base path', () => {
     expect(found).toEqual([200, 200, 429])
   })
 
-  test('with no address, a warning says what to write', async () => {
-    await send(`${server.url}/shop/api/direct`)
-    await expect.poll(server.output).toMatch(/WEIRKIT_NO_ADDRESS.*trustProxy: 1/)
+  test('with no address, an error says what to write', async () => {
+    expect((await send(`${server.url}/shop/api/direct`)).status).toBe(500)
+    await expect.poll(server.output).toMatch(/trustProxy: 1.*WEIRKIT_NO_ADDRESS/s)
   })
 
-  test('count in the proxy refunds nothing, and warns', async () => {
-    expect(await statuses(`${server.url}/shop/guarded/login`, {}, {}, {})).toEqual([200, 200, 429])
+  test('count in the proxy is an error', async () => {
+    expect(await statuses(`${server.url}/shop/guarded/login`, {}, {})).toEqual([500, 500])
     await expect.poll(server.output).toContain('WEIRKIT_END_UNSEEN')
   })
 
@@ -132,7 +132,7 @@ describe('a Next app under a base path', () => {
     const [url, ann] = [`${server.url}/shop/edge`, forwardedFor('203.0.113.7')]
     expect((await send(url, ann)).text).toBe('edge-runtime')
     expect(await statuses(url, ann, ann, forwardedFor('203.0.113.8'))).toEqual([200, 429, 200])
-    // This id is stored as a digest, and the default key warns of it. Neither may call on Node.
+    // This id is stored as a digest, which may not call on Node.
     expect((await send(url, { headers: { 'x-user-id': 'x'.repeat(500) } })).status).toBe(200)
   })
 })

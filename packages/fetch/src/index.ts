@@ -113,6 +113,8 @@ export function rateLimit<R extends Request = Request>(options: RateLimitOptions
         const action = await limiter.handle(exchange, override)
         admitted = action === undefined
         answer = await (action ? refusalFor(action, exchange) : handler.call(this, exchange.input, ...rest))
+      } catch (error) {
+        if (!outermost || exchange.cutOff === undefined) throw error
       } finally {
         running.delete(exchange)
         if (outermost) answer = exchange.conclude(answer)
@@ -137,7 +139,6 @@ export function rateLimit<R extends Request = Request>(options: RateLimitOptions
       : await limiter.handleAlone(exchange, requireNoOutcome)
     // The exchange may hold the decision of another limiter, which is not the caller's to settle.
     const decision = context.decision ?? undecided(action === undefined)
-    if (action?.kind === 'gone') await decision.release()
     const refusal = action && exchange.describe(await refusalFor(action, exchange))
     return { decision, headers: headersOf(exchange.headers), refusal }
   }

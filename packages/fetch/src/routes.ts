@@ -30,6 +30,11 @@ export function routeOverride(
 
 /** Lets a policy by only if it needs nothing done when the response ends. */
 export function requireNoOutcome(policy: RoutePolicy<Request>): RoutePolicy<Request> {
+  if (policy.holdsSlots) {
+    throw optionError(
+      "`check` can't see a request end, so nothing would free its concurrency slot. Use `wrap` around the route's handler: `limiter.wrap(() => handle(event))(request)`.",
+    )
+  }
   if (policy.rules.some((rule) => rule.count !== undefined)) {
     throw optionError(
       "`check` can't see the response, so it can't apply `count`. Use `wrap`, or call `decision.settle(0)` yourself.",

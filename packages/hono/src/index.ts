@@ -139,8 +139,11 @@ async function follow(
       if (refusal !== undefined) c.res = refusal
     }
   } catch (error) {
-    if (outermost) exchange.conclude()
-    throw error
+    if (!outermost) throw error
+    if (exchange.cutOff === undefined) {
+      exchange.conclude()
+      throw error
+    }
   }
   const response = outermost ? exchange.conclude(c.finalized ? c.res : undefined) : undefined
   if (response !== undefined && response !== c.res) replaceResponse(c, response)

@@ -1,9 +1,12 @@
 import { once } from 'node:events'
+import { request } from 'node:http'
 import { connect } from 'node:http2'
-import { buffer } from 'node:stream/consumers'
+import { Readable } from 'node:stream'
+import { buffer, json } from 'node:stream/consumers'
 import { gzipSync } from 'node:zlib'
-import { expect, test } from 'vitest'
-import { remainingIn } from '../serve.ts'
+import { describe, expect, onTestFinished, test } from 'vitest'
+import { watchedStore } from '../../waiting/rig.ts'
+import { remainingIn, times } from '../serve.ts'
 
 const chunked = (text, type = 'application/octet-stream') =>
   `Content-Type: ${type}\r\nTransfer-Encoding: chunked\r\n\r\n${text.length.toString(16)}\r\n${text}\r\n0\r\n\r\n`
@@ -68,6 +71,82 @@ export function bodyCases({ start, has }) {
     const body = chunked(JSON.stringify({ text: 'x'.repeat(4500) }), 'application/json')
     expect(remainingIn(await app.raw('POST /parsed', body))).toBe(99)
     expect(remainingIn(await app.raw('POST /parsed', body))).toBe(94)
+  })
+
+  test('one that a parser read first is refused if it does not fit', async () => {
+    const options = { limit: 3, cost: { bytes: 1000 } }
+    const app = await start(options, { routes: { 'POST /parsed': true }, parseBody: true })
+    const body = chunked(JSON.stringify({ text: 'x'.repeat(3500) }), 'application/json')
+    const response = await app.raw('POST /parsed', body)
+    // Where the parser read a clone, the limiter sees the bytes only afterwards.
+    if (response.startsWith('HTTP/1.1 200')) await app.client.post('/parsed').send({}).expect(429)
+    else expect([response.slice(0, 12), app.handled]).toEqual(['HTTP/1.1 429', []])
+  })
+
+  describe.each([
+    ['HTTP/1', 'a local store', () => undefined],
+    ['HTTP/1', 'a remote store', () => watchedStore(() => 1)],
+    ...(has('http2') ? [['HTTP/2', 'a remote store', () => watchedStore(() => 1)]] : []),
+  ])('a budget of 5 MB, over %s on %s,', (transport, _, store) => {
+    const PIECE = Buffer.alloc(50_000)
+
+    async function budgeted(options = {}) {
+      const seen = { bytes: 0, whole: 0, failures: [], refusals: 0 }
+      async function reading({ req }) {
+        try {
+          for await (const chunk of req) seen.bytes += chunk.length
+        } catch (error) {
+          seen.failures.push(error.code)
+          return { status: 400, body: {} }
+        }
+        seen.whole++
+        return { status: 200, body: {} }
+      }
+      const http2 = transport === 'HTTP/2'
+      const onDecision = ({ allowed }) => allowed || seen.refusals++
+      const app = await start(
+        { limit: 50, cost: { bytes: 100_000 }, store: store(), onDecision, ...options },
+        { routes: { 'POST /upload': reading }, http2 },
+      )
+      const session = http2 ? connect(app.url).on('error', () => {}) : undefined
+      onTestFinished(() => session?.destroy())
+      async function send(bytes) {
+        const headers = { 'content-type': 'application/octet-stream' }
+        const sending = http2
+          ? session.request({ ':method': 'POST', ':path': '/upload', ...headers })
+          : request(`${app.url}/upload`, { method: 'POST', headers })
+        Readable.from(times(bytes / PIECE.length, PIECE)).pipe(sending.on('error', () => {}))
+        const [response] = await once(sending, 'response')
+        const body = await json(http2 ? sending : response)
+        sending.destroy()
+        const { 'retry-after': retryAfter } = response.headers ?? response
+        return { status: response.statusCode ?? response[':status'], retryAfter: Number(retryAfter), body }
+      }
+      return { app, seen, send }
+    }
+
+    test.each(['in turn', 'at once'])('cuts off five uploads of 20 MB %s, each with a 429', async (how) => {
+      const { app, seen, send } = await budgeted({ count: 'successes' })
+      const responses = []
+      for (let i = 0; i < 5; i++) responses.push(how === 'in turn' ? await send(20e6) : send(20e6))
+      for (const { status, retryAfter, body } of await Promise.all(responses)) {
+        expect([status, body.error, body.retryAfter]).toEqual([429, 'Too Many Requests', retryAfter])
+      }
+      await expect.poll(() => seen.failures).toEqual(times(app.handled.length, 'WEIRKIT_RATE_LIMITED'))
+      expect([seen.whole, seen.refusals]).toEqual([0, 5])
+      expect(seen.bytes).toBeGreaterThan(4e6)
+      expect(seen.bytes).toBeLessThanOrEqual(5e6)
+    })
+
+    test('takes an upload of just that size', async () => {
+      const { seen, send } = await budgeted()
+      expect([(await send(5e6)).status, seen.bytes, (await send(50_000)).status]).toEqual([200, 5e6, 429])
+    })
+
+    test('cuts nothing off in shadow mode', async () => {
+      const { seen, send } = await budgeted({ mode: 'shadow' })
+      expect([(await send(6e6)).status, seen.bytes]).toEqual([200, 6e6])
+    })
   })
 
   test('only a rule priced by size is settled by it', async () => {

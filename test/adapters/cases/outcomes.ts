@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { connect } from 'node:http2'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { FULL } from '../../matrix.ts'
-import { times } from '../serve.ts'
+import { remainingIn, times } from '../serve.ts'
 
 const answering = async ({ req }) => ({ status: Number(req.headers.status), body: {} })
 const request = (path) => `GET ${path} HTTP/1.1\r\nHost: localhost\r\n\r\n`
@@ -35,6 +35,11 @@ export function outcomeCases({ start, has }) {
     ])
     await app.limiter.reset({ ip: '127.0.0.1' }, 'login')
     expect(await app.statuses(2, '/', { status: 200 })).toEqual([200, 429])
+  })
+
+  test.each([undefined, null, 0, ''])('a count function that returns %o refunds nothing', async (answer) => {
+    const app = await start({ limit: 5, count: () => answer })
+    expect([await app.statuses(7), app.warnings]).toEqual([[...times(5, 200), 429, 429], []])
   })
 
   test('of 100 wrong passwords in parallel, 5 reach the handler', async () => {
@@ -135,6 +140,69 @@ export function outcomeCases({ start, has }) {
     },
   )
 
+  const TRANSPORTS = has('http2') ? ['HTTP/1', 'HTTP/2'] : ['HTTP/1']
+
+  /** An app whose handler runs until the test ends it, and clients that give up on it. */
+  async function abandoned(transport, options, setup = {}) {
+    const running = []
+    const decisions = []
+    function slow(call) {
+      const closed = once(call.res, 'close')
+      return new Promise((resolve, reject) => running.push({ ...call, closed, resolve, reject }))
+    }
+    const http2 = transport === 'HTTP/2'
+    const app = await start(
+      { algorithm: 'concurrency', limit: 2, onDecision: (each) => decisions.push(each), ...options },
+      { routes: { 'GET /': slow }, http2, ...setup },
+    )
+    const session = http2 ? connect(app.url).on('error', () => {}) : undefined
+    onTestFinished(() => session?.destroy())
+    async function giveUp() {
+      const [decided, started] = [decisions.length, running.length]
+      const client = http2 ? session.request({ ':path': '/' }).on('error', () => {}) : await app.open()
+      if (!http2) client.write(request('/'))
+      while (decisions.length === decided) await new Promise(setImmediate)
+      await new Promise(setImmediate)
+      client.destroy()
+      await running[started]?.closed
+      return decisions.at(-1).allowed
+    }
+    const taken = async () => (await app.limiter.usage({ ip: '127.0.0.1' }))[0].used
+    return { app, running, giveUp, taken }
+  }
+
+  test.each(TRANSPORTS)('over %s, ten clients that give up leave two handlers running', async (transport) => {
+    const { running, giveUp, taken } = await abandoned(transport)
+    for (let i = 0; i < 10; i++) await giveUp()
+    expect([running.length, await taken()]).toEqual([2, 2])
+    running[0].resolve({ status: 200, body: {} })
+    await expect.poll(taken).toBe(1)
+    running[1].reject(new Error('failed'))
+    await expect.poll(taken).toBe(0)
+  })
+
+  test('the slot of a client that gave up is freed by `release`, or else after one lease', async () => {
+    const { running, giveUp, taken } = await abandoned('HTTP/1', { lease: '45s' })
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
+    onTestFinished(() => vi.useRealTimers())
+    await giveUp()
+    await giveUp()
+    await running[0].decision.release()
+    await vi.advanceTimersByTimeAsync(44_999)
+    expect(await taken()).toBe(1)
+    await vi.advanceTimersByTimeAsync(1)
+    expect(await taken()).toBe(0)
+  })
+
+  test('a client that gives up while a later limiter holds it frees its slot at once', async () => {
+    const second = { algorithm: 'leaky-bucket', limit: 1, window: '1h', burst: 5 }
+    const { running, giveUp } = await abandoned('HTTP/1', {}, { second })
+    await giveUp()
+    await giveUp()
+    await expect.poll(giveUp).toBe(true)
+    expect(running).toHaveLength(1)
+  })
+
   test('a client that leaves during an async key takes no slot with it', async () => {
     let asked = false
     async function key(subject) {
@@ -160,14 +228,14 @@ export function outcomeCases({ start, has }) {
   })
 
   /** A leaky bucket whose holds end only when the test moves the timers. */
-  async function queue(window) {
+  async function queue(window, options = {}) {
     const delays = []
     const waiters = []
     function onDecision({ delayMs }) {
       delays.push(delayMs)
       setImmediate(waiters.shift())
     }
-    const app = await start({ algorithm: 'leaky-bucket', limit: 1, window, burst: 5, onDecision })
+    const app = await start({ algorithm: 'leaky-bucket', limit: 1, window, burst: 5, onDecision, ...options })
     vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
     onTestFinished(() => vi.useRealTimers())
     async function send() {
@@ -190,6 +258,50 @@ export function outcomeCases({ start, has }) {
     expect([delays, app.handled.length]).toEqual([[0, ms], 1])
     await vi.advanceTimersByTimeAsync(1)
     expect(String(await once(held, 'data'))).toMatch(/^HTTP\/1.1 200/)
+  })
+
+  test('after a stall of 600 ms, held requests still start 100 ms apart, and so does a newcomer', async () => {
+    let now = 0
+    const { app, send } = await queue(100, { burst: 10 })
+    const spy = vi.spyOn(performance, 'now').mockImplementation(() => now)
+    onTestFinished(() => spy.mockRestore())
+    for (let i = 0; i < 9; i++) await send()
+    const starts = []
+    // The clocks jump before any timer runs, as they do when the event loop is busy.
+    async function pass(ms) {
+      const before = app.handled.length
+      now += ms
+      app.wait(ms)
+      await vi.advanceTimersByTimeAsync(ms)
+      await new Promise(setImmediate)
+      starts.push(...times(app.handled.length - before, now))
+    }
+    now += 600
+    app.wait(600)
+    await vi.advanceTimersByTimeAsync(100)
+    await new Promise(setImmediate)
+    expect(app.handled).toHaveLength(2)
+    await send()
+    for (let i = 0; i < 20; i++) await pass(50)
+    expect(starts).toEqual([700, 800, 900, 1000, 1100, 1200, 1300, 1400])
+  })
+
+  test.each([
+    [0, 4],
+    [2, 2],
+  ])('a request that was held for 4 s, with %i behind it, is told that %i fit', async (behind, fit) => {
+    const { app, send } = await queue('1s')
+    for (let i = 0; i < 4; i++) await send()
+    const held = await send()
+    app.wait(2000)
+    for (let i = 0; i < behind; i++) await send()
+    app.wait(2000)
+    await vi.advanceTimersByTimeAsync(4000)
+    const response = String(await once(held, 'data'))
+    expect([remainingIn(response), /^ratelimit-reset: (\d+)/im.exec(response)[1]]).toEqual([
+      fit,
+      `${5 - fit}`,
+    ])
   })
 
   test("if the client leaves while it is held, the handler doesn't run", async () => {

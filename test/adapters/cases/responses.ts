@@ -49,9 +49,15 @@ export function responseCases({ start, driver }) {
     })
   })
 
+  test('draft-7 gives a concurrency rule a window too', async () => {
+    const app = await start({ algorithm: 'concurrency', limit: 3, headers: ['draft-7'] })
+    await app.get().expect('RateLimit-Policy', '3;w=1')
+  })
+
   test('draft-8 lists every rule that enforces, with names kept as text', async () => {
     const app = await start({
       headers: ['draft-8'],
+      key: { header: 'x-user-id' },
       rules: [
         { name: 'a "b"\\\r\né', algorithm: 'token-bucket', limit: 1, window: '2s', burst: 2 },
         { name: 'month', algorithm: 'calendar', period: 'month', limit: 1000 },
@@ -114,7 +120,7 @@ export function responseCases({ start, driver }) {
   })
 
   test("respond: 'problem'", async () => {
-    const app = await start({ ...one, name: 'api', respond: 'problem' })
+    const app = await start({ ...one, name: 'café', respond: 'problem' })
     await app.get()
     const response = await app
       .get()
@@ -123,7 +129,8 @@ export function responseCases({ start, driver }) {
     expect(response.body).toMatchObject({
       type: 'https://iana.org/assignments/http-problem-types#quota-exceeded',
       status: 429,
-      'violated-policies': ['api'],
+      'violated-policies': ['caf%C3%A9'],
+      error: 'Too Many Requests',
     })
   })
 
@@ -159,7 +166,7 @@ export function responseCases({ start, driver }) {
   })
 
   test("a second limiter with no rule that applies leaves the first one's decision", async () => {
-    const app = await start({ name: 'first' }, { second: { key: () => false } })
+    const app = await start({ name: 'first' }, { second: { rules: [{ key: () => false }] } })
     expect((await app.get()).body.rule).toBe('first')
   })
 

@@ -1,6 +1,7 @@
 // The limits and handlers that every runtime serves, each under a path of its name.
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms))
 const ok = () => new Response('ok')
+const measure = async (request) => new Response(String((await request.arrayBuffer()).byteLength))
 const hourly = { algorithm: 'sliding-log', window: '1h', key: 'ip' }
 
 /** A body that never ends. It keeps writing, as some runtimes notice a dead connection only then. */
@@ -21,10 +22,8 @@ export const scenarios = {
       return new Response('abc', { status, headers: { 'content-length': '3' } })
     },
   },
-  upload: {
-    options: { ...hourly, cost: { bytes: 1000 } },
-    handler: async (request) => new Response(String((await request.arrayBuffer()).byteLength)),
-  },
+  upload: { options: { ...hourly, cost: { bytes: 1000 } }, handler: measure },
+  small: { options: { ...hourly, limit: 20, cost: { bytes: 1000 } }, handler: measure },
   held: {
     options: { algorithm: 'token-bucket', limit: 5, window: '1s', burst: 5, key: 'ip', maxWait: '1h' },
     handler: ok,

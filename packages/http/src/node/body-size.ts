@@ -1,6 +1,9 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel'
+import { ignore } from '@weirkit/core/internal/runtime'
+import { BodyCharges } from '../connection/body-charges.js'
 import type { RawRequest } from '../connection/raw.js'
 import { declaredLength } from '../request.js'
+import { failBody } from './cut-off.js'
 
 /** The length of a request's body in bytes, as its headers give it. `undefined` if they don't. */
 export function bodyLengthOf(raw: RawRequest): number | undefined {
@@ -11,20 +14,62 @@ export function bodyLengthOf(raw: RawRequest): number | undefined {
   return open ? undefined : declaredLength(length, encoding)
 }
 
-const meters = new WeakMap<RawRequest, { bytes: number }>()
+/** `null` is the end of the body. */
+type Piece = [chunk: Uint8Array | string | null, encoding?: BufferEncoding]
+
+const lengthOf = ([chunk, encoding]: Piece) => (chunk === null ? 0 : Buffer.byteLength(chunk, encoding))
 
 /** Counts a body's bytes as they arrive. It watches them go in, as a listener would start them flowing out. */
-export function meterBody(raw: RawRequest): { readonly bytes: number } {
-  const known = meters.get(raw)
-  if (known) return known
-  const meter = { bytes: raw.readableLength }
-  meters.set(raw, meter)
-  const { push } = raw
-  raw.push = (chunk: Uint8Array | string | null, encoding?: BufferEncoding) => {
-    if (chunk !== null) meter.bytes += Buffer.byteLength(chunk, encoding)
-    return push.call(raw, chunk, encoding)
+export class NodeBodyMeter extends BodyCharges {
+  /** Whether something had read from the body before. */
+  readonly cameLate: boolean
+  private readonly deliver: (...piece: Piece) => boolean
+  /** What has arrived and is not yet paid for. */
+  private readonly unpaid: Piece[] = []
+  private failed = false
+
+  constructor(private readonly raw: RawRequest) {
+    super()
+    this.bytes = raw.readableLength
+    this.cameLate = raw.readableDidRead
+    this.deliver = raw.push.bind(raw)
+    raw.push = (...piece: Piece) => this.receive(piece)
   }
-  return meter
+
+  /** Returns false to stop the connection from reading on. */
+  private receive(piece: Piece): boolean {
+    if (this.failed) return true
+    if (!this.isCharged) {
+      this.bytes += lengthOf(piece)
+      return this.deliver(...piece)
+    }
+    // An HTTP/2 request throws if it is asked for more once its stream has closed.
+    if (piece[0] === null) this.raw._read = ignore
+    if (this.unpaid.push(piece) === 1) this.payAndDeliver()
+    return false
+  }
+
+  private async payAndDeliver(): Promise<void> {
+    const { unpaid } = this
+    try {
+      while (unpaid.length > 0) {
+        const batch = [...unpaid]
+        await this.payFor(batch.reduce((sum, piece) => sum + lengthOf(piece), 0))
+        for (const piece of batch) this.deliver(...piece)
+        unpaid.splice(0, batch.length)
+      }
+    } catch (error) {
+      this.failed = true
+      failBody(this.raw, error as Error)
+    }
+  }
+}
+
+const meters = new WeakMap<RawRequest, NodeBodyMeter>()
+
+export function meterBody(raw: RawRequest): NodeBodyMeter {
+  if (!meters.has(raw)) meters.set(raw, new NodeBodyMeter(raw))
+  return meters.get(raw)!
 }
 
 const REQUEST_START = 'http.server.request.start'

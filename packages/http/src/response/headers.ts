@@ -34,6 +34,11 @@ export const NO_HEADERS: HeaderList = []
 /** A shared cache must never serve one client's refusal to another. */
 export const NO_STORE: HeaderList = ['Cache-Control', 'no-store']
 
+/** Whether a header belongs to a response's body, and so must go if that is replaced. */
+export function describesBody(name: string): boolean {
+  return /^(content-(?!security)|etag$|last-modified$|transfer-encoding$)/.test(name)
+}
+
 export function wholeSeconds(ms: number): number {
   return ms > 0 ? Math.ceil(ms / 1000) : 0
 }
@@ -90,7 +95,11 @@ export class HeaderFormat {
     }
     if (this.draft7) {
       headers.push(names.combined, `limit=${limit}, remaining=${remaining}, reset=${reset}`)
-      headers.push(names.policy, limit + windowParameter(LimiterDecision.limitingCheckOf(decision)!))
+      // This draft requires a window. Slots have none, so they are given the wait that a refusal tells.
+      headers.push(
+        names.policy,
+        limit + (windowParameter(LimiterDecision.limitingCheckOf(decision)!) || ';w=1'),
+      )
     }
     if (this.draft8) headers.push(...this.describeEveryRule(decision, reset))
     return headers
@@ -127,8 +136,11 @@ function windowParameter({ rule, capacity, limit, chargedAt }: Check): string {
   return `;w=${Math.min(wholeSeconds(windowMs), MAX_INTEGER)}`
 }
 
-/** A structured-field string holds printable ASCII alone, so anything else is percent-encoded. */
+/** A rule's name as clients see it. A structured-field string holds printable ASCII alone. */
+export function policyName(name: string): string {
+  return name.replace(/[^ -~]+/g, (text) => encodeURIComponent(text.toWellFormed()))
+}
+
 function quote(name: string): string {
-  const printable = name.replace(/[^ -~]+/g, (text) => encodeURIComponent(text.toWellFormed()))
-  return `"${printable.replace(/["\\]/g, '\\$&')}"`
+  return `"${policyName(name).replace(/["\\]/g, '\\$&')}"`
 }

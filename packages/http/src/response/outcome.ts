@@ -8,13 +8,13 @@ import type { CountFunction, RoutePolicy } from '../routes/route-policy.js'
 export interface Outcome {
   /** The framework's response, for a `count` function. */
   readonly response: unknown
-  /** `undefined` if the client left first. */
+  /** `undefined` if the client left first, or its body was cut off. */
   readonly status: number | undefined
   /** The bytes of a body whose length was unknown when it was charged. */
   readonly bodyBytes: number | undefined
 }
 
-/** Refunds what `count` doesn't count, charges for a body's real size, and frees slots. */
+/** Refunds what `count` doesn't count, and charges for a body's real size. */
 export function settleOutcome<Request>(
   subject: Subject<Request>,
   policy: RoutePolicy<Request>,
@@ -35,38 +35,56 @@ export function settleOutcome<Request>(
   }
 
   function finalAmount(compiled: CompiledRule): number | undefined {
-    const rule = policy.rules.find((each) => each.compiled === compiled)
-    if (rule === undefined || compiled.holdsSlots) return undefined
-    if (!isCounted(rule.count)) return 0
-    const { byBody } = rule.cost ?? policy.cost
-    return byBody === undefined || bodyBytes === undefined ? undefined : amountOf(byBody(bodyBytes, subject))
+    if (compiled.holdsSlots) return undefined
+    if (!isCounted(ruleOf(policy, compiled)?.count)) return 0
+    return bodyBytes === undefined ? undefined : bodyAmount(subject, policy, compiled, bodyBytes)
   }
 
-  // Only the user's clock can make these fail, and there is no request left to fail with them.
-  const warn = (error: unknown) =>
-    warnings.once(
-      'WEIRKIT_CALLBACK_FAILED',
-      `A finished request could not be settled: ${messageOf(error)}`,
-      error,
-    )
   try {
-    LimiterDecision.settleTo(decision, finalAmount, true)?.catch(warn)
-    if (policy.holdsSlots) decision.release().catch(warn)
+    LimiterDecision.settleTo(decision, finalAmount, true)?.catch((error) => warnUnsettled(error, warnings))
   } catch (error) {
-    warn(error)
+    warnUnsettled(error, warnings)
   }
+}
+
+export function freeSlots(decision: LimiterDecision, warnings: Warnings): void {
+  decision.release().catch((error) => warnUnsettled(error, warnings))
+}
+
+/** What a body of this size costs under a rule. `undefined` if the rule doesn't go by size. */
+export function bodyAmount<Request>(
+  subject: Subject<Request>,
+  policy: RoutePolicy<Request>,
+  compiled: CompiledRule,
+  bytes: number,
+): number | undefined {
+  const rule = ruleOf(policy, compiled)
+  if (rule === undefined || compiled.holdsSlots) return undefined
+  const { byBody } = rule.cost ?? policy.cost
+  return byBody && amountOf(byBody(bytes, subject))
+}
+
+/** The shortest lease among a policy's slots. Every other rule has the default lease. */
+export function leaseOf<Request>({ rules, holdsSlots }: RoutePolicy<Request>): number {
+  const leased = rules.filter(({ compiled }) => compiled.holdsSlots === holdsSlots)
+  return Math.min(...leased.map(({ compiled }) => compiled.spec.leaseMs))
+}
+
+function ruleOf<Request>({ rules }: RoutePolicy<Request>, compiled: CompiledRule) {
+  return rules.find((rule) => rule.compiled === compiled)
+}
+
+/** Only the user's clock can make settling fail, and there is no request left to fail with it. */
+function warnUnsettled(error: unknown, warnings: Warnings): void {
+  const message = `A finished request could not be settled: ${messageOf(error)}`
+  warnings.once('WEIRKIT_CALLBACK_FAILED', message, error)
 }
 
 /** The response is gone, so a `count` function that fails can only be warned of. */
 function ask(count: () => unknown, warnings: Warnings): boolean {
   try {
     const answer = count()
-    if (answer === undefined) {
-      const message =
-        'The `count` function returned nothing, which counts as false, so the request was refunded. Return true or false.'
-      warnings.once('WEIRKIT_COUNT_NOT_BOOLEAN', message)
-    }
-    if (!isPromise(answer)) return Boolean(answer)
+    if (!isPromise(answer)) return answer !== false
     answer.then(ignore, ignore)
     throw new Error('it returned a promise, and must return true or false')
   } catch (error) {

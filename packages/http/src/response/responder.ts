@@ -1,5 +1,6 @@
 import type { Decision } from '@weirkit/core'
 import { codedError, invalidOption } from '@weirkit/core/internal/options'
+import { policyName } from './headers.js'
 import type { Rejection } from './rejection.js'
 
 const QUOTA_EXCEEDED = 'https://iana.org/assignments/http-problem-types#quota-exceeded'
@@ -38,16 +39,20 @@ export class Responder<Handler extends unknown[]> {
   }
 
   replyTo(rejection: Rejection): Reply<Handler> {
-    const { status, title, code, message, retryAfter, decision } = rejection
+    const { decision } = rejection
     const { style } = this
     if (typeof style === 'function' && decision !== undefined) {
       return { kind: 'custom', rejection, respond: (...handler) => style(decision, ...handler) }
     }
-    if (style === 'error') {
-      const fields = { status, statusCode: status, expose: true, decision }
-      return { kind: 'error', rejection, error: Object.assign(codedError(code, message), fields) }
-    }
-    if (style !== 'problem') {
+    return style === 'error'
+      ? { kind: 'error', rejection, error: errorOf(rejection) }
+      : this.bodyFor(rejection)
+  }
+
+  /** A reply that needs nothing of the framework, so it can be sent while a handler has the response. */
+  bodyFor(rejection: Rejection): BodyReply {
+    const { status, title, message, retryAfter, decision } = rejection
+    if (this.style !== 'problem') {
       const body = JSON.stringify({ error: title, message, retryAfter })
       return { kind: 'body', rejection, contentType: 'application/json; charset=utf-8', body }
     }
@@ -58,11 +63,17 @@ export class Responder<Handler extends unknown[]> {
       title,
       status,
       detail: message,
-      'violated-policies': violated?.map((rule) => rule.name),
+      'violated-policies': violated?.map((rule) => policyName(rule.name)),
+      // Stripe's SDK takes a body without this for a success, whatever the status.
+      error: title,
       retryAfter,
     })
     return { kind: 'body', rejection, contentType: 'application/problem+json', body }
   }
+}
+
+export function errorOf({ code, message, status, decision }: Rejection): RateLimitError {
+  return Object.assign(codedError(code, message), { status, statusCode: status, expose: true, decision })
 }
 
 /** Frameworks read a falsy error as success, and Express reads `'route'` as a jump. Neither may pass a request. */

@@ -6,15 +6,23 @@ import { type HeaderList, NO_HEADERS } from './headers.js'
 
 const { limitingCheckOf } = LimiterDecision
 
-/** The headers of an admitted request: those of the limiter that has the smallest share left. */
-export function admissionHeaders<Request>(context: RequestContext<Request>): HeaderList {
+/**
+ * The headers of an admitted request: those of the limiter that has the smallest share left.
+ *
+ * @param own what stands for the context's decision
+ */
+export function admissionHeaders<Request>(
+  context: RequestContext<Request>,
+  own: LimiterDecision = context.decision!,
+): HeaderList {
   const { latest } = context
-  if (latest.earlier === undefined) return context.headerFormat.describe(context.decision!, 0)
+  if (latest.earlier === undefined) return context.headerFormat.describe(own, 0)
 
   let tightest: LimiterDecision | undefined
   for (let each: RequestContext<Request> | undefined = latest; each !== undefined; each = each.earlier) {
-    const check = each.decision?.allowed && !each.headerFormat.silent && limitingCheckOf(each.decision)
-    if (check && (!tightest || isTighter(check, limitingCheckOf(tightest)!))) tightest = each.decision
+    const decision = each === context ? own : each.decision
+    const check = decision?.allowed && !each.headerFormat.silent && limitingCheckOf(decision)
+    if (check && (!tightest || isTighter(check, limitingCheckOf(tightest)!))) tightest = decision
   }
   return tightest === undefined ? NO_HEADERS : inEveryFormat(latest, tightest, 0)
 }

@@ -1,24 +1,17 @@
-import { ignore } from '@weirkit/core/internal/runtime'
-
-/** The bytes of a request's body, as far as they are known. */
-export interface BodySize {
-  readonly bytes: number
-  /** For when the request has ended. It calls `listener` when `bytes` may have grown, and last when it is final. */
-  follow(listener: () => void): Promise<void>
-}
+import { BodyCharges } from '../connection/body-charges.js'
 
 /** The most of an unread body that is taken into memory in order to count it. */
 const MAX_READ_AHEAD_BYTES = 65_536
 
 /** Counts a body as it is read. A stream can't be watched from outside, so the handler gets a copy of the request. */
-export class BodyMeter implements BodySize {
-  bytes = 0
+export class BodyMeter extends BodyCharges {
   readonly request: Request
   private readonly reader: ReadableStreamDefaultReader<Uint8Array>
   private controller!: ReadableStreamDefaultController<Uint8Array>
   private started = false
 
   constructor(original: Request) {
+    super()
     this.reader = original.body!.getReader()
     const body = new ReadableStream<Uint8Array>(
       {
@@ -27,7 +20,7 @@ export class BodyMeter implements BodySize {
         },
         pull: async () => {
           this.started = true
-          await this.pass()
+          await this.pass(true)
         },
         cancel: (reason) => this.reader.cancel(reason),
       },
@@ -36,21 +29,28 @@ export class BodyMeter implements BodySize {
     this.request = withBody(original, body)
   }
 
-  async follow(listener: () => void): Promise<void> {
-    // The handler may have read nothing because something before the limiter read a clone.
-    while (!this.started && this.bytes < MAX_READ_AHEAD_BYTES && (await this.pass()));
-    listener()
-    await this.reader.closed.catch(ignore)
-    listener()
+  /**
+   * For when the request has ended, and says whether it found more bytes. The handler may have read nothing
+   * because something before the limiter read a clone.
+   */
+  async countUnread(): Promise<boolean> {
+    const { bytes } = this
+    while (!this.started && this.bytes < MAX_READ_AHEAD_BYTES && (await this.pass(false)));
+    return !this.started && this.bytes > bytes
   }
 
-  /** Hands one chunk on, and says whether more may follow. */
-  private async pass(): Promise<boolean> {
+  /**
+   * Hands one chunk on, and says whether more may follow.
+   *
+   * @param mayRefuse false for bytes that the app may have had already, which are paid for by settling
+   */
+  private async pass(mayRefuse: boolean): Promise<boolean> {
     try {
       const { done, value } = await this.reader.read()
       if (done) this.controller.close()
       else {
-        this.bytes += value.byteLength
+        if (mayRefuse) await this.payFor(value.byteLength)
+        else this.bytes += value.byteLength
         this.controller.enqueue(value)
       }
       return !done
@@ -59,15 +59,6 @@ export class BodyMeter implements BodySize {
       return false
     }
   }
-}
-
-/** The size of a body that the framework has read and kept. */
-export function sizeOfKept(body: Promise<ArrayBuffer>, onUnknown: () => void): BodySize {
-  const known = body.then((buffer) => {
-    size.bytes = buffer.byteLength
-  }, onUnknown)
-  const size = { bytes: 0, follow: (listener: () => void) => known.then(listener) }
-  return size
 }
 
 /** A copy of a request with another body. What its framework added, such as Next's `nextUrl`, still works. */

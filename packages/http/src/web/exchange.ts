@@ -1,9 +1,12 @@
 import type { Decision } from '@weirkit/core'
+import { codedError } from '@weirkit/core/internal/options'
+import type { BodyCharges } from '../connection/body-charges.js'
 import type { RequestContext } from '../context.js'
 import { type HeaderList, NO_HEADERS, NO_STORE } from '../response/headers.js'
-import type { BodySize } from './body-meter.js'
+import type { BodyReply } from '../response/responder.js'
+import { passesOn } from './host.js'
 import { RequestEnd } from './request-end.js'
-import { isResponse, missingFrom, withHeaders } from './responses.js'
+import { isResponse, missingFrom, responseInstead, withHeaders } from './responses.js'
 
 const EXCHANGE = Symbol('weirkit.exchange')
 
@@ -22,7 +25,11 @@ export class Exchange<Input> {
   /** The latest headers. They speak for the earlier limiters too. */
   headers: HeaderList = NO_HEADERS
   rejected = false
-  bodySize: BodySize | undefined = undefined
+  body: BodyCharges | undefined = undefined
+  /** The refusal of a body that was cut off. It is sent whatever the handler then returns or throws. */
+  cutOff: BodyReply | undefined = undefined
+  /** Whether a limiter has to see how the request ends. */
+  needsOutcome = false
   /** The handler's arguments after the request, for the `address` option. */
   rest: readonly unknown[] = []
   /** Whether the outermost limiter is waiting for the response, which it will hand to `conclude`. */
@@ -76,14 +83,22 @@ export class Exchange<Input> {
   }
 
   /** Takes what the handler returned, or nothing if it threw, and gives what to send. */
-  conclude<Answer>(answer?: Answer): Answer | Response | undefined {
+  conclude<Answer>(given?: Answer): Answer | Response | undefined {
     this.awaited = false
     this.concluded = true
     // Some servers build a response's headers only when something looks at them.
-    if (!this.needsResponse) return answer
+    if (!this.needsResponse) return given
+    const answer = this.cutOff ? responseInstead(given, this.cutOff, this.headers) : given
     if (!isResponse(answer)) {
       this.watched?.abort()
       return answer
+    }
+    if (this.needsOutcome && passesOn(answer)) {
+      this.end.abort()
+      throw codedError(
+        'WEIRKIT_END_UNSEEN',
+        "Next's proxy returns before the route runs, so it can't apply `count` or a concurrency rule, or count a body of unknown length. Move that limit to the route handler: `export const POST = limiter.wrap(handler)`. For a cost by size, you can add `unknownLength: 'refuse'` instead.",
+      )
     }
     const response = this.describe(answer)
     return this.watched === undefined ? response : this.watched.follow(response)

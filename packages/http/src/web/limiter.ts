@@ -1,43 +1,35 @@
-import type { LimiterDecision } from '@weirkit/core/internal'
 import { plainObject } from '@weirkit/core/internal/options'
 import { isPromise, type MaybePromise, ON_WORKERS } from '@weirkit/core/internal/runtime'
 import { type Action, GONE } from '../action.js'
-import { BuildSite } from '../build-site.js'
+import { BodyCharges, refuseUncounted } from '../connection/body-charges.js'
 import type { RequestContext } from '../context.js'
-import { holdUnless } from '../delay.js'
-import { NO_ADDRESS } from '../keys/client-keys.js'
+import { waitForTurn } from '../leaky-bucket-turns.js'
 import { HttpLimiter } from '../limiter.js'
 import type { Controls } from '../options.js'
+import { freshHeaders } from '../response/fresh-headers.js'
+import { freeSlots, leaseOf } from '../response/outcome.js'
 import { asError, Responder } from '../response/responder.js'
 import { CLIENT_LEFT, type Result } from '../response/result.js'
-import type { PolicyOverride, RoutePolicy } from '../routes/route-policy.js'
-import { BodyMeter, type BodySize, sizeOfKept } from './body-meter.js'
-import { addressOption, ClientAddress } from './client-address.js'
+import type { PolicyOverride } from '../routes/route-policy.js'
+import { needsDeciding } from '../second-visit.js'
+import { BodyMeter } from './body-meter.js'
+import { addressOption } from './client-address.js'
 import { type Exchange, exchangeOf } from './exchange.js'
 import { bodyLengthOf, readerOf, type WebFramework } from './framework.js'
-import { passesOn } from './host.js'
 
 /** Carries out the results of an `HttpLimiter` on the Web's `Request` and `Response`. */
 export class WebLimiter<Input extends object, Handler extends unknown[]> {
   readonly http: HttpLimiter<Input>
   private readonly responder: Responder<Handler>
-  private readonly site: BuildSite
-  /** Whether every request needs an address, whatever its key. */
-  private readonly deniesAddresses: boolean
   private readonly forgotten = new WeakSet<RequestContext<Input>>()
 
   constructor(
     options: unknown,
     private readonly framework: WebFramework<Input>,
   ) {
-    const { address, trustProxy, ...shared } = plainObject(options, 'options')
+    const { address, ...shared } = plainObject(options, 'options')
     this.responder = new Responder(shared.respond)
-    this.http = HttpLimiter.build(
-      { ...shared, address: addressOption(address) },
-      readerOf(framework, new ClientAddress(trustProxy)),
-    )
-    this.site = new BuildSite(this.http.warnings, undefined)
-    this.deniesAddresses = shared.deny !== undefined && shared.mode !== 'off'
+    this.http = HttpLimiter.build({ ...shared, address: addressOption(address) }, readerOf(framework))
   }
 
   /** @param start begins the exchange of a request that no limiter has seen */
@@ -63,7 +55,7 @@ export class WebLimiter<Input extends object, Handler extends unknown[]> {
   handle(exchange: Exchange<Input>, override?: PolicyOverride<Input>): MaybePromise<Action<Handler>> {
     try {
       const known = this.contextOf(exchange)
-      if (known !== undefined && (override === undefined || known.skipped)) return undefined
+      if (known !== undefined && !needsDeciding(this.http, known, override)) return undefined
       return this.decide(known ?? this.open(exchange), exchange, override, true)
     } catch (error) {
       return fail(error)
@@ -100,7 +92,6 @@ export class WebLimiter<Input extends object, Handler extends unknown[]> {
   }
 
   private open(exchange: Exchange<Input>): RequestContext<Input> {
-    if (this.site.running) this.site.reportIfRepeated()
     exchange.context = this.http.open(exchange.input, exchange.context)
     return exchange.context
   }
@@ -122,12 +113,6 @@ export class WebLimiter<Input extends object, Handler extends unknown[]> {
     follows: boolean,
   ): MaybePromise<Action<Handler>> {
     const { decision, headers, rejection } = result
-    // The key is checked too, because a proxy may write something that is no address, such as `unknown`.
-    if (
-      context.addressKey === NO_ADDRESS ||
-      (context.address === undefined && (this.deniesAddresses || this.http.overridesAddresses))
-    )
-      this.warnOfNoAddress()
     if (decision !== undefined) {
       exchange.decision = decision
       this.framework.expose?.(exchange.input, decision)
@@ -136,92 +121,91 @@ export class WebLimiter<Input extends object, Handler extends unknown[]> {
     exchange.rejected = rejection !== undefined
     if (rejection !== undefined) return this.responder.replyTo(rejection)
 
-    if (result.needsOutcome && follows) {
-      this.settleAtEnd(context, context.decision!, exchange)
-      // If it is over, its slots were freed just now, and the handler would run without one.
-      if (context.policy.holdsSlots && exchange.end.over) return GONE
-    }
-    return result.delayMs > 0 ? hold(exchange, result.delayMs) : undefined
+    const { policy } = context
+    const settles = result.needsOutcome && follows
+    if (settles) this.settleAtEnd(context, exchange)
+    const isMetered =
+      settles &&
+      policy.costsByBody &&
+      bodyLengthOf(this.framework.rawRequest(exchange.input), exchange.env) === undefined
+    if (isMetered || result.delayMs > 0) return this.payAndWait(context, exchange, isMetered).catch(fail)
+    return dropIfOver(context, exchange)
   }
 
-  private settleAtEnd(context: RequestContext<Input>, decision: LimiterDecision, exchange: Exchange<Input>) {
+  private settleAtEnd(context: RequestContext<Input>, exchange: Exchange<Input>) {
     const { policy } = context
+    const decision = context.decision!
     const { end } = exchange
-    const size = policy.costsByBody ? this.sizeOf(exchange) : undefined
-    end.leaseMs = Math.min(end.leaseMs, leaseOf(policy))
+    const leaseMs = leaseOf(policy)
+    exchange.needsOutcome = true
+    end.leaseMs = Math.min(end.leaseMs, leaseMs)
     end.listen((response) => {
-      const status = this.statusOf(response)
-      let bodyBytes = size?.bytes
-      const finish = () => this.http.finish(context, policy, decision, { response, status, bodyBytes })
+      const { body } = exchange
+      const finish = () => {
+        const outcome = { response, status: response?.status, bodyBytes: body?.bytes }
+        if (!body?.refused) this.http.finish(context, policy, decision, outcome)
+      }
       finish()
-      // A handler may answer first and read afterwards.
-      size?.follow(() => {
-        if (size.bytes === bodyBytes) return
-        bodyBytes = size.bytes
-        finish()
-      })
+      if (policy.holdsSlots) end.handler.wait(leaseMs, () => freeSlots(decision, this.http.warnings))
+      if (body instanceof BodyMeter) body.countUnread().then((grew) => grew && finish())
     })
     // Workers drop the work of a request whose client leaves, which would keep its slots for ever.
     if (ON_WORKERS) {
-      this.framework.executionContext(exchange.input)?.waitUntil?.(new Promise((over) => end.listen(over)))
+      const over = new Promise<void>((resolve) => end.listen(() => end.handler.wait(leaseMs, resolve)))
+      this.framework.executionContext(exchange.input)?.waitUntil?.(over)
     }
   }
 
-  /** The status that `count` goes by. With none, the request stays charged. */
-  private statusOf(response: Response | undefined): number | undefined {
-    if (response === undefined || !passesOn(response)) return response?.status
-    this.http.warnings.once(
-      'WEIRKIT_END_UNSEEN',
-      "A limit with `count`, `concurrency` or a cost by size is in Next's proxy, which returns before the route runs. No request is refunded, no slot is held, and a chunked body is not counted in full. Move that limit to the route handler.",
-    )
-    return undefined
+  private async payAndWait(
+    context: RequestContext<Input>,
+    exchange: Exchange<Input>,
+    isMetered: boolean,
+  ): Promise<Action<Handler>> {
+    const decision = context.decision!
+    const refusal = isMetered ? await this.payForBody(context, exchange) : undefined
+    if (refusal !== undefined) return this.apply(refusal, context, exchange, true)
+    if (decision.delayMs > 0) {
+      if (!(await waitForTurn(decision, (left) => exchange.end.listen(left)))) return GONE
+      const headers = await freshHeaders(this.http, context)
+      if (headers.length > 0) exchange.headers = headers
+    }
+    return dropIfOver(context, exchange)
   }
 
-  /** Starts counting the bytes of a body whose length is unknown. */
-  private sizeOf(exchange: Exchange<Input>): BodySize | undefined {
+  /** Starts charging for a body whose length is unknown. It gives a refusal if what was read already is too much. */
+  private async payForBody(context: RequestContext<Input>, exchange: Exchange<Input>) {
+    exchange.body ??= await this.meter(exchange)
+    if (exchange.body === undefined) refuseUncounted(context.policy)
+    return exchange.body?.start(this.http, context, ({ headers, rejection }) => {
+      exchange.headers = headers
+      exchange.cutOff = this.responder.bodyFor(rejection!)
+    })
+  }
+
+  /** `undefined` if the body has been read, and is gone. */
+  private async meter(exchange: Exchange<Input>): Promise<BodyCharges | undefined> {
     const { framework } = this
+    const kept = await framework.keptBody?.(exchange.input)?.catch(() => undefined)
+    if (kept !== undefined) return Object.assign(new BodyCharges(), { bytes: kept.byteLength })
     const request = framework.rawRequest(exchange.input)
-    if (bodyLengthOf(request, exchange.env) !== undefined) return undefined
-    if (exchange.bodySize !== undefined) return exchange.bodySize
-
-    const kept = framework.keptBody?.(exchange.input)
-    if (kept !== undefined) exchange.bodySize = sizeOfKept(kept, () => this.warnOfUncountedBody())
-    else if (request.bodyUsed || request.body?.locked) this.warnOfUncountedBody()
-    else if (request.body !== null) {
-      const meter = new BodyMeter(request)
-      exchange.bodySize = meter
-      exchange.attach(framework.withRequest(exchange.input, meter.request))
-    }
-    return exchange.bodySize
+    if (request.body === null) return new BodyCharges()
+    if (request.bodyUsed || request.body.locked) return undefined
+    const meter = new BodyMeter(request)
+    exchange.attach(framework.withRequest(exchange.input, meter.request))
+    return meter
   }
-
-  private warnOfUncountedBody(): void {
-    this.http.warnings.once(
-      'WEIRKIT_BODY_UNCOUNTED',
-      "A body of unknown length was read before the limiter could count it, so it paid only `unknownLength`. Put the limiter before whatever reads bodies, or write `unknownLength: 'refuse'`.",
-    )
-  }
-
-  private warnOfNoAddress(): void {
-    this.http.warnings.once(
-      'WEIRKIT_NO_ADDRESS',
-      'A request came with no address. All such requests share one budget, and no list of addresses applies to them. Behind one proxy that adds to X-Forwarded-For, write `trustProxy: 1`. If your platform names the client elsewhere, write an `address` function that returns it.',
-    )
-  }
-}
-
-/** The shortest lease among a policy's slots. Every other rule has the default lease. */
-function leaseOf<Input>({ rules, holdsSlots }: RoutePolicy<Input>): number {
-  const leased = rules.filter(({ compiled }) => compiled.holdsSlots === holdsSlots)
-  return Math.min(...leased.map(({ compiled }) => compiled.spec.leaseMs))
 }
 
 function watchClient<Input>(context: RequestContext<Input>, exchange: Exchange<Input>): void {
   context.onClientLeft = (listener) => exchange.end.listen(listener)
 }
 
-async function hold<Input>({ end }: Exchange<Input>, delayMs: number): Promise<typeof GONE | undefined> {
-  return (await holdUnless((left) => end.listen(left), delayMs)) ? undefined : GONE
+/** No handler takes up a slot for a client that has already left. */
+function dropIfOver<Input>(
+  { policy }: RequestContext<Input>,
+  exchange: Exchange<Input>,
+): typeof GONE | undefined {
+  return policy.holdsSlots && exchange.end.over ? GONE : undefined
 }
 
 function fail(thrown: unknown): never {

@@ -1,4 +1,5 @@
 import { ignore, watchBody } from '@weirkit/core/internal/runtime'
+import { HandlerEnd } from '../connection/handler-end.js'
 import type { RawResponse } from '../connection/raw.js'
 import { onResponseEnd } from '../connection/response-end.js'
 import { isPlaceholder, nodeBindings } from './host.js'
@@ -11,6 +12,8 @@ export class RequestEnd {
   over = false
   /** How long to wait for someone to start reading the response. `Infinity` if nothing waits for its end. */
   leaseMs: number = Infinity
+  /** It is reached when the handler has returned or thrown, or has written to Node's response. */
+  readonly handler: HandlerEnd = new HandlerEnd()
   private readonly listeners: Listener[] = []
   private readonly onNode: boolean
   private response: Response | undefined = undefined
@@ -25,7 +28,7 @@ export class RequestEnd {
     if (node !== undefined)
       onResponseEnd(node.incoming, node.outgoing, (aborted) => this.endOnNode(node.outgoing, aborted))
     else if (request.signal.aborted) this.end(false)
-    else request.signal.addEventListener('abort', this.abort)
+    else request.signal.addEventListener('abort', this.leave)
   }
 
   /** Calls `listener` once, when the request is over. That may be at once. */
@@ -34,11 +37,17 @@ export class RequestEnd {
     else this.listeners.push(listener)
   }
 
-  /** Ends the request with no outcome. */
-  readonly abort = (): void => this.end(false)
+  /** Ends the request with no outcome, for a handler that gave no response. */
+  abort(): void {
+    this.handler.reach()
+    this.end(false)
+  }
+
+  private readonly leave = (): void => this.end(false)
 
   /** Ends the request when `response` has been sent. The response to send is returned. */
   follow(response: Response): Response {
+    this.handler.reach()
     if (this.over) return response
     this.response = response
     if (this.onNode) return response
@@ -59,7 +68,8 @@ export class RequestEnd {
     )
   }
 
-  private endOnNode({ statusCode }: RawResponse, aborted: boolean): void {
+  private endOnNode({ statusCode, headersSent }: RawResponse, aborted: boolean): void {
+    if (headersSent) this.handler.reach()
     // A handler that writes to Node's response has yet to return, or returns a placeholder.
     if (this.response === undefined || isPlaceholder(this.response)) {
       this.response =
@@ -72,7 +82,7 @@ export class RequestEnd {
     if (this.over) return
     this.over = true
     if (!delivered) this.response = undefined
-    if (!this.onNode) this.request.signal.removeEventListener('abort', this.abort)
+    if (!this.onNode) this.request.signal.removeEventListener('abort', this.leave)
     for (const listener of this.listeners) listener(this.response)
   }
 }

@@ -1,5 +1,6 @@
 import { codedError, show } from '@weirkit/core/internal/options'
-import type { HeaderList } from '../response/headers.js'
+import { ignore } from '@weirkit/core/internal/runtime'
+import { describesBody, type HeaderList } from '../response/headers.js'
 import type { BodyReply } from '../response/responder.js'
 
 /** By shape, because some servers replace the global `Response` with a class of their own. */
@@ -15,6 +16,16 @@ export function checkResponse(value: unknown): Response {
 
 export function bodyResponse({ rejection, contentType, body }: BodyReply): Response {
   return new Response(body, { status: rejection.status, headers: { 'content-type': contentType } })
+}
+
+/** A refusal in place of a handler's answer. It keeps what middleware put on that, such as the headers of CORS. */
+export function responseInstead(answer: unknown, reply: BodyReply, list: HeaderList): Response {
+  const response = bodyResponse(reply)
+  if (isResponse(answer)) {
+    for (const [name, value] of answer.headers) if (!describesBody(name)) response.headers.append(name, value)
+    answer.body?.cancel().catch(ignore)
+  }
+  return withHeaders(response, list)
 }
 
 /** For a client that has left. Nobody receives it, and 499 is what nginx logs for such a request. */

@@ -19,8 +19,13 @@ const inNext = {
     handler: () => new Response('ok'),
   },
 }
+// Next tells no address, so `direct` is the scenario that fails.
+const limiterOf = (name, options) => rateLimit(name === 'direct' ? options : { trustProxy: 1, ...options })
 const wrapped = new Map(
-  Object.entries(inNext).map(([name, { options, handler }]) => [name, rateLimit(options).wrap(handler)]),
+  Object.entries(inNext).map(([name, { options, handler }]) => [
+    name,
+    limiterOf(name, options).wrap(handler),
+  ]),
 )
 
 export const GET = async (request, context) => wrapped.get((await context.params).scenario)(request, context)

@@ -1,0 +1,27 @@
+import { backgroundTimer } from '@weirkit/core/internal/runtime'
+
+/** The end of a handler's work, which may come long after its client has left. */
+export class HandlerEnd {
+  reached = false
+  private readonly listeners = new Set<() => void>()
+
+  readonly reach = (): void => {
+    this.reached = true
+    for (const listener of this.listeners) listener()
+  }
+
+  /** Calls `listener` once: when the end is reached, which may be at once, or else after `leaseMs`. */
+  wait(leaseMs: number, listener: () => void): void {
+    if (this.reached) {
+      listener()
+      return
+    }
+    const stop = () => {
+      clearTimeout(timer)
+      this.listeners.delete(stop)
+      listener()
+    }
+    const timer = backgroundTimer(stop, leaseMs)
+    this.listeners.add(stop)
+  }
+}

@@ -1,0 +1,46 @@
+import { HandlerEnd } from '../connection/handler-end.js'
+import type { RawResponse } from '../connection/raw.js'
+
+const ends = new WeakMap<RawResponse, NodeHandlerEnd>()
+
+/** `undefined` unless the request holds concurrency slots. All the limiters that it meets share one. */
+export function handlerEndOf(response: RawResponse): NodeHandlerEnd | undefined {
+  return ends.get(response)
+}
+
+/** Takes a handler's answer for the end of its work. */
+export class NodeHandlerEnd extends HandlerEnd {
+  private watchesCalls = false
+
+  /** @param started whether the handler may be running from now on */
+  constructor(
+    private readonly response: RawResponse,
+    public started: boolean,
+  ) {
+    super()
+    ends.set(response, this)
+    // A stream that is piped to a response never ends it once the client has left.
+    response.once('pipe', this.reach)
+  }
+
+  /** For when the response has closed. */
+  override wait(leaseMs: number, listener: () => void): void {
+    const { response } = this
+    if (!this.started || response.headersSent || response.writableEnded) this.reach()
+    else if (!this.watchesCalls) this.watchCalls()
+    super.wait(leaseMs, listener)
+  }
+
+  /** A response that has closed emits no more events, so only its methods can tell that it is being answered. */
+  private watchCalls(): void {
+    const { response, reach } = this
+    this.watchesCalls = true
+    for (const name of ['write', 'end', 'destroy'] as const) {
+      const method = response[name]
+      response[name] = (...given: unknown[]) => {
+        reach()
+        return Reflect.apply(method, response, given)
+      }
+    }
+  }
+}
