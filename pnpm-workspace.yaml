@@ -13,3 +13,8 @@ confirmModulesPurge: false
 publicHoistPattern:
   - "@nestjs/common"
   - "@nestjs/core"
+
+# The last tsdown for Node 20 pins a rolldown that writes invalid declarations for a field marked with `!`.
+# `overrides` in package.json says the same to npm, for an install from git.
+overrides:
+  rolldown: 1.5.1

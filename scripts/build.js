@@ -1,72 +1,76 @@
-// Compiles every package to ESM and CommonJS, then lays the same files out under the root `dist`.
-// It checks no types, so it needs nothing but TypeScript: `npm install` of a git URL runs it too.
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
-import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { createRequire } from 'node:module'
-import { dirname, join, posix, sep } from 'node:path'
+// Compiles every package to ESM and CommonJS, into its own `dist` and into the root's.
+// It checks no types, so it needs nothing but tsdown: `npm install` of a git URL runs it too.
+import { copyFileSync, readdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { build } from 'tsdown'
 import { embedPage } from './embed-page.js'
 
 const root = fileURLToPath(new URL('..', import.meta.url))
-const tsc = join(dirname(createRequire(import.meta.url).resolve('typescript/package.json')), 'bin/tsc')
 const packages = readdirSync(join(root, 'packages'))
-const formats = {
-  esm: { type: 'module', flags: [] },
-  cjs: { type: 'commonjs', flags: ['--module', 'commonjs', '--moduleResolution', 'bundler'] },
+const TYPES = { esm: 'module', cjs: 'commonjs' }
+
+/**
+ * Each source file of a package, after the name of its module under `folder`.
+ * @param {string} name
+ * @param {string} folder
+ */
+function modulesOf(name, folder) {
+  const source = join(root, 'packages', name, 'src')
+  return readdirSync(source, { recursive: true, encoding: 'utf8' })
+    .filter((path) => path.endsWith('.ts') && !path.endsWith('.test.ts'))
+    .map((path) => [join(folder, path.slice(0, -'.ts'.length)), join(source, path)])
 }
 
 /**
- * @param {string} path
- * @param {string} text
+ * Each source file stays a module, so subpaths share one copy of it and an app's bundler can drop it whole.
+ * The dependencies and peers of `home` stay imports. The root depends on no `@weirkit/*` package, so there
+ * those imports lead to its own files.
+ * @param {string} home
+ * @param {'esm' | 'cjs'} format
+ * @param {string[][]} modules
  */
-function write(path, text) {
-  mkdirSync(dirname(path), { recursive: true })
-  writeFileSync(path, text)
-  if (text.startsWith('#!')) chmodSync(path, 0o755)
-}
-
-/**
- * Points imports of `@weirkit/*` at the folders beside `file` in the root package.
- * @param {string} text
- * @param {string} file
- */
-function linkSiblings(text, file) {
-  return text.replace(
-    /(?<=^(?:import|export|\}|const|var).*(?:from |require\(|import\())(["'])@weirkit\/(\w+)(?:\/([\w/]+))?\1/gm,
-    (_match, quote, name, entry = 'index') =>
-      `${quote}${posix.relative(posix.dirname(file), `${name}/${entry}.js`)}${quote}`,
-  )
-}
-
-embedPage()
-
-for (const home of [root, ...packages.map((name) => join(root, 'packages', name))]) {
-  rmSync(join(home, 'dist'), { recursive: true, force: true })
-  if (home !== root) copyFileSync(join(root, 'LICENSE'), join(home, 'LICENSE'))
-}
-
-/** @param {[string, { type: string, flags: string[] }]} entry */
-async function build([format, { type, flags }]) {
-  const compiled = join(root, '.cache/build', format)
-  rmSync(compiled, { recursive: true, force: true })
-  const command = [tsc, '-p', 'tsconfig.build.json', '--noCheck', '--outDir', compiled, ...flags]
-  const [status] = await once(spawn(process.execPath, command, { cwd: root, stdio: 'inherit' }), 'close')
-  if (status !== 0) throw new Error(`TypeScript could not compile the ${format} build.`)
-
-  const manifest = `${JSON.stringify({ type, sideEffects: false })}\n`
-  write(join(root, 'dist', format, 'package.json'), manifest)
-  // The command line is a program, not a library: one format is enough.
-  const built = readdirSync(compiled).filter((name) => name !== 'cli' || format === 'esm')
-  for (const name of built) write(join(root, 'packages', name, 'dist', format, 'package.json'), manifest)
-  for (const path of readdirSync(compiled, { recursive: true, encoding: 'utf8' })) {
-    const [name = '', , ...rest] = path.split(sep)
-    if (!/\.(js|ts)$/.test(path) || !built.includes(name)) continue
-    const text = readFileSync(join(compiled, path), 'utf8')
-    const file = posix.join(name, ...rest)
-    write(join(root, 'packages', name, 'dist', format, ...rest), text)
-    write(join(root, 'dist', format, file), linkSiblings(text, file))
+async function compile(home, format, modules) {
+  const outDir = join(home, 'dist', format)
+  await build({
+    config: false,
+    cwd: home,
+    tsconfig: join(root, 'tsconfig.build.json'),
+    entry: Object.fromEntries(modules),
+    unbundle: true,
+    format,
+    outDir,
+    outExtensions: () => ({ js: '.js', dts: '.d.ts' }),
+    dts: format === 'esm' && { oxc: true },
+    platform: 'neutral',
+    target: 'es2023',
+    deps: { neverBundle: [/^node:/] },
+    // An inlined constant leaves a bare import behind, which an app's bundler warns of.
+    inputOptions: { optimization: { inlineConst: false } },
+    outputOptions: { exports: 'named', esModule: true, strict: format === 'cjs' },
+    checks: { pluginTimings: false },
+    logLevel: 'warn',
+    report: false,
+  })
+  // The declarations read the same in both formats. The manifest beside them says which one they describe.
+  if (format === 'cjs') {
+    for (const [name] of modules)
+      copyFileSync(join(home, 'dist/esm', `${name}.d.ts`), join(outDir, `${name}.d.ts`))
   }
+  const manifest = { type: TYPES[format], sideEffects: false }
+  writeFileSync(join(outDir, 'package.json'), `${JSON.stringify(manifest)}\n`)
 }
 
-await Promise.all(Object.entries(formats).map(build))
+await embedPage()
+
+for (const format of /** @type {const} */ (['esm', 'cjs'])) {
+  // The command line is a program, not a library: one format is enough.
+  const names = packages.filter((name) => name !== 'cli' || format === 'esm')
+  const everything = names.flatMap((name) => modulesOf(name, name))
+  await Promise.all([
+    compile(root, format, everything),
+    ...names.map((name) => compile(join(root, 'packages', name), format, modulesOf(name, '.'))),
+  ])
+}
+
+for (const name of packages) copyFileSync(join(root, 'LICENSE'), join(root, 'packages', name, 'LICENSE'))

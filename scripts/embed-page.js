@@ -2,32 +2,24 @@
 // so it survives bundling, and it has one address, so it can be mounted under any path.
 import { createHash } from 'node:crypto'
 import { readFileSync, writeFileSync } from 'node:fs'
+import { fileURLToPath } from 'node:url'
+import { Rolldown } from 'tsdown'
 
 const PACKAGE = new URL('../packages/dashboard/', import.meta.url)
-const IMPORT = /^import \{[^}]*\} from '\.\/(.+)'\n/gm
-const TYPE_COMMENT = /\/\*\*.*?\*\//gs
 
 /**
- * A browser hashes a script after it has made its line endings alike, so that is done here too.
+ * A browser hashes a style after it has made its line endings alike, so that is done here too.
  * @param {string} file
  */
 const read = (file) => readFileSync(new URL(`page/${file}`, PACKAGE), 'utf8').replaceAll('\r\n', '\n')
 
-/**
- * A module after those that it imports, all in one scope. So no two may have a top-level name in common.
- * @param {string} file
- * @param {Set<string>} included
- * @returns {string}
- */
-function joinModules(file, included = new Set()) {
-  if (included.has(file)) return ''
-  included.add(file)
-  const code = read(file).replace(TYPE_COMMENT, '')
-  const imported = Array.from(code.matchAll(IMPORT), ([, name = '']) => joinModules(name, included))
-  return imported.join('') + code.replace(IMPORT, '').replace(/^export /gm, '')
-}
-
-export function embedPage() {
+export async function embedPage() {
+  const { output } = await Rolldown.build({
+    cwd: fileURLToPath(new URL('page', PACKAGE)),
+    input: './main.js',
+    output: { comments: false },
+    write: false,
+  })
   /** @type {Record<'style' | 'script', string[]>} */
   const hashes = { style: [], script: [] }
   /**
@@ -40,9 +32,7 @@ export function embedPage() {
   }
   const html = read('index.html')
     .replace(/<link rel="stylesheet" href="(.+?)">/g, (_, file) => inline('style', read(file)))
-    .replace(/<script type="module" src="(.+?)"><\/script>/g, (_, file) =>
-      inline('script', joinModules(file)),
-    )
+    .replace('<script type="module" src="main.js"></script>', () => inline('script', output[0].code))
   const constants = {
     PAGE: html,
     STYLE_HASHES: hashes.style.join(' '),

@@ -3,10 +3,11 @@ import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { publint } from 'publint'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { copyCheckout, emptyProject, install, lend, pack, ROOT, run, tsc } from './project.ts'
+import { copyCheckout, emptyProject, install, lend, pack, ROOT, run, SUBPATHS, tsc } from './project.ts'
 
 const SLOW = 240_000
 const PACKAGES = readdirSync(join(ROOT, 'packages'))
+const ENTRIES = { core: ['internal'], store: ['testing'] }
 const scratch = emptyProject()
 const checkout = join(scratch, 'checkout')
 const tarballs = {}
@@ -90,6 +91,23 @@ describe.each([
     }
   })
 
+  test.runIf(core === 'weirkit')('the types hold in a strict project, as ESM and as CommonJS', async () => {
+    lend(project, '@types/node', '@types/express', '@types/koa', 'hono')
+    for (const file of ['typed.mts', 'typed.cts']) {
+      copyFileSync(new URL('apps/typed.ts', import.meta.url), join(project, file))
+      const flags = [
+        '--noEmit',
+        '--strict',
+        '--exactOptionalPropertyTypes',
+        '--module',
+        'node16',
+        '--types',
+        'node',
+      ]
+      expect(await tsc(project, ...flags, file)).toBe('')
+    }
+  })
+
   test('it exports the documented names and no others', async () => {
     const exported = {
       [core]: ['createLimiter', 'memoryStore'],
@@ -143,25 +161,6 @@ test('every link of the README and the manual leads to a file of the installed p
   expect(targets.filter((target) => !existsSync(join(home, target)))).toEqual([])
 })
 
-test('the types hold in a strict project, as ESM and as CommonJS', { timeout: SLOW }, async () => {
-  const project = emptyProject(scratch)
-  await install(project, tarballs.weirkit)
-  lend(project, '@types/node', '@types/express', '@types/koa', 'fastify', 'hono')
-  for (const file of ['typed.mts', 'typed.cts']) {
-    copyFileSync(new URL('apps/typed.ts', import.meta.url), join(project, file))
-    const flags = [
-      '--noEmit',
-      '--strict',
-      '--exactOptionalPropertyTypes',
-      '--module',
-      'node16',
-      '--types',
-      'node',
-    ]
-    expect(await tsc(project, ...flags, file)).toBe('')
-  }
-})
-
 describe.each(['weirkit', ...PACKAGES])('%s', { timeout: SLOW }, (name) => {
   test('passes publint', async () => {
     const tarball = new Uint8Array(readFileSync(tarballs[name])).buffer
@@ -172,6 +171,9 @@ describe.each(['weirkit', ...PACKAGES])('%s', { timeout: SLOW }, (name) => {
   if (name === 'cli') return
   test('passes arethetypeswrong', async () => {
     const attw = join(ROOT, 'test/node_modules/@arethetypeswrong/cli/dist/index.js')
-    expect(await node(scratch, attw, tarballs[name], '--no-definitely-typed')).toContain('No problems found')
+    // It can't list the subpaths that a pattern stands for.
+    const entries = ['--entrypoints', '.', ...(name === 'weirkit' ? SUBPATHS : (ENTRIES[name] ?? []))]
+    const report = await node(scratch, attw, tarballs[name], '--no-definitely-typed', ...entries)
+    expect(report).toContain('No problems found')
   })
 })

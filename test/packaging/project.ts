@@ -7,6 +7,13 @@ import { promisify } from 'node:util'
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url))
 
+/** All that a program may import from `weirkit/`. */
+export const SUBPATHS = [
+  ...['express', 'fastify', 'koa', 'nest', 'hono', 'fetch'],
+  ...['redis', 'postgres', 'sqlite', 'store', 'store/testing', 'workers'],
+  ...['dashboard', 'otel', 'client'],
+]
+
 // What `npm test` puts in the environment would point a nested npm back at this checkout.
 const env = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(registry|cache)$)/i.test(name)),
@@ -36,7 +43,7 @@ export async function copyCheckout(destination) {
   for (const file of files.split('\0')) {
     if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(destination, file))
   }
-  lend(destination, 'typescript', '@types/node')
+  lend(destination, 'tsdown')
 }
 
 /** Resolves to the path of the tarball. */
