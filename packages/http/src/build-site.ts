@@ -94,13 +94,3 @@ export class BuildWatch<Request> {
 function newSite(): Site {
   return { builds: 0, keepsCounts: false, store: undefined, lastRequest: undefined, lastAt: 0, repeats: 0 }
 }
-
-/** @deprecated `HttpLimiter` watches for itself. */
-export class BuildSite {
-  running = false
-  constructor(..._unused: [Warnings, RegExp | undefined]) {
-    this.running = false
-  }
-  report(): void {}
-  reportIfRepeated(): void {}
-}

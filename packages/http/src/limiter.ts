@@ -49,7 +49,6 @@ export class HttpLimiter<Request> {
   private readonly jitterMs: number
   private readonly maxWaiting: number
   private buildWatch: BuildWatch<Request> | undefined = undefined
-  readonly overridesAddresses = false
   private holds = true
   private held: HeldRequests<Request> | undefined = undefined
 
@@ -90,7 +89,7 @@ export class HttpLimiter<Request> {
     this.skip = optionalFunction(options.skip, 'skip')
     this.jitterMs = parseDuration(retryJitter, 'retryJitter', 0)
     this.maxWaiting = parseMaxWaiting(options.maxWaiting)
-    this.addresses = new ClientAddresses(reader, core.warnings, { ...reader, address: undefined, ...options })
+    this.addresses = new ClientAddresses(reader, core.warnings, options)
     this.keys = new ClientKeys(reader, this.addresses, core.warnings, options)
     this.access = new AddressAccess(options, this.keys.subnetBits, this.addresses, core)
     this.rules = new RouteRules(reader, this.keys, core)

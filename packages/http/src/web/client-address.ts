@@ -6,8 +6,3 @@ export function addressOption(option: unknown): ((input: object) => unknown) | u
   const address = optionalFunction<(...handler: unknown[]) => unknown>(option, 'address')
   return address && ((input) => address(input, ...exchangeOf(input)!.rest))
 }
-
-/** @deprecated `HttpLimiter` takes `trustProxy` itself. */
-export class ClientAddress {
-  constructor(readonly trustProxy: unknown) {}
-}

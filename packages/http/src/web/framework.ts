@@ -17,10 +17,7 @@ export interface WebFramework<Input> extends Pick<RequestReader<Input>, 'path' |
   executionContext(input: Input): { waitUntil?(promise: Promise<unknown>): void } | undefined
 }
 
-export function readerOf<Input extends object>(
-  framework: WebFramework<Input>,
-  address?: { trustProxy: unknown },
-): RequestReader<Input> {
+export function readerOf<Input extends object>(framework: WebFramework<Input>): RequestReader<Input> {
   function peer(input: Input): string | undefined {
     const { request, env } = exchangeOf(input)!
     return peerAddress(request, env)
@@ -41,7 +38,6 @@ export function readerOf<Input extends object>(
 
   return {
     ...framework,
-    ...address,
     peerIsClient: ON_WORKERS,
     lowersHeaderNames: true,
     method: (input) => framework.rawRequest(input).method,
