@@ -1,9 +1,11 @@
+import peerRateLimit from '@fastify/rate-limit'
 import Fastify from 'fastify'
 import supertest from 'supertest'
-import { expect, onTestFinished, test, vi } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { rateLimit } from 'weirkit/fastify'
 import { adapterSuite } from './adapter-suite.ts'
 import { fastifyDriver } from './drivers/fastify.ts'
+import { times } from './serve.ts'
 
 // test/packaging/versions.full.test.ts runs this file on Fastify 4 too.
 const { version } = Fastify()
@@ -177,3 +179,155 @@ test.skipIf(/^4\.(\d|1[0-5])\./.test(version))(
     await closed
   },
 )
+
+describe('with a late hook', () => {
+  /** An app that signs in whoever has a `user` header, once `gate` has resolved. */
+  async function signingIn(options, gate = async () => {}) {
+    const app = Fastify()
+    const key = (request) => request.headers.user
+    await app.register(rateLimit, { hook: 'handler', limit: 5, key, clock: () => 0, ...options })
+    app.addHook('preHandler', async (request, reply) => {
+      await gate()
+      if (!request.headers.user) return reply.code(401).send()
+    })
+    const client = await clientOf(app.post('/', decision))
+    const send = (headers = {}, body = '{}') => client.post('/').type('json').set(headers).send(body)
+    return { app, send }
+  }
+
+  async function statuses(count, send) {
+    const seen = []
+    for (let i = 0; i < count; i++) seen.push((await send(i)).status)
+    return seen
+  }
+
+  test.each([
+    ['bad tokens', '{}', 401],
+    ['bad JSON', '{', 400],
+  ])('an address gets ten budgets of %s a minute', async (_what, body, status) => {
+    let now = 0
+    const reported = []
+    const onDecision = ({ rule }) => reported.push(rule)
+    const { app, send } = await signingIn({ window: '1d', clock: () => now, onDecision })
+    expect(await statuses(51, () => send({}, body))).toEqual([...times(50, status), 429])
+    await send({}, body)
+      .expect(429, /Too Many Requests/)
+      .expect('Retry-After', '62')
+    expect(reported).toEqual(['early-answers', 'early-answers'])
+    const elsewhere = await app.inject({ method: 'POST', url: '/', remoteAddress: '192.0.2.1' })
+    expect(elsewhere.statusCode).toBe(401)
+    now = 120_000
+    await send({ user: 'a' }).expect(200).expect('RateLimit-Remaining', '4')
+  })
+
+  test('signed-in users spend none of that, whether they pass or are refused', async () => {
+    const { send } = await signingIn({ limit: 1 })
+    expect(await statuses(24, (i) => send({ user: i % 12 }))).toEqual([...times(12, 200), ...times(12, 429)])
+    expect(await statuses(11, () => send())).toEqual([...times(10, 401), 429])
+  })
+
+  test.each([
+    ['signed-in users all pass', (user) => ({ user }), times(30, 200)],
+    ["bad tokens don't outrun the bound", () => ({}), [...times(10, 401), ...times(20, 429)]],
+  ])('in a burst from one address, %s', async (_what, headers, expected) => {
+    let arrived = 0
+    const { app, send } = await signingIn({ limit: 1 }, () => vi.waitUntil(() => arrived === 30, 5000))
+    app.server.on('request', () => arrived++)
+    const responses = await Promise.all(times(30).map((_, i) => send(headers(i))))
+    expect(responses.map(({ status }) => status).sort()).toEqual(expected)
+  })
+
+  test.each([{ mode: 'shadow' }, { limit: Infinity }, { exempt: ['127.0.0.1'] }])(
+    'under %j there is no bound',
+    async (options) => {
+      const { send } = await signingIn({ limit: 1, ...options })
+      expect(await statuses(11, () => send())).toEqual(times(11, 401))
+    },
+  )
+})
+
+describe('at start-up', () => {
+  const inScope = (build) => Fastify().register(async (scope) => void (await build(scope)), { prefix: '/a' })
+
+  test('the plugin in a scope with no routes throws', async () => {
+    const app = inScope((scope) => scope.register(rateLimit)).get('/', decision)
+    await expect(app.ready()).rejects.toThrow(/scope with no routes.*fastify-plugin/)
+  })
+
+  test.each([
+    [
+      'a route declared before it loads',
+      (scope) => void scope.register(rateLimit, { limit: 0 }).get('/b', decision),
+    ],
+    [
+      'an earlier child scope',
+      (scope) =>
+        scope.register(async (child) => void child.get('/b', decision)).register(rateLimit, { limit: 0 }),
+    ],
+    ['a 404 handler', (scope) => void scope.register(rateLimit, { limit: 0 }).setNotFoundHandler(decision)],
+  ])('a scope with only %s is limited', async (_what, build) => {
+    await (await clientOf(inScope(build))).get('/a/b').expect(429)
+  })
+
+  test('a root with no routes is limited', async () => {
+    await (await clientOf(Fastify().register(rateLimit, { limit: 0 }))).get('/').expect(429)
+  })
+
+  test('a config in a scope with two limiters throws, even if the second comes after it', async () => {
+    const app = Fastify()
+    await app.register(rateLimit)
+    app.get('/a', limited({ limit: 1 }), decision).register(rateLimit)
+    await expect(app.ready()).rejects.toThrow(/\/a has a `config.rateLimit`, but its scope has two limiters/)
+  })
+
+  // The first Fastify 4 announces a route only once the plugins before it have loaded.
+  test.skipIf(version === '4.0.0')(
+    'one that was declared before both loaded fails each request',
+    async () => {
+      const app = Fastify()
+        .register(rateLimit)
+        .register(rateLimit)
+        .get('/a', limited({ limit: 1 }), decision)
+      const client = await clientOf(app.get('/b', decision))
+      for (let i = 0; i < 2; i++) await client.get('/a').expect(500, /two limiters/)
+      await client.get('/b').expect(200)
+    },
+  )
+
+  test("a config with no window throws where its own limiter's is not a minute, and only there", async () => {
+    const build = (inner) =>
+      Fastify()
+        .register(rateLimit, { window: '1h' })
+        .register(async (scope) => {
+          if (inner) scope.register(rateLimit)
+          scope.get('/', limited({ limit: 1 }), decision)
+        })
+    await expect(build(false).ready()).rejects.toThrow(/GET \/: config.rateLimit` has no `window`/)
+    await (await clientOf(build(true))).get('/').expect(200).expect('RateLimit-Limit', '1')
+  })
+
+  // The installed @fastify/rate-limit is for Fastify 5.
+  test.skipIf(version.startsWith('4.'))(
+    'beside @fastify/rate-limit, a config in our words throws',
+    async () => {
+      const app = Fastify()
+      await app.register(peerRateLimit)
+      await app.register(rateLimit, { limit: 2 })
+      expect(() => app.get('/ours', limited({ limit: 1 }), decision)).toThrow(/written for weirkit/)
+    },
+  )
+
+  test.skipIf(version.startsWith('4.'))(
+    'beside @fastify/rate-limit, both limit, and `false` exempts from both',
+    async () => {
+      const app = Fastify()
+      await app.register(peerRateLimit)
+      await app.register(rateLimit, { limit: 2, clock: () => 0 })
+      app.get('/theirs', limited({ max: 1 }), decision).get('/free', limited(false), decision)
+      const client = await clientOf(app.get('/', decision))
+      for (const status of [200, 429]) await client.get('/theirs').expect(status)
+      await client.get('/').expect(429)
+      await client.get('/free').expect(200)
+    },
+  )
+})

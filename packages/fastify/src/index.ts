@@ -10,12 +10,13 @@ import {
   type Route,
   type RoutePolicy,
 } from '@weirkit/http'
-import { type Action, CONTEXT, closeIfUpgradeFails, NodeLimiter } from '@weirkit/http/node'
+import { type Action, CONTEXT, closeIfUpgradeFails, EarlyAnswers, NodeLimiter } from '@weirkit/http/node'
 import type { FastifyInstance, FastifyPluginAsync, FastifyReply, FastifyRequest } from 'fastify'
 import fastifyPlugin from 'fastify-plugin'
 import { fastifyFramework, type Hook, routeConfigOf } from './framework.js'
 import { appender } from './last-hook.js'
 import { RouteConfigs } from './route-configs.js'
+import { addCoveringHook } from './scope-routes.js'
 
 export type { RateLimitError } from '@weirkit/http'
 
@@ -84,28 +85,19 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
   // These three are options of `register` itself.
   const { prefix: _, logLevel: __, logSerializers: ___, ...own } = plainObject(options, 'options')
   const limiter = new NodeLimiter<FastifyRequest, FastifyReply, Handler>(own, frameworkUnder(app.prefix))
-  const routes = new RouteConfigs(limiter.http.routes)
+  const early = new EarlyAnswers<FastifyRequest, FastifyReply, Handler>(
+    own,
+    fastifyFramework,
+    limiter.http.keys,
+  )
   const controls = limiter.controls(policyOf)
-  // Another limiter in this very scope, ours or @fastify/rate-limit, got the name first.
-  const isSecond = Object.hasOwn(app, 'rateLimit')
+  const routes = new RouteConfigs(app, controls, limiter.http.routes)
   /** Whether any request has had to wait for a later hook. In most apps none ever does. */
   let anyPostponed = false
 
-  /** A route's config belongs to the innermost limiter around it, so it can't lift an outer one's limit. */
   function policyOf(request: FastifyRequest): RoutePolicy<FastifyRequest> | undefined {
     const config = routeConfigOf(request)
-    if (config?.rateLimit === undefined) return undefined
-    if (request.server.rateLimit === controls) return routes.policyOf(config)
-    if (isSecond && request.server.rateLimit === app.rateLimit) warnOfConfig(config.url)
-    return undefined
-  }
-
-  function warnOfConfig(url: string | undefined): void {
-    const owner = typeof app.rateLimit === 'function' ? '@fastify/rate-limit' : 'the first weirkit limiter'
-    limiter.http.warnings.once(
-      'WEIRKIT_CONFIG_IGNORED',
-      `This scope has two limiters. The \`config.rateLimit\` of ${url}, and of every other route, belongs to ${owner}, which was registered earlier. This one ignores it, even \`false\`: write what it should do in its \`routes\` option.`,
-    )
+    return config?.rateLimit === undefined ? undefined : routes.policyOf(request.server, config)
   }
 
   function decide(context: RequestContext<FastifyRequest>, reply: FastifyReply, done: Done): void {
@@ -124,20 +116,20 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
     if (context.policy.hook === 'onRequest') decide(context, reply, done)
     else {
       anyPostponed = true
-      done()
+      follow(early.admit(context, reply), [context.request, reply], done)
     }
   }
 
-  if (!isSecond) app.decorate('rateLimit', controls)
+  function decideLate(context: RequestContext<FastifyRequest>, reply: FastifyReply, done: Done): void {
+    early.reached(context.request)
+    decide(context, reply, done)
+  }
+
   for (const property of ['rateLimit', CONTEXT]) {
     if (!app.hasRequestDecorator(property)) app.decorateRequest(property, null)
   }
 
-  // This makes a mistake throw at start-up. A route declared before the plugin is read at its first request.
-  app.addHook('onRoute', ({ method, url, config }) => {
-    if (!isSecond) routes.read(method, url, config?.rateLimit)
-  })
-  app.addHook('onRequest', (request, reply, done) => {
+  addCoveringHook(app, (request, reply, done) => {
     closeIfUpgradeFails(request.raw, reply.raw)
     let context: RequestContext<FastifyRequest>
     let screened: MaybePromise<void> | undefined
@@ -152,7 +144,7 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
   })
   const later = (hook: Hook) => (request: FastifyRequest, reply: FastifyReply, done: Done) => {
     const context = anyPostponed ? limiter.contextOf(request) : undefined
-    if (context?.policy.hook === hook) decide(context, reply, done)
+    if (context?.policy.hook === hook) decideLate(context, reply, done)
     else done()
   }
   app.addHook('preValidation', later('preValidation'))
@@ -160,12 +152,13 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
   app.addHook('preHandler', (request, reply, done) => {
     const context = anyPostponed ? limiter.contextOf(request) : undefined
     const hook = context?.policy.hook
-    if (hook === 'preHandler' || (hook === 'handler' && !runLast(request))) decide(context!, reply, done)
+    if (hook === 'preHandler' || (hook === 'handler' && !runLast(request))) decideLate(context!, reply, done)
     else done()
   })
   // `onClose` runs only once every request has ended, so by itself it would wait for those that are held.
   if (!WITHOUT_PRE_CLOSE.test(app.version)) app.addHook('preClose', async () => limiter.http.stopHolding())
   app.addHook('onClose', controls.close)
+  limiter.http.checkProxyTrust(fastifyFramework.trustsEveryProxy(app))
 }
 
 /**

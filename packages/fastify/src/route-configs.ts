@@ -1,5 +1,6 @@
-import type { RoutePolicies, RoutePolicy } from '@weirkit/http'
-import type { FastifyRequest } from 'fastify'
+import { isRecord, optionError } from '@weirkit/core/internal/options'
+import { asError, type Controls, type RoutePolicies, type RoutePolicy } from '@weirkit/http'
+import type { FastifyInstance, FastifyRequest } from 'fastify'
 
 type Method = string | readonly string[]
 
@@ -9,9 +10,15 @@ interface RouteConfig {
   readonly rateLimit?: unknown
 }
 
+/** The options of a route that @fastify/rate-limit would pass over in silence. */
+const ONLY_OURS = ['limit', 'window', 'rules', 'cost', 'key', 'algorithm', 'count', 'replace', 'maxWait']
+
+/** The controls of each limiter that has a second one in its scope. */
+const crowded = new WeakSet<object>()
+
 /** Turns each route's `config.rateLimit` into a policy, once. */
 export class RouteConfigs {
-  private readonly byConfig = new WeakMap<RouteConfig, RoutePolicy<FastifyRequest>>()
+  private readonly byConfig = new WeakMap<RouteConfig, RoutePolicy<FastifyRequest> | Error | undefined>()
   private readonly seen: {
     name: string
     url: string
@@ -19,17 +26,60 @@ export class RouteConfigs {
     policy: RoutePolicy<FastifyRequest>
   }[] = []
 
-  constructor(private readonly policies: RoutePolicies<FastifyRequest>) {}
+  /** Claims the scope's configs by taking the name `rateLimit`, and reads them at start-up where it can. */
+  constructor(
+    private readonly app: FastifyInstance,
+    controls: Controls<FastifyRequest>,
+    private readonly policies: RoutePolicies<FastifyRequest>,
+  ) {
+    if (Object.hasOwn(app, 'rateLimit')) crowded.add(app.rateLimit)
+    else app.decorate('rateLimit', controls)
 
-  policyOf(config: RouteConfig): RoutePolicy<FastifyRequest> | undefined {
-    // A 404 handler may have a config too, with no method or URL.
-    if (!this.byConfig.has(config))
-      this.byConfig.set(config, this.find(config.method ?? [], config.url ?? '*', config.rateLimit))
-    return this.byConfig.get(config)
+    const declared: [scope: FastifyInstance, config: RouteConfig][] = []
+    const read = this.read.bind(this)
+    app.addHook('onRoute', function ({ method, url, config }) {
+      if (config?.rateLimit === undefined) return
+      const route = { method, url, rateLimit: config.rateLimit }
+      declared.push([this, route])
+      // A child scope may have a limiter of its own that has yet to load.
+      if (this === app) read(this, route)
+    })
+    app.addHook('onReady', async () => {
+      for (const [scope, route] of declared.splice(0)) read(scope, route)
+    })
   }
 
-  read(method: Method, url: string, declared: unknown): void {
-    if (declared !== undefined) this.find(method, url, declared)
+  /** A route that was declared before the plugin loaded is first read here, so its mistake fails each request. */
+  policyOf(scope: FastifyInstance, config: RouteConfig): RoutePolicy<FastifyRequest> | undefined {
+    if (!this.byConfig.has(config)) {
+      try {
+        this.byConfig.set(config, this.read(scope, config))
+      } catch (error) {
+        this.byConfig.set(config, asError(error))
+      }
+    }
+    const policy = this.byConfig.get(config)
+    if (policy instanceof Error) throw policy
+    return policy
+  }
+
+  // A 404 handler may have a config too, with no method or URL.
+  private read(scope: FastifyInstance, { method = [], url = '*', rateLimit }: RouteConfig) {
+    const owner = scope.rateLimit
+    // A config belongs to the innermost limiter around its route, so it can't lift an outer one's limit.
+    if (owner !== this.app.rateLimit) return undefined
+    if (!crowded.has(owner)) return this.find(method, url, rateLimit)
+    if (typeof owner !== 'function') {
+      throw optionError(
+        `${url} has a \`config.rateLimit\`, but its scope has two limiters, and it could be for either. Make them one limiter with \`rules\`, put the second and its routes in a child scope, or use a limiter's \`routes\` option.`,
+      )
+    }
+    // The function is @fastify/rate-limit's. It keeps its configs, and `false` means the same to both.
+    if (rateLimit === false) return this.policies.exempt
+    if (isRecord(rateLimit) && !ONLY_OURS.some((option) => option in rateLimit)) return undefined
+    throw optionError(
+      `The \`config.rateLimit\` of ${url} is written for weirkit, but @fastify/rate-limit reads the configs of this scope. Until you remove that plugin, write it in weirkit's \`routes\` option.`,
+    )
   }
 
   private find(method: Method, url: string, declared: unknown): RoutePolicy<FastifyRequest> {

@@ -1,0 +1,29 @@
+import { optionError } from '@weirkit/core/internal/options'
+import type { FastifyInstance, onRequestHookHandler } from 'fastify'
+
+/**
+ * Adds the limiter's first hook, and fails the start of an app in which it covers nothing. The root always
+ * has its 404s.
+ *
+ * `onRoute` misses the routes that are declared before the plugin has loaded, and 404 handlers. But before
+ * it is ready, Fastify binds a hook once for each of either that the hook covers.
+ */
+export function addCoveringHook(app: FastifyInstance, hook: onRequestHookHandler): void {
+  let coversAny = false
+  hook.bind = (instance: FastifyInstance) => {
+    coversAny = true
+    return Function.prototype.bind.call(hook, instance)
+  }
+  app.addHook('onRequest', hook)
+  // Tracing wraps hooks, and then its wrapper is what Fastify binds.
+  app.addHook('onRoute', () => {
+    coversAny = true
+  })
+  app.addHook('onReady', async () => {
+    // Only the root inherits from no other scope.
+    if (coversAny || Object.getPrototypeOf(app) === Object.prototype) return
+    throw optionError(
+      'The rate limit plugin is in a scope with no routes, so it limits nothing. Write `await app.register(rateLimit)` before the routes, in their scope or at the root. A plugin of your own that registers it must be wrapped in `fastify-plugin`.',
+    )
+  })
+}
