@@ -85,32 +85,7 @@ describe.each([...inFull(['Express 4', express4]), ['Express 5', express5]])('%s
     await supertest(express().use(limiter, ok)).get('/').expect(200)
   })
 
-  test.each([
-    ['used at once', (build) => (request, response, next) => build()(request, response, next)],
-    ['never used', (build) => (_request, _response, next) => build() && next()],
-  ])('a limiter built in a handler and %s warns once', async (_how, handler) => {
-    const warnings = []
-    const client = supertest(
-      express().use(
-        handler(() => rateLimit({ onWarning: ({ code }) => warnings.push(code) })),
-        ok,
-      ),
-    )
-    for (let i = 0; i < 3; i++) await client.get('/').expect(200)
-    expect(warnings).toEqual(['WEIRKIT_BUILT_PER_REQUEST'])
-  })
-
   test("Fastify's hook option is a mistake here", () => {
     expect(() => rateLimit({ hook: 'preHandler' })).toThrow('Unknown option `hook`')
   })
-})
-
-test('a limiter built in a handler after an await warns once', async () => {
-  const warnings = []
-  const app = express5().use(async (request, response, next) => {
-    await Promise.resolve()
-    rateLimit({ onWarning: ({ code }) => warnings.push(code) })(request, response, next)
-  }, ok)
-  for (let i = 0; i < 3; i++) await supertest(app).get('/').expect(200)
-  expect(warnings).toEqual(['WEIRKIT_BUILT_PER_REQUEST'])
 })

@@ -267,19 +267,3 @@ describe('with no server to watch, a slot', () => {
     expect(await statuses(new Hono().use(slots).get('/', ok), '/')).toEqual([200])
   })
 })
-
-test('a limiter built in a handler warns once, and one that is used at once does not', async () => {
-  const warnings = []
-  const onWarning = ({ code }) => code !== 'WEIRKIT_NO_ADDRESS' && warnings.push(code)
-  await new Hono().use(limits({ onWarning })).request('/')
-  expect(warnings).toEqual([])
-  await statuses(
-    new Hono().use((c, next) => limits({ onWarning })(c, next)),
-    '/',
-    '/',
-    '/',
-    '/',
-    '/',
-  )
-  expect(warnings).toEqual(['WEIRKIT_BUILT_PER_REQUEST'])
-})

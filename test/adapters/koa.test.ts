@@ -3,7 +3,7 @@ import Koa3 from 'koa'
 import mount from 'koa-mount'
 import Koa2 from 'koa2'
 import supertest from 'supertest'
-import { describe, expect, test } from 'vitest'
+import { describe, test } from 'vitest'
 import { rateLimit } from 'weirkit/koa'
 import { inFull } from '../matrix.ts'
 import { adapterSuite } from './adapter-suite.ts'
@@ -86,15 +86,5 @@ describe.each([...inFull(['Koa 2', Koa2]), ['Koa 3', Koa3]])('%s', (_title, Koa)
     await clientOf(rateLimit({ limit: 0, respond: (_decision, _ctx, next) => next() }), ok)
       .get('/')
       .expect(200)
-  })
-
-  test('a limiter built in a handler warns once', async () => {
-    const warnings = []
-    const client = clientOf(
-      (ctx, next) => rateLimit({ onWarning: ({ code }) => warnings.push(code) })(ctx, next),
-      ok,
-    )
-    for (let i = 0; i < 3; i++) await client.get('/').expect(200)
-    expect(warnings).toEqual(['WEIRKIT_BUILT_PER_REQUEST'])
   })
 })

@@ -1,8 +1,8 @@
 import { once } from 'node:events'
 import { ApolloDriver } from '@nestjs/apollo'
 import { Controller, UseGuards } from '@nestjs/common'
-import { NestFactory } from '@nestjs/core'
-import { GraphQLModule, Mutation, Query, ResolveField, Resolver, Subscription } from '@nestjs/graphql'
+import { APP_GUARD, NestFactory } from '@nestjs/core'
+import { Args, GraphQLModule, Mutation, Query, ResolveField, Resolver, Subscription } from '@nestjs/graphql'
 import { ClientProxyFactory, MessagePattern, Transport } from '@nestjs/microservices'
 import { WsAdapter } from '@nestjs/platform-ws'
 import { SubscribeMessage, WebSocketGateway } from '@nestjs/websockets'
@@ -11,14 +11,14 @@ import { firstValueFrom } from 'rxjs'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { RateLimit, RateLimitGuard } from 'weirkit/nest'
 import { WebSocket } from 'ws'
-import { createApp, decorate, limits, listen, moduleOf, PLATFORMS } from './drivers/nest.ts'
+import { createApp, decorate, limits, listen, moduleOf, PLATFORMS, parameters } from './drivers/nest.ts'
 import { times } from './serve.ts'
 
 const typeDefs = `
-  type Query { hello: String, report: String, items: [Item] }
+  type Query { hello: String, free: String, report: String, items: [Item] }
   type Item { label: String, price: Int }
-  type Mutation { login: Boolean }
-  type Subscription { tick: Int }
+  type Mutation { login: Boolean, guess(how: String): Boolean }
+  type Subscription { tick: Int, dearTick: Int }
 `
 const aliases = (count, field) =>
   times(count)
@@ -26,9 +26,8 @@ const aliases = (count, field) =>
     .join(' ')
 
 describe.each(PLATFORMS)('GraphQL on %s', (platform) => {
-  async function start(options, graphql) {
+  async function start(options, graphql, appProviders = []) {
     const logins = []
-    const warnings = []
     const logged = []
     class Root {
       hello() {
@@ -43,6 +42,14 @@ describe.each(PLATFORMS)('GraphQL on %s', (platform) => {
       login() {
         return logins.push(true) === 0
       }
+      free() {
+        return 'free'
+      }
+      guess(how) {
+        if (how === 'throw') throw new Error('wrong')
+        return how === 'return' ? new Error('wrong') : true
+      }
+      async *dearTick() {}
       async *tick() {
         yield { tick: 1 }
       }
@@ -56,21 +63,31 @@ describe.each(PLATFORMS)('GraphQL on %s', (platform) => {
       }
     }
     const providers = [
+      ...appProviders,
       decorate(Root, [Resolver()], {
         hello: [Query()],
         // Bound twice, and charged once.
         report: [Query(), RateLimit(20), UseGuards(RateLimitGuard)],
         items: [Query()],
         login: [Mutation(), RateLimit({ limit: 5 })],
+        free: [Query(), RateLimit(false)],
+        guess: [
+          Mutation(),
+          parameters(Args('how')),
+          RateLimit({ limit: 2, count: 'failures' }),
+          UseGuards({ canActivate: (context) => context.getArgs()[1].how !== 'guard' }),
+        ],
+        dearTick: [Subscription(), RateLimit({ limit: 1 })],
         tick: [Subscription()],
       }),
       decorate(Items, [Resolver('Item')], { label: [ResolveField()], price: [ResolveField(), RateLimit(2)] }),
     ]
     const imports = [
-      limits({ algorithm: 'fixed-window', onWarning: ({ code }) => warnings.push(code), ...options }),
+      limits({ algorithm: 'fixed-window', ...options }),
       GraphQLModule.forRoot({
         driver: ApolloDriver,
         typeDefs,
+        fieldResolverEnhancers: ['guards'],
         includeStacktraceInErrorResponses: false,
         ...graphql,
       }),
@@ -79,7 +96,7 @@ describe.each(PLATFORMS)('GraphQL on %s', (platform) => {
     const app = await createApp(platform, { imports, providers }, { logger })
     const client = await listen(app)
     const ask = (query, headers = {}) => client.post('/graphql').set(headers).send({ query })
-    return { app, ask, logins, warnings, logged }
+    return { app, ask, logins, logged }
   }
 
   test.each(['json', 'problem', 'error', () => 'custom'])(
@@ -113,7 +130,7 @@ describe.each(PLATFORMS)('GraphQL on %s', (platform) => {
   })
 
   test('nested fields are free, unless they are guarded and decorated', async () => {
-    const { ask } = await start({}, { fieldResolverEnhancers: ['guards'] })
+    const { ask } = await start()
     await ask('{ items { label } }').expect('RateLimit-Remaining', '99')
     await ask('{ items { label price } }').expect('RateLimit-Remaining', '92')
   })
@@ -137,24 +154,71 @@ describe.each(PLATFORMS)('GraphQL on %s', (platform) => {
     })
   })
 
-  test("an app's own context is limited too, and one that hides the request is warned of", async () => {
+  const noRequest = { errors: [{ message: expect.stringContaining('is not an HTTP request') }] }
+
+  test("an app's own context is limited too, and under one that hides the request a field fails", async () => {
     const own = await start({}, { context: () => ({ db: {} }) })
     await own.ask('{ hello }').expect('RateLimit-Remaining', '99')
-    const hidden = await start({ limit: 0 }, { context: () => ({ req: { user: 'a' } }) })
-    await hidden.ask('{ a: hello b: hello }').expect({ data: { a: 'hi', b: 'hi' } })
-    expect([own.warnings, hidden.warnings]).toEqual([[], ['WEIRKIT_NO_REQUEST']])
+    const hiding = { context: () => ({ req: { user: 'a' } }) }
+    const { body } = await (await start({}, hiding)).ask('{ hello free }')
+    expect(body).toMatchObject({ data: { hello: null, free: 'free' }, ...noRequest })
+    await (await start({ mode: 'off' }, hiding)).ask('{ hello }').expect({ data: { hello: 'hi' } })
   })
 
-  test('over a WebSocket a subscription passes, and a query passes with a warning', async () => {
-    const { app, warnings } = await start({ limit: 0 }, { subscriptions: { 'graphql-ws': true } })
+  test('over a WebSocket a query fails, and a subscription passes unless it has a limit', async () => {
+    const { app } = await start({ limit: 0 }, { subscriptions: { 'graphql-ws': true } })
     const url = `${(await app.getUrl()).replace('http', 'ws')}/graphql`
     const client = createClient({ url, webSocketImpl: WebSocket })
     onTestFinished(() => client.dispose())
     const first = async (query) => (await client.iterate({ query }).next()).value
-    expect([await first('subscription { tick }'), warnings]).toEqual([{ data: { tick: 1 } }, []])
-    expect([await first('{ hello }'), warnings]).toEqual([{ data: { hello: 'hi' } }, ['WEIRKIT_NO_REQUEST']])
+    expect(await first('subscription { tick }')).toEqual({ data: { tick: 1 } })
+    expect(await first('subscription { dearTick }')).toMatchObject(noRequest)
+    expect(await first('{ hello }')).toMatchObject(noRequest)
+  })
+
+  test.each(['throw', 'return', 'guard'])(
+    "count: 'failures' counts a field that fails by a %s",
+    async (how) => {
+      const { ask } = await start()
+      const guess = async (how) => (await ask(`mutation { guess(how: "${how}") }`)).body
+      for (let i = 0; i < 3; i++) expect(await guess('right')).toEqual({ data: { guess: true } })
+      await ask(`mutation { a: guess(how: "right") b: guess(how: "${how}") }`)
+      expect((await guess(how)).errors[0].extensions.code).not.toBe('WEIRKIT_RATE_LIMITED')
+      expect((await guess('right')).errors[0].extensions.code).toBe('WEIRKIT_RATE_LIMITED')
+    },
+  )
+
+  test('the requests that an earlier guard refuses are bounded, however many fields each has', async () => {
+    const { ask } = await start({ limit: 1 }, {}, [
+      { provide: APP_GUARD, useValue: { canActivate: (context) => context.getHandler().name === 'free' } },
+    ])
+    const codes = []
+    for (let i = 0; i < 11; i++)
+      codes.push((await ask(`{ free ${aliases(12, 'hello')} }`)).body.errors[0].extensions.code)
+    expect(codes).toEqual([...times(10, 'FORBIDDEN'), 'WEIRKIT_RATE_LIMITED'])
+  })
+
+  test('a limit on a nested field that no guard reaches throws at start-up', async () => {
+    await expect(start({}, { fieldResolverEnhancers: [] })).rejects.toThrow(
+      /Items.price.*Enhancers: \['guards'\]/,
+    )
+    await expect(start({ count: 'failures' })).rejects.toThrow("['guards', 'interceptors']")
   })
 })
+
+test.each([SubscribeMessage, MessagePattern])(
+  'a limit on a handler of messages throws at start-up',
+  async (Message) => {
+    class Gateway {
+      ping() {}
+    }
+    decorate(Gateway, [RateLimit({ limit: 1 })], { ping: [Message('ping')] })
+    const app = await createApp('express', { imports: [limits()], providers: [Gateway] })
+    await expect(app.useWebSocketAdapter(new WsAdapter(app)).init()).rejects.toThrow(
+      /Gateway.ping would never apply.*createLimiter/,
+    )
+  },
+)
 
 test('WebSocket messages pass through', async () => {
   class Gateway {
@@ -163,7 +227,7 @@ test('WebSocket messages pass through', async () => {
     }
   }
   decorate(Gateway, [WebSocketGateway(), UseGuards(RateLimitGuard)], {
-    ping: [SubscribeMessage('ping'), RateLimit({ limit: 0 })],
+    ping: [SubscribeMessage('ping')],
   })
   const app = await createApp('express', { imports: [limits({ limit: 0 })], providers: [Gateway] })
   await listen(app.useWebSocketAdapter(new WsAdapter(app)))

@@ -13,7 +13,7 @@ import { rateLimit as forFastify } from 'weirkit/fastify'
 import { RateLimit, RateLimitException, RateLimiter, RateLimitGuard, RateLimitModule } from 'weirkit/nest'
 import { START } from '../stores/rig.ts'
 import { createApp, decorate, limits, listen, moduleOf, PLATFORMS, parameters } from './drivers/nest.ts'
-import { rateHeaders } from './serve.ts'
+import { rateHeaders, times } from './serve.ts'
 
 /** A controller at `/<name>` whose methods answer `GET /<name>/<method>` with the decision. */
 function controller(name, decorators, methods, base = class {}) {
@@ -166,6 +166,35 @@ describe.each(PLATFORMS)('Nest on %s', (platform) => {
     },
   )
 
+  const asGlobal = (guard) => ({ provide: APP_GUARD, useClass: guard })
+
+  test.each([
+    ['@UseGuards', false, [UseGuards(AuthGuard, RateLimitGuard)], []],
+    ['APP_GUARD', false, [], [asGlobal(AuthGuard), asGlobal(RateLimitGuard)]],
+    ['the module', true, [], [asGlobal(AuthGuard)]],
+  ])(
+    'bound by %s after an auth guard, it bounds what that refuses',
+    async (_by, global, decorators, providers) => {
+      const controllers = [controller('A', decorators, { get: [] })]
+      const client = await listen(
+        await createApp(platform, { imports: [limits({ ...byUser, global })], controllers, providers }),
+      )
+      for (let user = 0; user < 12; user++) await client.get('/A/get').set('authorization', user).expect(200)
+      expect(await statuses(client, ...times(11, '/A/get'))).toEqual([...times(10, 403), 429])
+    },
+  )
+
+  test("a denied address doesn't reach the auth guard, and a route without the limiter's is left alone", async () => {
+    const controllers = [
+      controller('A', [UseGuards(AuthGuard, RateLimitGuard)], { get: [] }),
+      controller('B', [UseGuards(AuthGuard)], { get: [] }),
+    ]
+    const imports = [limits({ ...byUser, global: false, deny: ['127.0.0.1'] })]
+    const client = await listen(await createApp(platform, { imports, controllers }))
+    await client.get('/A/get').expect(403, /This client is blocked/)
+    await client.get('/B/get').set('authorization', 'a').expect(200)
+  })
+
   test('forRootAsync waits for its factory, in a testing module too', async () => {
     const Config = decorate(class {}, [
       Module({ providers: [{ provide: 'limit', useValue: 7 }], exports: ['limit'] }),
@@ -279,6 +308,38 @@ describe('at start-up', () => {
     await expect(boot({ window: '1h' }, limited({ limit: 2 }))).rejects.toThrow(
       /A.get: @RateLimit` has no `window`/,
     )
+  })
+
+  test.each([
+    ['no module', [], /Import `RateLimitModule.forRoot\(\)`/],
+    ['no guard', [limits({ global: false })], /A.get would never apply.*@UseGuards\(RateLimitGuard\)/],
+  ])('@RateLimit with %s throws', async (_what, imports, message) => {
+    for (const each of [limited({ limit: 1 }), controller('A', [RateLimit(5)], { get: [] })]) {
+      const app = await createApp('express', { imports, controllers: [each] })
+      await expect(app.init()).rejects.toThrow(message)
+    }
+  })
+
+  class Subclass extends RateLimitGuard {}
+  class Delegating {
+    constructor(guard) {
+      this.canActivate = (context) => guard.canActivate(context)
+    }
+  }
+  Inject(RateLimitGuard)(Delegating, undefined, 0)
+
+  test.each([
+    ['@UseGuards', { decorators: [UseGuards(RateLimitGuard)] }],
+    ['a subclass', { decorators: [UseGuards(Subclass)] }],
+    ['a guard that calls it', { decorators: [UseGuards(Delegating)] }],
+    ['useClass', { providers: [{ provide: APP_GUARD, useClass: RateLimitGuard }] }],
+    ['useExisting', { providers: [{ provide: APP_GUARD, useExisting: RateLimitGuard }] }],
+    ['useGlobalGuards', { setUp: (app) => app.useGlobalGuards(app.get(RateLimitGuard)) }],
+  ])('a guard that is bound by %s will do', async (_by, { decorators = [], providers = [], setUp }) => {
+    const controllers = [controller('A', decorators, { get: [RateLimit({ limit: 1 })] })]
+    const app = await createApp('express', { imports: [limits({ global: false })], controllers, providers })
+    setUp?.(app)
+    expect(await statuses(await listen(app), '/A/get', '/A/get')).toEqual([200, 429])
   })
 
   test('two classes of one name must name their limits', async () => {

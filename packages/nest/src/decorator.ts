@@ -1,6 +1,7 @@
-import { SetMetadata } from '@nestjs/common'
+import { SetMetadata, UseGuards } from '@nestjs/common'
 import { optionError } from '@weirkit/core/internal/options'
 import type { Route } from '@weirkit/http'
+import { ModuleCheck } from './module-check.js'
 import type { AnyRequest, AnyResponse } from './options.js'
 
 const METADATA_KEY = 'weirkit:rate-limit'
@@ -36,5 +37,6 @@ export function RateLimit<Request = AnyRequest, Response = AnyResponse>(
       throw optionError(`${place} has @RateLimit twice. Write one, with \`rules\` for several limits.`)
     }
     SetMetadata(METADATA_KEY, { route, method })(target, key!, descriptor!)
+    if (route !== false) UseGuards(ModuleCheck)(target, key!, descriptor!)
   }
 }

@@ -11,6 +11,8 @@ interface ResolveInfo {
 export interface Field {
   /** Whatever the GraphQL context holds as `req`. */
   readonly request: unknown
+  /** GraphQL's description of this one call, which its guards and interceptors are all given. */
+  readonly info: object
   readonly isRoot: boolean
   readonly isSubscription: boolean
 }
@@ -22,6 +24,7 @@ export function fieldOf(context: ExecutionContext): Field | undefined {
   if (info?.path === undefined) return undefined
   return {
     request: shared?.req,
+    info,
     isRoot: info.path.prev === undefined,
     isSubscription: info.operation?.operation === 'subscription',
   }

@@ -1,8 +1,9 @@
 import type { Type } from '@nestjs/common'
-import { MetadataScanner, type ModulesContainer } from '@nestjs/core'
+import type { ModulesContainer } from '@nestjs/core'
 import { codedError, isRecord } from '@weirkit/core/internal/options'
 import type { RoutePolicies, RoutePolicy } from '@weirkit/http'
 import { type Declaration, declarationOn } from './decorator.js'
+import { classesOf, methodsOf } from './handlers.js'
 
 /** Turns each `@RateLimit` into a policy, once for each class that has or inherits it. */
 export class HandlerPolicies {
@@ -13,17 +14,9 @@ export class HandlerPolicies {
 
   /** Reads every decorator now, so that mistakes throw at start-up and `ban` knows all the rules. */
   readAll(modules: ModulesContainer): void {
-    const scanner = new MetadataScanner()
-    for (const { controllers, providers } of modules.values()) {
-      for (const { metatype, inject } of [...controllers.values(), ...providers.values()]) {
-        // The `metatype` of a provider with `inject` is its factory.
-        if (inject || !metatype?.prototype) continue
-        const host = metatype as Type
-        this.policyOf(host, declarationOn(host))
-        for (const method of scanner.getAllMethodNames(host.prototype)) {
-          this.policyOf(host, declarationOn(host.prototype[method]))
-        }
-      }
+    for (const host of classesOf(modules)) {
+      this.policyOf(host, declarationOn(host))
+      for (const { handler } of methodsOf(host)) this.policyOf(host, declarationOn(handler))
     }
   }
 

@@ -1,15 +1,15 @@
-import { type CanActivate, type DynamicModule, Module } from '@nestjs/common'
+import { type DynamicModule, Module } from '@nestjs/common'
 import * as nest from '@nestjs/core'
 import { APP_GUARD, ApplicationConfig, HttpAdapterHost, ModulesContainer } from '@nestjs/core'
 import { codedError, invalidOption, optionalBoolean, readOptions } from '@weirkit/core/internal/options'
+import { GuardBindings, NO_GUARD } from './bindings.js'
 import { RateLimitGuard } from './guard.js'
+import { MODULE_NUMBER } from './module-check.js'
 import type { AnyRequest, AnyResponse, RateLimitAsyncOptions, RateLimitOptions } from './options.js'
 import { RateLimiter } from './rate-limiter.js'
 import { RateLimitService } from './service.js'
 
 const OPTIONS = Symbol('weirkit.options')
-const MODULE_NUMBER = Symbol('weirkit.moduleNumber')
-const NO_GUARD: CanActivate = { canActivate: () => true }
 
 let lastModuleNumber = 0
 
@@ -53,6 +53,7 @@ export class RateLimitModule {
     if (typeof useFactory !== 'function') {
       throw invalidOption('useFactory', useFactory, 'a function that returns the options')
     }
+    const bindsGlobally = (service: RateLimitService) => isGlobal ?? service.isGlobal ?? true
     return {
       module: RateLimitModule,
       // The providers are for every module, whether or not the guard is.
@@ -72,13 +73,21 @@ export class RateLimitModule {
         RateLimiter,
         RateLimitGuard,
         {
+          provide: GuardBindings,
+          inject: [RateLimitService, ModulesContainer, HttpAdapterHost, ApplicationConfig],
+          useFactory: (
+            service: RateLimitService,
+            ...app: [ModulesContainer, HttpAdapterHost, ApplicationConfig]
+          ) => new GuardBindings(bindsGlobally(service), RateLimitModule, service, ...app),
+        },
+        {
           provide: APP_GUARD,
           inject: [RateLimitService, RateLimitGuard],
           useFactory: (service: RateLimitService, guard: RateLimitGuard) =>
-            (isGlobal ?? service.isGlobal) === false ? NO_GUARD : guard,
+            bindsGlobally(service) ? guard : NO_GUARD,
         },
       ],
-      exports: [RateLimitService, RateLimiter, RateLimitGuard],
+      exports: [MODULE_NUMBER, RateLimitService, RateLimiter, RateLimitGuard],
     }
   }
 }

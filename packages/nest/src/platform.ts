@@ -88,8 +88,12 @@ export class NestPlatform implements Framework<object, object> {
     return this.current.address(request)
   }
 
-  trustsProxy(request: object): boolean {
-    return this.current.trustsProxy(request)
+  appOf(request: object): object | undefined {
+    return this.current.appOf(request)
+  }
+
+  trustsEveryProxy(app: object): boolean {
+    return this.current.trustsEveryProxy(app)
   }
 
   path(request: object): string {

@@ -1,12 +1,13 @@
-import type { ExecutionContext, OnApplicationShutdown, OnModuleInit } from '@nestjs/common'
+import type { ExecutionContext, OnApplicationShutdown, OnModuleInit, Type } from '@nestjs/common'
 import type { ApplicationConfig, HttpAdapterHost, ModulesContainer } from '@nestjs/core'
-import { optionalBoolean, plainObject } from '@weirkit/core/internal/options'
+import { codedError, optionalBoolean, plainObject } from '@weirkit/core/internal/options'
 import { ignore } from '@weirkit/core/internal/runtime'
-import { asError, type Controls } from '@weirkit/http'
-import { type Action, NodeLimiter } from '@weirkit/http/node'
+import { asError, type Controls, type RoutePolicy } from '@weirkit/http'
+import { type Action, EarlyAnswers, NodeLimiter } from '@weirkit/http/node'
 import { declarationOn } from './decorator.js'
 import { RateLimitException } from './exception.js'
-import { fieldError, fieldOf } from './graphql.js'
+import { FieldOutcomes } from './field-outcomes.js'
+import { type Field, fieldError, fieldOf } from './graphql.js'
 import { HandlerPolicies } from './handler-policies.js'
 import { NestPlatform } from './platform.js'
 
@@ -20,7 +21,12 @@ export class RateLimitService implements OnModuleInit, OnApplicationShutdown {
   private readonly platform = new NestPlatform()
   private readonly limiter: NodeLimiter<object, object, Handler>
   private readonly policies: HandlerPolicies
+  private readonly early: EarlyAnswers<object, object, Handler>
+  private readonly isEnforcing: boolean
   private readonly chargedFields = new WeakSet<ExecutionContext>()
+  private readonly fieldOutcomes = new FieldOutcomes()
+  /** The fields of one GraphQL request share its early verdict. */
+  private readonly earlyVerdicts = new WeakMap<object, Pending>()
 
   constructor(
     options: unknown,
@@ -31,6 +37,8 @@ export class RateLimitService implements OnModuleInit, OnApplicationShutdown {
     const { global, ...own } = plainObject(options, 'options')
     this.isGlobal = optionalBoolean(global, 'global')
     this.limiter = new NodeLimiter(own, this.platform)
+    this.early = new EarlyAnswers(own, this.platform, this.limiter.http.keys)
+    this.isEnforcing = (own.mode ?? 'enforce') === 'enforce'
     this.controls = this.limiter.controls()
     this.policies = new HandlerPolicies(this.limiter.http.routes)
     try {
@@ -39,10 +47,15 @@ export class RateLimitService implements OnModuleInit, OnApplicationShutdown {
       this.controls.close().catch(ignore)
       throw error
     }
+    // An interceptor slows every request, so only an app that needs this one gets it.
+    const hasGraphQL = [...modules.values()].some(({ providers }) => providers.has('GqlModuleOptions'))
+    if (hasGraphQL && this.limiter.http.routes.countsOutcomes) config.addGlobalInterceptor(this.fieldOutcomes)
   }
 
   onModuleInit(): void {
     this.platform.adopt(this.host, this.config.getGlobalPrefix())
+    const app: object | undefined = this.host.httpAdapter?.getInstance()
+    if (app !== undefined) this.limiter.http.checkProxyTrust(this.platform.trustsEveryProxy(app))
   }
 
   onApplicationShutdown(): Promise<void> {
@@ -59,11 +72,38 @@ export class RateLimitService implements OnModuleInit, OnApplicationShutdown {
     }
   }
 
+  /** Runs before the guards that precede the limiter's, and bounds the requests that they refuse. */
+  async checkEarly(context: ExecutionContext): Promise<true> {
+    const type = context.getType<string>()
+    const field = type === 'graphql' ? fieldOf(context) : undefined
+    if (type !== 'http' && !field?.isRoot) return true
+    const request = (field ? field.request : context.getArgByIndex(0)) as object
+    const response = field ? this.platform.responseTo(request) : context.getArgByIndex<object>(1)
+    if (response === undefined) return true
+
+    const { http } = this.limiter
+    const opened = http.open(request, undefined, this.declaredFor(context))
+    const { policy } = opened
+    await http.screenAddress(opened)
+    // A blocked address is refused without a key, so it needn't get as far as a login.
+    if (opened.denied || opened.policy !== policy) return this.check(context)
+    if (policy.exempt) return true
+    if (!this.earlyVerdicts.has(request)) this.earlyVerdicts.set(request, this.early.admit(opened, response))
+    const verdict = this.earlyVerdicts.get(request)
+    return field ? this.answerField(verdict) : this.answerRequest(verdict, request, response)
+  }
+
+  /** Whether a decorated handler has a rule with `count`. */
+  countsOutcomes(host: Type, handler: object): boolean {
+    return this.policies.find(host, handler)?.countsOutcomes ?? false
+  }
+
   private checkRequest(context: ExecutionContext): true | Promise<true> {
     const [request, response] = context.getArgs<Handler>()
     // The guard may be bound twice, say globally and on a controller.
     if (this.limiter.contextOf(request) !== undefined) return true
-    const action = this.decide(context, request, response)
+    this.early.reached(request)
+    const action = this.limiter.decide(this.limiter.open(request, this.declaredFor(context)), response)
     return action === undefined || this.answerRequest(action, request, response)
   }
 
@@ -73,24 +113,33 @@ export class RateLimitService implements OnModuleInit, OnApplicationShutdown {
     if (field === undefined || this.chargedFields.has(context)) return true
     if (!field.isRoot && declarationOn(context.getHandler()) === undefined) return true
     const response = this.platform.responseTo(field.request)
-    if (response === undefined) {
-      if (field.isSubscription) return true
-      this.limiter.http.warnings.once(
-        'WEIRKIT_NO_REQUEST',
-        "A GraphQL query or mutation passed unlimited, because `req` in its context is not an HTTP request. If your `context` function sets `req`, leave it as the platform's request. Operations over a WebSocket need a limiter of their own: see createLimiter.",
-      )
-      return true
-    }
+    if (response === undefined) return this.checkWithoutRequest(field, this.declaredFor(context))
     this.chargedFields.add(context)
     // Every field may wait for the end of this one response, which is no leak.
     this.platform.rawResponse(response).setMaxListeners(0)
-    const action = this.decide(context, field.request as object, response)
+    const request = field.request as object
+    const opened = this.limiter.open(request, this.declaredFor(context))
+    // A free field is charged nothing, so it can't vouch for the others in its request.
+    if (!opened.policy.exempt) this.early.reached(request)
+    if (opened.policy.countsOutcomes)
+      opened.policy = this.limiter.http.routes.failingIf(opened.policy, () =>
+        this.fieldOutcomes.hasFailed(field),
+      )
+    const action = this.limiter.decide(opened, response)
     return action === undefined || this.answerField(action)
   }
 
-  private decide(context: ExecutionContext, request: object, response: object): Pending {
-    const declared = this.policies.find(context.getClass(), context.getHandler())
-    return this.limiter.decide(this.limiter.open(request, declared), response)
+  /** Subscriptions come over a WebSocket in a right set-up, so they pass unless they ask for a limit. */
+  private checkWithoutRequest(field: Field, declared: RoutePolicy<object> | undefined): true {
+    if (!this.isEnforcing || (declared?.exempt ?? field.isSubscription)) return true
+    throw codedError(
+      'WEIRKIT_NO_REQUEST',
+      "This field can't be rate limited, because `req` in its GraphQL context is not an HTTP request. If your `context` function sets `req`, leave it as the platform's request. To serve the field over a WebSocket, give it `@RateLimit(false)` and call a limiter from `createLimiter` in it.",
+    )
+  }
+
+  private declaredFor(context: ExecutionContext): RoutePolicy<object> | undefined {
+    return this.policies.find(context.getClass(), context.getHandler())
   }
 
   private async answerRequest(pending: Pending, request: object, response: object): Promise<true> {

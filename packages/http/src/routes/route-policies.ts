@@ -4,7 +4,7 @@ import type { RequestReader, Subject } from '../request.js'
 import type { RequestCost } from './cost.js'
 import { overridingMethods } from './method-override.js'
 import { RouteDeclarations } from './route-declarations.js'
-import { type PolicyOverride, RoutePolicy } from './route-policy.js'
+import { type PolicyOverride, RoutePolicy, type RouteRule } from './route-policy.js'
 import type { RouteRules } from './route-rules.js'
 import { RouteTable } from './route-table.js'
 import { tightened } from './tighten.js'
@@ -109,6 +109,24 @@ export class RoutePolicies<Request> {
       false,
       policy.looseEntries,
     )
+  }
+
+  /** Whether any rule that has been declared has a `count`. */
+  get countsOutcomes(): boolean {
+    return this.rules.all.some((rule) => rule.count !== undefined)
+  }
+
+  /** `policy` for a call that can fail under a status of success, as a GraphQL field does. */
+  failingIf(policy: RoutePolicy<Request>, hasFailed: () => boolean): RoutePolicy<Request> {
+    const rules = policy.rules.map((rule): RouteRule<Request> => {
+      const { count } = rule
+      if (count === undefined) return rule
+      return {
+        ...rule,
+        count: (request, response, status) => count(request, response, hasFailed() ? 500 : status),
+      }
+    })
+    return new RoutePolicy(this.core, rules, policy.cost, policy.hook, policy.maxWaitMs)
   }
 
   /** Reads the argument of `limiter.cost(n)`. The result gives any policy that cost. */

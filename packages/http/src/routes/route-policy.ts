@@ -54,6 +54,8 @@ export class RoutePolicy<Request> {
   readonly needsLength: boolean
   readonly costsByBody: boolean
   readonly holdsSlots: boolean
+  /** Whether any rule has a `count`. */
+  readonly countsOutcomes: boolean
   /** Whether there is something to do when the response ends, whatever the body. */
   readonly needsOutcome: boolean
 
@@ -77,6 +79,7 @@ export class RoutePolicy<Request> {
     this.needsLength = core.mode === 'enforce' && costs.some((each) => each.needsLength)
     this.costsByBody = costs.some((each) => each.byBody !== undefined)
     this.holdsSlots = rules.some((rule) => rule.compiled.holdsSlots)
-    this.needsOutcome = this.holdsSlots || rules.some((rule) => rule.count !== undefined)
+    this.countsOutcomes = rules.some((rule) => rule.count !== undefined)
+    this.needsOutcome = this.holdsSlots || this.countsOutcomes
   }
 }
