@@ -25,6 +25,7 @@ describe.each([...inFull(['Express 4', express4]), ['Express 5', express5]])('%s
   test.each([
     ['a mount', (limiter) => express().use('/api/v1', limiter, ok)],
     ['nested routers', (limiter) => express().use('/:a', express.Router().use('/v1', limiter, ok))],
+    ['a second mount', (limiter) => express().use(limiter).use('/api/v1', limiter, limiter, ok)],
     ['a sub-app', (limiter) => express().use('/api/v1', express().use(limiter, ok))],
   ])('an entry written from %s tightens, and exempts nothing', async (_where, layout) => {
     const routes = { '/login': { limit: 2 }, '/health': false }

@@ -38,6 +38,7 @@ describe('the route table', () => {
   const layouts = {
     "app.use('/api/*')": (limiter) => new Hono().use('/api/*', limiter).get('/api/login', ok),
     "app.use('/api*')": (limiter) => new Hono().use('/api*', limiter).get('/api/login', ok),
+    'a second mount': (limiter) => new Hono().use(limiter).use('/api/*', limiter).get('/api/login', ok),
     basePath: (limiter) => under(new Hono().basePath('/api'), limiter),
     'basePath, in CommonJS': (limiter) => under(new RequiredHono().basePath('/api'), limiter),
     'a sub-app': (limiter) => new Hono().route('/api', under(new Hono(), limiter)),
