@@ -10,8 +10,17 @@ const filesIn = (folder, pattern) =>
     .map((file) => join(folder, file))
 
 const read = (file) => readFileSync(join(ROOT, file), 'utf8')
-const pages = ['README.md', ...filesIn('docs', /\.md$/)]
+const pages = ['README.md', 'CHANGELOG.md', ...filesIn('docs', /\.md$/)]
 const prose = (page) => read(page).replace(/^```.*?^```/gms, '')
+const codesIn = (text) => [...new Set(text.match(/WEIRKIT_[A-Z_]+/g))].sort()
+
+/** A page's links within the project, with each target as a path from the project's root. */
+const linksOf = (page) =>
+  [...prose(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].map(([link, path, anchor]) => ({
+    link,
+    target: path ? join(dirname(page), path) : page,
+    anchor,
+  }))
 
 test('every code sample compiles against the built package', { timeout: 120_000 }, async () => {
   const project = emptyProject()
@@ -58,22 +67,37 @@ test('every link leads to a file, and to a heading in it', () => {
         .replaceAll(' ', '-'),
     )
   const broken = pages.flatMap((page) =>
-    [...prose(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)]
-      .filter(([, path, anchor]) => {
-        const target = path ? join(dirname(page), path) : page
-        return !existsSync(join(ROOT, target)) || (anchor && !anchorsOf(target).includes(anchor))
-      })
-      .map(([link]) => `${page}: ${link}`),
+    linksOf(page)
+      .filter(
+        ({ target, anchor }) =>
+          !existsSync(join(ROOT, target)) || (anchor && !anchorsOf(target).includes(anchor)),
+      )
+      .map(({ link }) => `${page}: ${link}`),
   )
   expect(broken).toEqual([])
 })
 
+test('every page can be reached from the README', () => {
+  const reached = new Set(['README.md'])
+  // A loop over a set also visits what is added to it meanwhile.
+  for (const page of reached) {
+    for (const { target } of linksOf(page)) if (pages.includes(target)) reached.add(target)
+  }
+  expect(pages.filter((page) => !reached.has(page))).toEqual([])
+})
+
 test('the errors page has every code in the source, and no other', () => {
-  const codesIn = (text) => [...new Set(text.match(/WEIRKIT_[A-Z_]+/g))].sort()
   const sources = readdirSync(join(ROOT, 'packages')).flatMap((name) =>
     filesIn(`packages/${name}/src`, /(?<!\.test)\.ts$/),
   )
   expect(codesIn(read('docs/reference/errors.md'))).toEqual(codesIn(sources.map(read).join()))
+})
+
+test('the other pages name only codes that the errors page has', () => {
+  const known = codesIn(read('docs/reference/errors.md'))
+  // The changelog also names the codes that a release has removed.
+  const manual = pages.filter((page) => page !== 'CHANGELOG.md')
+  expect(codesIn(manual.map(read).join()).filter((code) => !known.includes(code))).toEqual([])
 })
 
 test.each(['sliding-window', 'fixed-window', 'sliding-log', 'token-bucket', 'leaky-bucket'])(
