@@ -18,6 +18,7 @@ import { rateLimit as fetchLimit } from 'weirkit/fetch'
 import { rateLimit as honoLimit } from 'weirkit/hono'
 import { rateLimit as koaLimit } from 'weirkit/koa'
 import { ROOT, run } from '../packaging/project.ts'
+import { createApp, limits, PLATFORMS } from './drivers/nest.ts'
 import { times } from './serve.ts'
 
 const ok = () => new Response('ok')
@@ -57,6 +58,19 @@ describe('trusting every proxy', () => {
   test.each([3, 'loopback, uniquelocal', (_address, hop) => hop < 2])('is not %s', async (setting) => {
     const send = await served(expressWith(express, rateLimit()).set('trust proxy', setting))
     expect(await send(1)).toEqual([200])
+  })
+
+  test.each([true, () => true, '0.0.0.0/1, 128.0.0.0/1'])(
+    'by %s stops Fastify at start-up',
+    async (trustProxy) => {
+      const app = Fastify({ trustProxy }).register(async (scope) => scope.register(plugin))
+      await expect(app.ready()).rejects.toMatchObject({ code: 'WEIRKIT_TRUSTS_EVERY_PROXY' })
+    },
+  )
+
+  test.each(PLATFORMS)('stops Nest on %s at start-up', async (platform) => {
+    const app = await createApp(platform, { imports: [limits()] }, { trustProxy: true })
+    await expect(app.init()).rejects.toMatchObject({ code: 'WEIRKIT_TRUSTS_EVERY_PROXY' })
   })
 
   test("Fastify's count of proxies, which it ignores, doesn't make an exempt proxy's clients exempt", async () => {

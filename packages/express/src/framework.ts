@@ -58,7 +58,6 @@ export const expressFramework: SendingFramework<ExpressRequest, ServerResponse> 
   address: (request) => request.ip,
   appOf: (request) => request.app,
   trustsEveryProxy,
-  trustsProxy: () => false,
   path({ baseUrl, path, originalUrl }) {
     // A mounted router sees both `/api` and `/api/` as `/`.
     return baseUrl !== '' && path === '/' && originalUrl[baseUrl.length] !== '/' ? baseUrl : baseUrl + path

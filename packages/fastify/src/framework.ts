@@ -66,7 +66,6 @@ export const fastifyFramework: SendingFramework<FastifyRequest, FastifyReply> = 
   address: (request) => request.ip,
   appOf: (request) => request.server,
   trustsEveryProxy,
-  trustsProxy: () => false,
   path(request) {
     const { url } = routeConfigOf(request)
     return url === undefined ? request.url.replace(/[?#].*/s, '') : fillRoute(url, request.params)

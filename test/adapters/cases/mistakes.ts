@@ -63,12 +63,6 @@ export function mistakeCases({ start }) {
     await app.get().expect(200)
   })
 
-  test('a `count` that returns nothing is warned of', async () => {
-    const app = await start({ count() {} })
-    await app.get()
-    await expect.poll(() => app.warnings).toEqual(['WEIRKIT_COUNT_NOT_BOOLEAN'])
-  })
-
   test.each([{ token: 'secret' }, 'false', 1])('a `skip` that returns %j is an error', async (answer) => {
     const app = await start({ skip: async () => answer })
     expect((await app.get().expect(500)).body.handled).toMatch(

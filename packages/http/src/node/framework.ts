@@ -18,9 +18,9 @@ export interface Framework<Request, Response>
     'hooks' | 'lowersHeaderNames' | 'proxyAdvice' | 'handlerFrame' | 'path' | 'otherPaths' | 'address'
   > {
   /** The app that a request is in. One that a test made may have none. */
-  appOf?(request: Request): object | undefined
+  appOf(request: Request): object | undefined
   /** Whether an app's setting lets a client choose its address. */
-  trustsEveryProxy?(app: object): boolean
+  trustsEveryProxy(app: object): boolean
   rawRequest(request: Request): RawRequest
   rawResponse(response: Response): RawResponse
   /** Runs before anything is added to a request. */
@@ -32,9 +32,6 @@ export interface Framework<Request, Response>
 
 /** A framework that another adapter runs on, and sends its refusals through. */
 export interface SendingFramework<Request, Response> extends Framework<Request, Response> {
-  appOf(request: Request): object | undefined
-  trustsEveryProxy(app: object): boolean
-  trustsProxy(request: Request): boolean
   send(response: Response, reply: BodyReply): void
 }
 
@@ -57,8 +54,8 @@ export function readerOf<Request>(framework: Framework<Request, unknown>): Reque
     address: (request) => framework.address(request),
     peer: (request) => framework.rawRequest(request).socket?.remoteAddress,
     trustsEveryProxy(request) {
-      const app = framework.appOf?.(request)
-      return app !== undefined && framework.trustsEveryProxy!(app)
+      const app = framework.appOf(request)
+      return app !== undefined && framework.trustsEveryProxy(app)
     },
     needsAddress: (request) => isForwardedLocally(framework.rawRequest(request)),
     isServed: (request) => framework.rawRequest(request).socket?.bytesRead > 0,
@@ -66,7 +63,7 @@ export function readerOf<Request>(framework: Framework<Request, unknown>): Reque
       const { method, url, headers, socket } = framework.rawRequest(request)
       // The app stands for the port, which some test clients change for each request.
       const sent = JSON.stringify({ ...headers, host: headers.host?.replace(/:\d+$/, '') })
-      return [framework.appOf?.(request), socket.remoteAddress, method, url, sent]
+      return [framework.appOf(request), socket.remoteAddress, method, url, sent]
     },
     bodyLength: (request) => bodyLengthOf(framework.rawRequest(request)),
     meterBodies: meterChunkedBodies,
