@@ -73,7 +73,7 @@ test('a pause leaves alone a rule with a key of its own', async () => {
   expect((await limiter.peek('api.test')).rules.map(({ allowed }) => allowed)).toEqual([false, true])
 })
 
-test('with no rule to ban under, this process still pauses, and warns', async () => {
+test('with no rule to ban under, this process still pauses', async () => {
   const { fetch, sent, warnings } = setup([told(429, '2')], { subject: { id: 1 } }, { key: ({ id }) => id })
   fetch(URL)
   await pass(100)
@@ -82,7 +82,18 @@ test('with no rule to ban under, this process still pauses, and warns', async ()
     code: 'WEIRKIT_WAIT_EXCEEDED',
   })
   await pass(3000)
-  expect([sent, warnings]).toEqual([[0, 2000, 2000], ['WEIRKIT_PAUSE_NOT_SHARED']])
+  expect([sent, warnings]).toEqual([[0, 2000, 2000], []])
+})
+
+test('under a rule with a `key` function, a pause holds for that subject in every limiter on the store', async () => {
+  const shared = { store: memoryStore(), name: 'api', key: () => 'all' }
+  const [one, other] = [setup([told(429, '2')], { retries: 0 }, shared), setup([], {}, shared)]
+  await one.fetch(URL)
+  await pass(500)
+  other.fetch(URL)
+  other.fetch('https://elsewhere.test')
+  await pass(3000)
+  expect(other.sent).toEqual([500, 2000])
 })
 
 test('a pause that only this process keeps holds for every fetch of the limiter', async () => {

@@ -7,7 +7,6 @@ import {
   readOptions,
   wholeNumber,
 } from '@weirkit/core/internal/options'
-import { ignore } from '@weirkit/core/internal/runtime'
 import {
   type AcquireOptions,
   parseMaxWait,
@@ -17,6 +16,7 @@ import {
 } from '@weirkit/core/internal/waiting'
 import { type Fetch, Outgoing, type PerRequest } from './outgoing.js'
 import { Pauses } from './pauses.js'
+import { discard, withFields } from './responses.js'
 import { retryAfterMs } from './retry-after.js'
 import { release, releaseAtEnd } from './slots.js'
 
@@ -46,6 +46,8 @@ interface Call<S> {
   readonly pauseKey: string
   readonly options: AcquireOptions
   waitLeftMs: number
+  /** The request to send next. It moves on with each redirect, so none that was accepted is sent again. */
+  outgoing: Outgoing
 }
 
 /**
@@ -84,6 +86,7 @@ export function limitFetch<S = string>(
         signal: outgoing.signal,
       },
       waitLeftMs: maxWaitMs,
+      outgoing,
     }
   }
 
@@ -93,7 +96,7 @@ export function limitFetch<S = string>(
       Math.min(Math.max(call.waitLeftMs - (Date.now() - startedAt), 0), call.waitLeftMs)
     for (;;) {
       const decision = await limiter.acquire(call.subject, { ...call.options, maxWait: waitLeftMs() })
-      if (!pauses.isPaused(call.pauseKey)) {
+      if (!(await pauses.isPaused(call.pauseKey))) {
         call.waitLeftMs = waitLeftMs()
         return decision
       }
@@ -102,10 +105,24 @@ export function limitFetch<S = string>(
     }
   }
 
+  /** Sends the call's request, and those that redirects ask for, until one gets another answer. */
+  async function sendAndFollow(call: Call<S>): Promise<Response> {
+    for (;;) {
+      const response = await call.outgoing.send(send)
+      if (!call.outgoing.isRedirectedBy(response)) return response
+      discard(response)
+      call.outgoing = call.outgoing.next(response)
+    }
+  }
+
   /** Sends the request once, starts the pause that the answer asks for, and says whether to try again. */
-  async function attempt(outgoing: Outgoing, { subject, pauseKey }: Call<S>) {
+  async function attempt(call: Call<S>) {
     const number = pauses.nextAttempt()
-    const response = await outgoing.send(send)
+    const response = await sendAndFollow(call)
+    const { outgoing, pauseKey } = call
+    // If `fetch` itself has followed a redirect, the request that it was given has been accepted.
+    const isRepeatable = !response.redirected && !outgoing.isStreamed
+    if (outgoing.redirects > 0) withFields(response, { redirected: true })
     const { status } = response
     const toldMs = status === 429 || status === 503 ? retryAfterMs(response) : undefined
     if ((status !== 429 && toldMs === undefined) || parts.core.mode === 'shadow') {
@@ -113,9 +130,9 @@ export function limitFetch<S = string>(
       return { response, mayRetry: false }
     }
     const pauseMs = toldMs ?? pauses.backOff(pauseKey, number)
-    await pauses.start(subject, pauseKey, pauseMs)
+    await pauses.start(pauseKey, pauseMs)
     const isSafe = status === 429 || outgoing.isIdempotent
-    return { response, mayRetry: isSafe && !outgoing.isStreamed && pauseMs <= maxPauseMs }
+    return { response, mayRetry: isSafe && isRepeatable && pauseMs <= maxPauseMs }
   }
 
   if (parts.core.mode === 'off') return (input, init) => send(input, init)
@@ -134,7 +151,7 @@ export function limitFetch<S = string>(
     for (let retriesLeft = retries; ; retriesLeft--) {
       let throttled: Response
       try {
-        const { response, mayRetry } = await attempt(outgoing, call)
+        const { response, mayRetry } = await attempt(call)
         if (!mayRetry || retriesLeft === 0) {
           return leasesMs.length === 0
             ? response
@@ -158,8 +175,4 @@ export function limitFetch<S = string>(
       discard(throttled)
     }
   }
-}
-
-function discard(response: Response): void {
-  response.body?.cancel().catch(ignore)
 }

@@ -1,5 +1,6 @@
 import { createLimiter } from '@weirkit/core'
-import { isId, storedKey } from '@weirkit/core/internal'
+import { type CompiledRule, type LimiterCore, type Policy, storedKey } from '@weirkit/core/internal'
+import { parseRule } from '@weirkit/core/internal/options'
 import { backgroundTimer, ignore, type Timer } from '@weirkit/core/internal/runtime'
 import type { AcquireOptions, LimiterParts } from '@weirkit/core/internal/waiting'
 
@@ -19,7 +20,7 @@ const localLimiters = new WeakMap<object, LocalLimiter>()
 
 /**
  * The limiter that holds a limiter's pauses in this process alone, for every `fetch` made from it. It covers
- * the time that a ban takes to reach the store, an outage, and a limiter that has no rule to ban under.
+ * the time that a ban takes to reach the store, and an outage.
  */
 function localLimiterOf<S>({ core, maxWaiting }: LimiterParts<S>): LocalLimiter {
   if (!localLimiters.has(core)) {
@@ -30,17 +31,39 @@ function localLimiterOf<S>({ core, maxWaiting }: LimiterParts<S>): LocalLimiter 
   return localLimiters.get(core)!
 }
 
+/** A rule that counts nothing, and only keeps pauses in the store. */
+function pausePolicy(core: LimiterCore<string>): Policy<string> {
+  const options = { algorithm: 'fixed-window' }
+  return core.policy(
+    [core.compile(parseRule({ options, path: '', name: 'pause', listed: false }), 'limitFetch')],
+    0,
+  )
+}
+
 /** Keeps a subject quiet after its upstream has asked for that. */
 export class Pauses<S> {
+  private readonly core: LimiterCore<string>
   private readonly local: LocalLimiter
   private readonly backoffs = new Map<string, Backoff>()
+  /** The rules under which a pause is a ban. */
+  private readonly rules: readonly CompiledRule[]
+  /** For a limiter with no rule keyed by the subject, where each call must ask the store for a pause. */
+  private readonly ownPolicy: Policy<string> | undefined
   private attempts = 0
 
   constructor(
-    private readonly parts: LimiterParts<S>,
+    parts: LimiterParts<S>,
     private readonly maxPauseMs: number,
   ) {
+    // Whatever the limiter's own subjects are, this gives the core only the keys of pauses.
+    this.core = parts.core as LimiterCore<unknown> as LimiterCore<string>
     this.local = localLimiterOf(parts)
+    const bySubject = parts.policy.rules.filter(
+      (rule) => !rule.key && !rule.shadow && rule.limit !== Infinity,
+    )
+    this.ownPolicy =
+      bySubject.length === 0 && this.core.mode === 'enforce' ? pausePolicy(this.core) : undefined
+    this.rules = this.ownPolicy?.rules ?? bySubject
   }
 
   /** Numbers an attempt as it starts. */
@@ -48,7 +71,9 @@ export class Pauses<S> {
     return ++this.attempts
   }
 
-  isPaused(key: string): boolean {
+  async isPaused(key: string): Promise<boolean> {
+    const shared = this.ownPolicy && (await this.core.decide(this.ownPolicy, key, 0, 'peek'))
+    if (shared?.reason === 'banned' && !shared.blocked) await this.local.ban(key, shared.retryAfterMs)
     return !this.local.consumeSync(key, 0).allowed
   }
 
@@ -57,19 +82,11 @@ export class Pauses<S> {
   }
 
   /** Resolves when the store has the pause, or has failed to take it. */
-  async start(subject: S, key: string, wantedMs: number): Promise<void> {
+  async start(key: string, wantedMs: number): Promise<void> {
     const pauseMs = Math.min(wantedMs, this.maxPauseMs)
     if (pauseMs === 0) return
-    const { core, policy } = this.parts
-    const rules = policy.rules.filter((rule) => !rule.key && !rule.shadow && rule.limit !== Infinity)
-    if (rules.length === 0) {
-      core.warnings.once(
-        'WEIRKIT_PAUSE_NOT_SHARED',
-        'An upstream asked for a pause, which only this process will keep: a pause is a ban under the rules that have no `key` function, and this limiter has none. Add a rule that is keyed by the subject itself.',
-      )
-    }
-    const shared =
-      isId(subject) && core.ban({ rules, key: storedKey(subject, core.name) }, pauseMs).catch(ignore)
+    const { core, rules } = this
+    const shared = core.ban({ rules, key: storedKey(key, core.name) }, pauseMs).catch(ignore)
     await Promise.all([this.local.ban(key, pauseMs), shared])
   }
 
