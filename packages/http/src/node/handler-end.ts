@@ -12,15 +12,21 @@ export function handlerEndOf(response: RawResponse): NodeHandlerEnd | undefined 
 export class NodeHandlerEnd extends HandlerEnd {
   private watchesCalls = false
 
-  /** @param started whether the handler may be running from now on */
+  /**
+   * @param reply the framework's own response
+   * @param started whether the handler may be running from now on
+   */
   constructor(
     private readonly response: RawResponse,
+    reply: unknown,
     public started: boolean,
   ) {
     super()
     ends.set(response, this)
     // A stream that is piped to a response never ends it once the client has left.
     response.once('pipe', this.reach)
+    // Nor does a Web stream that Fastify is given to send.
+    this.reachOnCall(reply, 'send')
   }
 
   /** For when the response has closed. */
@@ -33,14 +39,17 @@ export class NodeHandlerEnd extends HandlerEnd {
 
   /** A response that has closed emits no more events, so only its methods can tell that it is being answered. */
   private watchCalls(): void {
-    const { response, reach } = this
     this.watchesCalls = true
-    for (const name of ['write', 'end', 'destroy'] as const) {
-      const method = response[name]
-      response[name] = (...given: unknown[]) => {
-        reach()
-        return Reflect.apply(method, response, given)
-      }
+    for (const name of ['write', 'end', 'destroy']) this.reachOnCall(this.response, name)
+  }
+
+  private reachOnCall(target: unknown, name: string): void {
+    const methods = target as Record<string, ((...given: unknown[]) => unknown) | undefined>
+    const method = methods[name]
+    if (method === undefined) return
+    methods[name] = (...given) => {
+      this.reach()
+      return method.apply(target, given)
     }
   }
 }

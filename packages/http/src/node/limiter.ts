@@ -155,7 +155,7 @@ export class NodeLimiter<Request extends object, Response, Handler extends unkno
     const decision = context.decision!
     const raw = this.framework.rawResponse(response)
     const handlerEnd = policy.holdsSlots
-      ? (handlerEndOf(raw) ?? new NodeHandlerEnd(raw, !this.earlyHooks.includes(policy.hook)))
+      ? (handlerEndOf(raw) ?? new NodeHandlerEnd(raw, response, !this.earlyHooks.includes(policy.hook)))
       : undefined
     onResponseEnd(this.framework.rawRequest(request), raw, (aborted) => {
       const outcome = { response, status: aborted ? undefined : raw.statusCode, bodyBytes: meter?.bytes }
