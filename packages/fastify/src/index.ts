@@ -84,7 +84,10 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
   }
   // These three are options of `register` itself.
   const { prefix: _, logLevel: __, logSerializers: ___, ...own } = plainObject(options, 'options')
-  const limiter = new NodeLimiter<FastifyRequest, FastifyReply, Handler>(own, frameworkUnder(app.prefix))
+  const limiter = new NodeLimiter<FastifyRequest, FastifyReply, Handler>(own, frameworkUnder(app.prefix), [
+    'onRequest',
+    'preValidation',
+  ])
   const early = new EarlyAnswers<FastifyRequest, FastifyReply, Handler>(
     own,
     fastifyFramework,
@@ -150,6 +153,7 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
   app.addHook('preValidation', later('preValidation'))
   const runLast = appender(later('handler'))
   app.addHook('preHandler', (request, reply, done) => {
+    if (!limiter.mayStart(reply)) return
     const context = anyPostponed ? limiter.contextOf(request) : undefined
     const hook = context?.policy.hook
     if (hook === 'preHandler' || (hook === 'handler' && !runLast(request))) decideLate(context!, reply, done)
