@@ -79,7 +79,7 @@ local function runCommands(keys, records, request, commands, reply, now, call)
         -- Without options, any table that lacks their fields will do. Making an empty one would cost time.
         options = options or operation
         -- Testing a flag for each key is quicker than comparing numbers.
-        decides, isReset = verb <= 4, verb == 8
+        decides, isReset = verb <= 4, verb == 9
         isPeek, isPart, isRefusedPart = verb == 4 or verb == 10, verb == 2, verb == 3
         isSlidingWindow = kind == 0
         isFixedWindow = kind == 1
@@ -422,7 +422,7 @@ local function runCommands(keys, records, request, commands, reply, now, call)
             end
           elseif verb == 7 then
             bannedUntil = math.max(bannedUntil, at + options.durationMs)
-          elseif verb == 9 then
+          elseif verb == 8 then
             bannedUntil, strikes = 0, 0
           end
           if isSlidingWindow then

@@ -151,13 +151,12 @@ describe('transactions', () => {
     ['gives null', (update) => update([null]), /got null/],
     ['gives text', (update) => update(['\\x01']), /Uint8Array/],
     ['gives the time as text', (update) => update([undefined], String(START)), /epoch milliseconds/],
-  ])('a driver that %s is reported, and the limit holds', async ([, misuse, message]) => {
+  ])('a driver that %s makes calls reject', async ([, misuse, message]) => {
     const limiter = limiterOn(
       storeAround(async (_, { update }) => misuse(update)),
       { limit: 1, ...YEARLY },
     )
-    expect(passed([await limiter.consume('k'), await limiter.consume('k')])).toBe(1)
-    expect(limiter.warnings[0].cause).toEqual(coded('WEIRKIT_BROKEN_DRIVER', message))
+    await expect(limiter.consume('k')).rejects.toEqual(coded('WEIRKIT_BROKEN_DRIVER', message))
   })
 })
 
@@ -165,7 +164,7 @@ describe('leases', () => {
   function twoProcesses(lease) {
     const clock = { now: START }
     const driver = mapDriver(new Map(), () => clock.now)
-    const options = { algorithm: 'concurrency', limit: 2, lease }
+    const options = { name: 'default', algorithm: 'concurrency', limit: 2, lease, clock: () => clock.now }
     const [a, b] = [0, 1].map(() => limiterOn(defineStore(driver, { timeout: '1m' }), options))
     return { a, b, clock, expiry: () => [...driver.rows.values()][0]?.expiresAt }
   }

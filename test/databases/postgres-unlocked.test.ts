@@ -11,7 +11,8 @@ describePostgres(NEWEST, 'two processes on Postgres', (server) => {
     let now = START
     const [here, there] = [0, 1].map(() => {
       const pool = withClock(poolOn(server), () => now)
-      return limiterOn(storeOn(pool, { table, timeout: '5s' }), options)
+      // With a clock of its own a limiter repeats no refusal from memory, so each call reaches Postgres.
+      return limiterOn(storeOn(pool, { table, timeout: '5s' }), { clock: () => now, ...options })
     })
     const wait = (ms) => {
       now += ms

@@ -138,9 +138,8 @@ describePostgres(NEWEST, 'postgresStore', (server) => {
       ['forbidden', true],
     ]) {
       const limiter = limiterOn(storeOn(poolOn(server, { user: 'app' }), { table, createTable }))
-      expect((await limiter.consume('k')).degraded).toBe(true)
-      const [{ message, cause }] = limiter.warnings
-      expect([cause.code, message]).toEqual([
+      const { code, message } = await limiter.consume('k').catch((error) => error)
+      expect([code, message]).toEqual([
         'WEIRKIT_TABLE_MISSING',
         expect.stringContaining(`'${table}' does not exist`),
       ])
@@ -194,8 +193,10 @@ describePostgres(NEWEST, 'postgresStore', (server) => {
     await limiterOn(storeOn(poolOn(server), { table })).consume('k')
     await query(server, `CREATE ROLE hoarder LOGIN; GRANT SELECT, INSERT, UPDATE ON ${table} TO hoarder`)
     const limiter = limiterOn(storeOn(poolOn(server, { user: 'hoarder' }), { table }))
-    await limiter.consume('k')
-    expect(limiter.warnings[0].message).toContain('permission denied')
+    await expect(limiter.consume('k')).rejects.toMatchObject({
+      code: 'WEIRKIT_STORE_FORBIDDEN',
+      message: expect.stringMatching(/permission denied.*DELETE/),
+    })
   })
 
   test('it holds two connections at most, and sweeps what has expired and nothing else', async () => {

@@ -19,9 +19,11 @@ export function describeSqlite(title, body) {
   const module = builtIn ? 'node:sqlite' : BETTER_SQLITE3
   const library = {
     module,
-    open(file = ':memory:') {
+    /** Without a path, it opens a new file that it doesn't wait for the disk to write. */
+    open(path = undefined) {
       const exported = require(module)
-      const database = new (exported.DatabaseSync ?? exported)(file)
+      const database = new (exported.DatabaseSync ?? exported)(path ?? temporaryFile())
+      if (path === undefined) database.exec('PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY')
       onTestFinished(() => void ((database.isOpen ?? database.open) && database.close()))
       return database
     },

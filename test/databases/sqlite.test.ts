@@ -27,6 +27,10 @@ describeSqlite('sqliteStore', (library) => {
     expect(() => sqliteStore(optionsFor(library.open()))).toThrow(message)
   })
 
+  test.for(['', ':memory:'])('a database on %j, which has no file, is an error', (path) => {
+    expect(() => sqliteStore({ database: library.open(path) })).toThrow(/has no file.*memoryStore\(\)/)
+  })
+
   test('it has no consumeSync', () => {
     expect(() => limiterIn(library.open()).consumeSync('k')).toThrow(
       expect.objectContaining({ code: 'WEIRKIT_NOT_SYNC' }),

@@ -47,7 +47,11 @@ async function play([user, shared], batches, onUnlockedRead) {
     { ...shared, name: 'shared', window: '3s', key: () => 'all', limit: 6 },
   ])
   const limiters = [0, 1, 2].map(() =>
-    limiterOn(storeOnDriver(driver, {}, onUnlockedRead && readUnlocked), { rules, clock: () => now }),
+    limiterOn(storeOnDriver(driver, {}, onUnlockedRead && readUnlocked), {
+      name: 'shared',
+      rules,
+      clock: () => now,
+    }),
   )
   const admitted = [[], [], []]
   const answers = []

@@ -12,18 +12,15 @@ import { describeSqlite } from './sqlite-libraries.ts'
 
 const OLD_ROW = "('v1:old', 'x', 1)"
 
-/** Returns the SQL that the warning gives for the right table. */
+/** Returns the SQL that the error gives for the right table. */
 async function expectMismatch(store, problem) {
   const limiter = limiterOn(store, { name: 'early', limit: 3, ...YEARLY })
   // One key and several take different statements in Postgres.
-  const decisions = [
-    await limiter.consume('k'),
-    ...(await times(8, (i) => limiter.consume(i % 2 ? 'k' : 'j'))),
-  ]
-  expect([passed(decisions), decisions.every((decision) => decision.degraded)]).toEqual([6, true])
-  const [{ cause, message }] = limiter.warnings
-  expect([cause.code, message]).toEqual(['WEIRKIT_TABLE_MISMATCH', expect.stringContaining(problem)])
-  return cause.message.split('create it with: ')[1]
+  const failureOf = (key) => limiter.consume(key).catch((error) => error)
+  const errors = [await failureOf('k'), ...(await times(8, (i) => failureOf(i % 2 ? 'k' : 'j')))]
+  const expected = { code: 'WEIRKIT_TABLE_MISMATCH', message: expect.stringContaining(problem) }
+  expect([errors, limiter.warnings]).toMatchObject([Array(9).fill(expected), []])
+  return errors[0].message.split('create it with: ')[1]
 }
 
 describePostgres(NEWEST, 'a Postgres table that the store did not make', (server) => {
@@ -52,7 +49,7 @@ describePostgres(NEWEST, 'a Postgres table that the store did not make', (server
     expect(await rowsOf(table)).toEqual(before)
   })
 
-  test('the SQL in the warning puts it right, with no restart', async () => {
+  test('the SQL in the error puts it right, with no restart', async () => {
     const table = newTable()
     await query(server, `CREATE TABLE ${table} (id int)`)
     const store = storeOn(poolOn(server), { table })

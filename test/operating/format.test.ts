@@ -96,21 +96,18 @@ describeWith('Redis', 'overrides in Redis', (binary) => {
     expect(await call('PTTL', key)).toBe(-1)
   })
 
-  test('they need HGET and HSET, without which decisions go on and the warning names the command', async () => {
+  test('they need HGET and HSET, without which calls reject and name the command', async () => {
     await call('ACL', 'SETUSER', 'app', 'on', '>pw', '~weirkit:*', '+@all', '-@hash')
     const client = await clientOf('ioredis', group, { username: 'app', password: 'pw' })
     const limiter = limiterOn(client, { name: 'acl', overrides: true })
-    expect(await limiter.consume('k')).toMatchObject({ allowed: true, degraded: false })
-    expect([limiter.warnings, limiter.messages[0]]).toEqual([
-      ['WEIRKIT_OVERRIDES_STALE'],
-      expect.stringContaining('HGET'),
-    ])
+    const forbidden = { code: 'WEIRKIT_STORE_FORBIDDEN', message: expect.stringContaining('HGET') }
+    for (let i = 0; i < 2; i++) await expect(limiter.consume('k')).rejects.toMatchObject(forbidden)
     await limiter.unban('k')
-    expect(await limiter.usage('k')).toMatchObject([{ used: 1 }])
 
     await call('ACL', 'SETUSER', 'app', '+hget', '+hset')
     await limiter.overrides.set({ id: 'k', limit: 5 })
     expect(await limiter.overrides.list()).toHaveLength(1)
+    expect((await limiter.consume('k')).limit).toBe(5)
   })
 
   test('under hashKeys, a digest reaches the same count as its id', async () => {

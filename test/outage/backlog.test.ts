@@ -68,7 +68,8 @@ test('one timeout of a slow store under a steady stream does not become an outag
   Object.assign(transport, { latencyMs: 20, maxInFlight: () => 1 })
   // Like a database, it gives no late reply to a batch that was abandoned.
   const send = transport.send.bind(transport)
-  transport.send = (batch) => send(batch).then(() => batch.waiting || new Promise(() => {}))
+  transport.send = (batch) =>
+    send(batch).then((outcomes) => (batch.signal.aborted ? new Promise(() => {}) : outcomes))
   let degraded = 0
   for (let i = 0; i < 300; i++) {
     transport.mode = i >= 25 && i < 50 ? 'frozen' : 'up'
@@ -113,6 +114,35 @@ test('a backlog is answered within the timeout once the store stops, as one fail
   expect(transport.requests.length, 'the rest was never sent').toBeLessThan(2000)
 })
 
+test("one client's flood holds up another's calls by one batch", async () => {
+  const { limiter, transport } = rig({ window: '1d' })
+  transport.latencyMs = 10
+  atOnce(limiter, 20_000, () => 'flood')
+  await wait(15)
+  const calledAt = Date.now()
+  const answered = atOnce(limiter, 10, () => 'bystander').then((decisions) => [
+    passed(decisions),
+    Date.now() - calledAt,
+  ])
+  await wait(100)
+  expect(await answered).toEqual([10, expect.toSatisfy((waitedMs) => waitedMs <= 20)])
+})
+
+test('a flood of controls and a flood of decisions take turns, and a renewal passes both', async () => {
+  const { limiter, calls, transport, warnings } = rig({ algorithm: 'concurrency', limit: 1, lease: '600ms' })
+  transport.leasesSlots = true
+  await calls(1, 'holder')
+  Object.assign(transport, { latencyMs: 50, requests: [] })
+  for (let i = 0; i < 5000; i++) limiter.usage(`looked at ${i}`)
+  for (let i = 0; i < 5000; i++) limiter.peek(`client ${i}`)
+  await wait(2000)
+  const sent = (kind) => transport.requests.filter((each) => each === kind).length
+  expect(sent('decide')).toBeGreaterThan(sent('inspect') * 0.9)
+  expect(sent('inspect')).toBeGreaterThan(sent('decide') * 0.9)
+  expect([sent('renew') >= 6, warnings]).toEqual([true, []])
+  await wait(2500)
+})
+
 test.runIf(FULL)(
   "beyond 100,000 waiting calls, the rest are refused even under whenDown: 'allow'",
   async () => {
@@ -120,19 +150,28 @@ test.runIf(FULL)(
     const unlimited = createLimiter({ store, name: 'unlimited', limit: () => Infinity, onWarning() {} })
     onTestFinished(() => unlimited.close())
     await unlimited.ban('banned', '1h')
-    Object.assign(transport, { latencyMs: 1, maxCommands: 5000 })
-    const pending = atOnce(limiter, 100_002)
+    Object.assign(transport, { latencyMs: 1, maxOps: 5000 })
+    const pending = atOnce(limiter, 100_002, (index) => `client ${index}`)
     expect(await unlimited.consume('banned'), 'a flood lifts no ban').toMatchObject({ reason: 'unavailable' })
     await wait(100)
     const decisions = await pending
     expect(decisions.filter((each) => each.degraded)).toMatchObject(
       Array(2).fill({ allowed: false, reason: 'unavailable', retryAfterMs: 1000 }),
     )
-    expect([passed(decisions), warnings]).toEqual([100, ['WEIRKIT_STORE_OVERLOADED']])
+    expect([passed(decisions), warnings]).toEqual([100_000, ['WEIRKIT_STORE_OVERLOADED']])
     transport.latencyMs = 0
     expect((await calls(1, 'other'))[0]).toMatchObject({ allowed: true, degraded: false })
   },
 )
+
+test.runIf(FULL)('one client can fill only half of the places', async () => {
+  const { limiter, transport } = rig()
+  transport.latencyMs = 1
+  const [flood, bystander] = [atOnce(limiter, 120_000), atOnce(limiter, 70, () => 'bystander')]
+  await wait(1000)
+  const decided = (await flood).filter((each) => !each.degraded)
+  expect([Math.round(decided.length / 1000), passed(await bystander)]).toEqual([50, 70])
+})
 
 test('without leases, a release that never had room in flight is still sent', async () => {
   const { limiter, calls, transport } = rig({ algorithm: 'concurrency', limit: 1, whenDown: 'deny' })

@@ -1,8 +1,8 @@
 import { memoryStore } from '@weirkit/core'
-import { Check, CompiledRule } from '@weirkit/core/internal'
+import { CompiledRule } from '@weirkit/core/internal'
 import { codedError } from '@weirkit/core/internal/options'
 import { Warnings } from '@weirkit/core/internal/runtime'
-import { remoteStore } from '@weirkit/core/internal/stores'
+import { Rejected, remoteStore } from '@weirkit/remote'
 
 /**
  * A transport to a store in memory, which answers only as the test lets it. `mode` is `'up'`, `'frozen'`
@@ -10,17 +10,17 @@ import { remoteStore } from '@weirkit/core/internal/stores'
  */
 export class FakeTransport {
   kind = 'fake'
-  maxCommands = 32
+  maxOps = 32
   maxKeys = Infinity
   leasesSlots = false
-  cachesRefusals = false
 
   mode = 'up'
   latencyMs = 0
   skewMs = 0
   now = () => Date.now() + this.skewMs
   badKey = undefined
-  /** The kind of each command that has been sent. */
+  keepsLeases = true
+  /** The kind of each operation that has been sent. */
   requests = []
   held = []
   memory = memoryStore().connect({ clock: () => this.now(), warnings: new Warnings() })
@@ -38,9 +38,8 @@ export class FakeTransport {
   /** What the store itself has left for a key, under the first rule opened. */
   left(key, limit) {
     const [rule] = this.rules.values()
-    const check = new Check(rule, key, limit * 1000, limit * 1000, 0)
-    this.memory.decide([check], true)
-    return check.available / 1000
+    const asks = [{ rule, key, limit: limit * 1000, capacity: limit * 1000, cost: 0 }]
+    return this.memory.run({ kind: 'decide', mode: 'peek', asks })[0].available / 1000
   }
 
   open(spec) {
@@ -53,30 +52,21 @@ export class FakeTransport {
   advise = () => ''
 
   async send(batch) {
-    this.requests.push(...batch.commands.map((command) => command.kind))
+    this.requests.push(...batch.jobs.map(({ op }) => op.kind))
     const mode = this.modeOf(batch.partition)
     if (mode === 'broken') throw new Error('The line is broken.')
     if (mode === 'frozen') await new Promise((resume) => this.held.push(resume))
     if (this.latencyMs > 0) await new Promise((resume) => setTimeout(resume, this.latencyMs))
-    for (const command of batch.commands) this.run(command, batch)
+    return batch.jobs.map(({ op }) => this.run(op))
   }
 
-  run(command, batch) {
-    const { memory, rules } = this
-    const stored = (check) =>
-      Object.assign(Object.create(Check.prototype), check, { rule: rules.get(check.rule.spec) })
-    if (command.kind === 'decide') {
-      if (command.checks[0].key === this.badKey) {
-        batch.reject(command, codedError('WEIRKIT_UNREADABLE_KEY', 'Not a count.'))
-        return
-      }
-      const answers = command.checks.map(stored)
-      memory.decide(answers, command.mode === 'peek' || command.mode === 'refused-part')
-      for (const [i, check] of command.checks.entries())
-        Object.assign(check, answers[i], { rule: check.rule })
-    } else if (command.kind === 'adjust')
-      memory.adjust([{ check: stored(command.check), delta: command.delta }])
-    else if (command.kind === 'reset') memory.reset(rules.get(command.rule.spec), command.key)
-    else if (command.kind === 'ban') memory.ban(rules.get(command.rule.spec), command.key, command.durationMs)
+  run(op) {
+    const stored = (keyed) => ({ ...keyed, rule: this.rules.get(keyed.rule.spec) })
+    if (op.kind === 'probe') return undefined
+    if (op.kind === 'renew') return this.keepsLeases
+    if (op.kind !== 'decide') return this.memory.run(stored(op))
+    if (op.asks[0].key === this.badKey)
+      return new Rejected(codedError('WEIRKIT_UNREADABLE_KEY', 'Not a count.'))
+    return this.memory.run({ ...op, asks: op.asks.map(stored) })
   }
 }

@@ -21,6 +21,7 @@ describe.each(ALGORITHMS)('%s', (algorithm) => {
     const { calls, breakDown } = rig({ algorithm, limit: 3 }, { replicas: 5 })
     await calls(4)
     await breakDown()
+    await wait(100)
     expect((await calls(1))[0]).toMatchObject({ reason: 'limit', degraded: true, limit: 3, remaining: 0 })
   })
 
@@ -181,7 +182,7 @@ test('a long log that was reset elsewhere is dropped from the mirror in a few st
     vi.setSystemTime(Date.now() + 1)
   }
   const [rule] = transport.rules.values()
-  transport.memory.reset(rule, 'k')
+  transport.memory.run({ kind: 'reset', rule, key: 'k' })
   const refund = vi.spyOn(Object.getPrototypeOf(rule.algorithm), 'refund')
   onTestFinished(() => refund.mockRestore())
   await calls(1)

@@ -5,8 +5,8 @@ import { expect, test } from 'vitest'
 // A store that never answers, and has no socket to keep the process alive.
 const SCRIPT = `
   import { createLimiter } from '@weirkit/core'
-  import { remoteStore } from '@weirkit/core/internal/stores'
-  const transport = { kind: 'silent', open() {}, partitionOf: () => 0, maxInFlight: () => 1, advise: () => '' }
+  import { remoteStore } from '@weirkit/remote'
+  const transport = { kind: 'silent', maxOps: 1, open() {}, partitionOf: () => 0, maxInFlight: () => 1, advise: () => '' }
   const store = remoteStore({ ...transport, send: () => new Promise(() => {}) }, { timeout: 20 })
   const limiter = createLimiter({ store, onWarning: (warning) => console.log(warning.code) })
   for (let i = 0; i < 4; i++) console.log((await limiter.consume('k')).remaining)

@@ -16,16 +16,15 @@ describe("when the user's clock throws", () => {
     const { limiter, transport, clock } = withClock()
     const decision = await limiter.consume('k')
     clock.broken = true
-    await expect(decision.release()).rejects.toMatchObject(invalidClock)
+    await decision.release()
     await wait(1)
     expect(transport.left('k', 1)).toBe(1)
   })
 
   test('a call that gets the error in place of its decision holds no slot', async () => {
     const { limiter, transport, clock } = withClock()
-    const pending = limiter.consume('k')
     clock.broken = true
-    await expect(pending).rejects.toMatchObject(invalidClock)
+    await expect(limiter.consume('k')).rejects.toMatchObject(invalidClock)
     await wait(1)
     expect(transport.left('k', 1)).toBe(1)
   })
@@ -36,10 +35,10 @@ describe("when the user's clock throws", () => {
     const decision = await limiter.consume('k')
     clock.broken = true
     await wait(4200)
-    await expect(decision.release()).rejects.toMatchObject(invalidClock)
+    await decision.release()
     await wait(10_000)
     // Four renewals, and the release.
-    expect([transport.requests, warnings]).toEqual([['decide', ...Array(5).fill('lease')], []])
+    expect([transport.requests, warnings]).toEqual([['decide', ...Array(5).fill('renew')], []])
   })
 })
 
@@ -87,8 +86,7 @@ describe('in an outage', () => {
   test('slots that the store had lost before are not counted', async () => {
     const { calls, breakDown, transport } = leasing(3)
     await calls(2)
-    const run = transport.run.bind(transport)
-    transport.run = (command, batch) => run(Object.assign(command, { lost: true }), batch)
+    transport.keepsLeases = false
     await wait(10_000)
     await breakDown()
     expect(passed(await calls(4))).toBe(3)

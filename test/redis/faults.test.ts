@@ -145,7 +145,7 @@ describeWith('Redis', 'slots through an outage', (binary) => {
   test('a release that Redis missed is repeated when it is back', async () => {
     const group = await own(startSingle, binary)
     const client = await clientOf('ioredis', group)
-    const rule = { algorithm: 'concurrency', limit: 1, lease: '1h' }
+    const rule = { name: 'slots', algorithm: 'concurrency', limit: 1, lease: '1h' }
     const limiter = limiterOn(client, rule, { timeout: '1s' })
     const held = await limiter.consume('k')
     group.server.freeze()

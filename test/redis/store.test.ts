@@ -1,6 +1,6 @@
 import { once } from 'node:events'
 import express from 'express'
-import { RESP_TYPES } from 'redis'
+import { createClient, RESP_TYPES } from 'redis'
 import request from 'supertest'
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { rateLimit } from 'weirkit/express'
@@ -48,15 +48,38 @@ describeWith('Redis', 'on one server', (binary) => {
   beforeEach(() => group.server.call('FLUSHALL'))
 
   describe('clients', () => {
-    test('a store leaves a closed client closed, and follows once it is connected', async () => {
+    test('calls reject while a client was never told to connect, and work once it is', async () => {
       const client = clientFor('node-redis', group)
       onTestFinished(() => disconnect(client))
       const limiter = limiterOn(client)
-      expect([(await limiter.consume('k')).degraded, client.isOpen]).toEqual([true, false])
+      const neverTold = {
+        code: 'WEIRKIT_STORE_NOT_READY',
+        message: expect.stringContaining('client.connect()'),
+      }
+      for (let i = 0; i < 5; i++) await expect(limiter.consume('k')).rejects.toMatchObject(neverTold)
+      expect([client.isOpen, limiter.warnings]).toEqual([false, []])
       await client.connect()
       expect((await limiter.consume('k')).degraded).toBe(false)
       await limiter.close()
       expect(await client.ping()).toBe('PONG')
+    })
+
+    test('a client that has tried to connect and given up is in an outage', async () => {
+      const client = createClient({ socket: { path: '/nonexistent/redis.sock', reconnectStrategy: false } })
+      const limiter = limiterOn(client.on('error', () => {}))
+      await expect(client.connect()).rejects.toThrow()
+      expect([client.isOpen, (await limiter.consume('k')).degraded]).toEqual([false, true])
+    })
+
+    test('two limiters without a name may not share a client and a prefix, even through two stores', async () => {
+      const client = await clientOf('ioredis', group)
+      const first = limiterOn(client)
+      expect(() => limiterOn(client, { limit: 5 })).toThrow(
+        expect.objectContaining({ code: 'WEIRKIT_NAME_REQUIRED' }),
+      )
+      limiterOn(client, {}, { prefix: 'other:' })
+      await first.close()
+      limiterOn(client)
     })
 
     test.each(CLIENTS)('%s: a call waits for a client that is connecting', async (name) => {

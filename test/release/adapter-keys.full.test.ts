@@ -3,7 +3,7 @@ import { startSingle } from '../redis/groups.ts'
 import { shared } from '../redis/rig.ts'
 import { describeWith } from '../redis/servers.ts'
 import { BUILDS, expectAsReleased } from './builds.ts'
-import { controller, FRAMEWORKS } from './frameworks.ts'
+import { controller, FRAMEWORKS, RELEASED_KEY } from './frameworks.ts'
 import { keysAfter, onRedis } from './redis.ts'
 
 const ADDRESSES = [
@@ -64,7 +64,11 @@ describeWith('Redis', "the names of adapters' keys", (binary) => {
     async function starter(framework) {
       const { store } = await onRedis(build, group)
       return (options, routes) =>
-        FRAMEWORKS[framework](build, { store: store(), onWarning() {}, ...options }, routes)
+        FRAMEWORKS[framework](
+          build,
+          { store: store(), key: RELEASED_KEY, onWarning() {}, ...options },
+          routes,
+        )
     }
 
     test.for(Object.keys(FRAMEWORKS))('clients, rules and the route table on %s', async (framework) => {

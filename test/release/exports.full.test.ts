@@ -29,10 +29,7 @@ describe.for(BUILDS)('$title', { timeout: 120_000 }, (build) => {
 
   test('has every export in its CommonJS build', async () => {
     // By path, as Jest would find them: Node itself takes the ESM build even for a `require`.
-    const { exports } = JSON.parse(readFileSync(join(installed, 'package.json'), 'utf8'))
-    const paths = SPECIFIERS.map((name) =>
-      join(installed, exports[name.replace('weirkit', '.')].require.default),
-    )
+    const paths = ['core', ...SUBPATHS].map((name) => join(installed, 'dist/cjs', name, 'index.js'))
     const byPath = await node('exports.cjs', 'require', ...paths)
     const found = Object.fromEntries(SPECIFIERS.map((name, index) => [name, byPath[paths[index]]]))
     expect(found).toMatchObject(recorded('exports', found))

@@ -36,15 +36,18 @@ const Everything = decorate(
 )
 
 /** Each takes a build and the adapter's options, and gives `{ client, controls }` until the test ends. */
+/** The first release's default key, which later ones need written out. */
+export const RELEASED_KEY = { header: 'x-user-id' }
+
 export const FRAMEWORKS = {
   async Express(build, options) {
     const limiter = (await build.load('weirkit/express')).rateLimit(options)
-    const app = express().set('trust proxy', true)
+    const app = express().set('trust proxy', 1)
     return serve(createServer(app.use(limiter, (_request, response) => response.end())), limiter)
   },
 
   async Fastify(build, options, addRoutes = (app) => app.all('/*', async () => 'ok')) {
-    const app = Fastify({ trustProxy: true })
+    const app = Fastify({ trustProxy: '127.0.0.1' })
     await app.register((await build.load('weirkit/fastify')).rateLimit, options)
     addRoutes(app)
     await app.ready()
@@ -53,7 +56,7 @@ export const FRAMEWORKS = {
 
   async Koa(build, options) {
     const limiter = (await build.load('weirkit/koa')).rateLimit(options)
-    const app = new Koa({ proxy: true }).use(limiter).use((ctx) => {
+    const app = new Koa({ proxy: true, maxIpsCount: 1 }).use(limiter).use((ctx) => {
       ctx.body = 'ok'
     })
     return serve(createServer(app.callback()), limiter)
@@ -62,7 +65,7 @@ export const FRAMEWORKS = {
   async Nest(build, options, controllers = [Everything]) {
     const { RateLimiter, RateLimitModule } = await build.load('weirkit/nest')
     const imports = [RateLimitModule.forRoot(options)]
-    const app = await createApp('express', { imports, controllers }, { trustProxy: true })
+    const app = await createApp('express', { imports, controllers }, { trustProxy: '127.0.0.1' })
     return { client: await listen(app), controls: app.get(RateLimiter) }
   },
 }

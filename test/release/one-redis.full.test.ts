@@ -4,7 +4,7 @@ import { startSingle } from '../redis/groups.ts'
 import { LONG, shared } from '../redis/rig.ts'
 import { describeWith } from '../redis/servers.ts'
 import { CURRENT, RELEASE } from './builds.ts'
-import { FRAMEWORKS } from './frameworks.ts'
+import { FRAMEWORKS, RELEASED_KEY } from './frameworks.ts'
 import { onRedis } from './redis.ts'
 import { SHARED_LIMITS } from './shared-limits.js'
 
@@ -37,6 +37,7 @@ describeWith('Redis', 'two releases on one Redis', (binary) => {
         const start = (build, index) =>
           FRAMEWORKS[framework](build, {
             store: sides[index].store(),
+            key: RELEASED_KEY,
             window: LONG,
             onWarning() {},
             ...options,

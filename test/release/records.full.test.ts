@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest'
 import { startSingle } from '../redis/groups.ts'
 import { shared } from '../redis/rig.ts'
 import { describeWith } from '../redis/servers.ts'
-import { BUILDS, expectAsReleased } from './builds.ts'
+import { BUILDS, CURRENT, expectAsReleased, recorded } from './builds.ts'
 import { keysAfter, onRedis } from './redis.ts'
 
 const HOUR = 3_600_000
@@ -77,7 +77,17 @@ describeWith('Redis', 'the records in Redis', (binary) => {
         const keys = await keysAfter(group, () => HISTORIES[history](subject))
         records[algorithm] = await Promise.all(keys.map((key) => read(key, periodStart)))
       }
-      expectAsReleased(`records-${history.replace(' ', '-')}`, records)
+      const name = `records-${history.replace(' ', '-')}`
+      if (build !== CURRENT || history !== 'locked out') return expectAsReleased(name, records)
+      // The release cleared the count at a lockout. Now the record has both its count and its ban.
+      const charged = recorded('records-charged')
+      for (const [algorithm, [{ bannedUntil, strikes }]] of Object.entries(recorded(name))) {
+        const [{ type, length, format, rate, epoch }] = charged[algorithm]
+        const used = expect.closeTo(5500, -2)
+        expect(records[algorithm]).toMatchObject([
+          { type, length, format, used, rate, epoch, bannedUntil, strikes },
+        ])
+      }
     })
   })
 })

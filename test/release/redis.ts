@@ -7,7 +7,8 @@ export async function onRedis(build, group) {
   const { redisStore } = await build.load('weirkit/redis')
   const client = await clientOf('ioredis', group)
   // The timeout is long, so a busy machine is not an outage.
-  const store = (options = {}) => redisStore({ client, timeout: '1m', ...options })
+  // Each store sees a client of its own, as in separate processes, so its limiter needs no name.
+  const store = (options = {}) => redisStore({ client: new Proxy(client, {}), timeout: '1m', ...options })
   function limiter(options = {}, storeOptions = {}) {
     const made = createLimiter({ store: store(storeOptions), onWarning() {}, ...options })
     onTestFinished(() => made.close())

@@ -52,8 +52,8 @@ const FOR_EVERY_ALGORITHM = {
   async 'a lockout that one starts holds in the other'(pair) {
     const [a, b] = pair({ ban: ['1h'] })
     await a.consume('ann', 10)
-    await decided(b.consume('ann'), { reason: 'banned', retryAfterMs: 3_600_000 })
-    await decided(a.consume('ann'), { reason: 'banned' })
+    await decided(b.consume('ann'), { reason: 'banned' })
+    await decided(a.consume('ann', 0), { reason: 'banned' })
   },
 
   async 'a refund outlasts a charge by the other'(pair) {

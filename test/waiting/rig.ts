@@ -31,23 +31,21 @@ export function watchedStore(latency = undefined) {
     decisions: 0,
     connect(context) {
       const connection = memory.connect(context)
-      const relay = (method) => {
-        const call = (...args) => {
-          if (method === 'decide') store.decisions++
-          return connection[method](...args)
-        }
-        return latency
-          ? (...args) =>
-              travel()
-                .then(() => call(...args))
-                .then(travel)
-          : call
+      const run = (op) => {
+        if (op.kind === 'decide') store.decisions++
+        return connection.run(op)
+      }
+      async function runRemotely(op) {
+        await travel()
+        const result = run(op)
+        await travel()
+        return result
       }
       return {
         remote: latency !== undefined,
         open: (spec) => connection.open(spec),
         close: () => connection.close(),
-        ...Object.fromEntries(['decide', 'adjust', 'reset', 'ban'].map((method) => [method, relay(method)])),
+        run: latency ? runRemotely : run,
       }
     },
   }

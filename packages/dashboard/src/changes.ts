@@ -1,5 +1,4 @@
 // Carries out a change, and answers with the changes that would undo it.
-import { Check, type CompiledRule, MAX_AMOUNT } from '@weirkit/core/internal'
 import type { Operations } from '@weirkit/core/internal/operations'
 import { HttpError } from './http-error.js'
 import type { Change, Changed, Client, Setting } from './protocol.js'
@@ -76,19 +75,18 @@ async function forgive(
   operations: Operations,
   { action, target: given, rule: name }: ChangeOf<'unban' | 'reset'>,
 ): Promise<Change[]> {
-  const { core } = operations
   const target = listedClient(operations, given, name)
   const { rules, key } = countsOf(operations, target, name)
   const undo = await Promise.all(
     rules.map(async (rule): Promise<Change[]> => {
-      const { spent, bannedUntil } = await core.store.inspect(rule, key)
+      const { spent, bannedUntil } = await operations.inspect(rule, key)
       // Slots that are put back would have no request to release them.
       const amount = action === 'reset' && !rule.holdsSlots ? Math.max(0, Math.round(spent)) : 0
       if (amount === 0 && bannedUntil === 0) return []
       return [{ action: 'restore', target, rule: name, ruleId: rule.spec.id, amount, bannedUntil }]
     }),
   )
-  await core[action]({ rules, key })
+  await operations.change({ rules, key }, { kind: action })
   return undo.flat()
 }
 
@@ -102,16 +100,9 @@ async function restore(
   if (rule === undefined || (rule.holdsSlots && amount > 0)) {
     throw new HttpError(409, 'The rule has changed since then.')
   }
-  if (amount > 0) await charge(operations, rule, key, amount)
-  const banMs = Math.ceil(bannedUntil - core.clock())
-  if (banMs > 0) await core.ban({ rules: [rule], key }, banMs)
-}
-
-/** Adds to a count whatever the limit is, since the client may have spent more since it was reset. */
-async function charge({ core }: Operations, rule: CompiledRule, key: string, amount: number): Promise<void> {
-  const check = new Check(rule, key, rule.fixed?.limit ?? amount, MAX_AMOUNT, amount)
-  await core.store.decide([check], false)
-  if (check.degraded) throw new HttpError(503, 'The store did not answer.')
-  if (check.reason !== undefined)
-    throw new HttpError(409, "The client has been banned since, so its count can't be put back.")
+  // Restoring a count only warns in an outage, and this rejects.
+  await operations.inspect(rule, key)
+  if (amount > 0) await operations.restore(rule, key, amount)
+  const durationMs = Math.ceil(bannedUntil - core.clock())
+  if (durationMs > 0) await operations.change({ rules: [rule], key }, { kind: 'ban', durationMs })
 }

@@ -1,4 +1,12 @@
-import { Check, type LimiterCore, type LimiterDecision, refuses, UNIT } from '@weirkit/core/internal'
+import {
+  type Ask,
+  type Check,
+  checkOf,
+  type LimiterCore,
+  type LimiterDecision,
+  refuses,
+  UNIT,
+} from '@weirkit/core/internal'
 import { ignore, type MaybePromise } from '@weirkit/core/internal/runtime'
 import { Scheduler, Waiter, withWaitTimers } from '@weirkit/core/internal/waiting'
 import type { RequestContext } from './context.js'
@@ -43,11 +51,7 @@ export class HeldRequests<Request> {
    *
    * @param allKeys the request's keys under all its rules, which tell one client from another
    */
-  takePlace(
-    subject: Subject<Request>,
-    { rule, key, limit }: Check,
-    allKeys: string,
-  ): (() => void) | undefined {
+  takePlace(subject: Subject<Request>, { rule, key, limit }: Ask, allKeys: string): (() => void) | undefined {
     const { counts, mostPerClient } = this
     const address = this.addressOf(subject)
     // Under a key that clients share, an address that comes with several ids gets only half of the places.
@@ -99,7 +103,7 @@ class HeldRequest<Request> extends Waiter<Subject<Request>> {
   }
 
   /** Lockouts and ceilings are defences, and to hold a request for one would only invite more. */
-  queuesFor({ rule }: Check): boolean {
+  queuesFor({ rule }: Ask): boolean {
     return !rule.shadow && rule.ceilingOf === undefined && rule.spec.ladderMs.length === 0
   }
 
@@ -107,7 +111,7 @@ class HeldRequest<Request> extends Waiter<Subject<Request>> {
     return refusal.reason === 'limit' && this.queuesFor(refusal)
   }
 
-  override startWaiting(check: Check): boolean {
+  override startWaiting(check: Ask): boolean {
     const { held, context } = this
     this.freePlace = held.takePlace(context, check, JSON.stringify(this.checks.map(({ key }) => key)))
     if (this.freePlace === undefined) return false
@@ -161,12 +165,13 @@ class HeldRequest<Request> extends Waiter<Subject<Request>> {
    */
   private async screen(backlog: readonly number[]): Promise<void> {
     const { core, scheduler } = this.held
-    const checks = this.checks.map((check, index) => {
+    const asks = this.checks.map((check, index) => {
       const { rule, key, limit, capacity, cost } = check
       const ahead = this.queuesFor(check) && this.priority === 0 ? backlog[index]! : 0
-      return new Check(rule, key, limit, capacity, Math.min(cost + ahead, capacity))
+      return { rule, key, limit, capacity, cost: Math.min(cost + ahead, capacity) }
     })
-    await core.store.decide(checks, true)
+    const answers = await core.ask(asks, 'peek')
+    const checks = asks.map((ask, index) => checkOf(ask, answers[index]!))
     if (this.state !== 'parked') return
     const refusals = checks.filter(refuses)
     // Only a real decision starts the lockout that may be due.

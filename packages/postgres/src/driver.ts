@@ -1,7 +1,7 @@
-import { codedError, messageOf, show } from '@weirkit/core/internal/options'
+import { messageOf, show } from '@weirkit/core/internal/options'
 import { ignore } from '@weirkit/core/internal/runtime'
 import type { StoreDriver } from '@weirkit/store'
-import { checkShape, type Snapshot, Sweeper } from '@weirkit/store/internal'
+import { checkShape, SetUpError, type Snapshot, Sweeper } from '@weirkit/store/internal'
 import { Connection, type Pool, type Session } from './connection.js'
 import { MISSING, type Read, SHAPE, Statements } from './sql.js'
 
@@ -79,6 +79,7 @@ export class PostgresDriver implements StoreDriver {
         return result
       } catch (error) {
         this.ready = false
+        if (Object(error).code === INSUFFICIENT_PRIVILEGE) throw this.forbidden(error)
         if (attempt === ATTEMPTS || used === undefined) throw error
         if (Object(error).code === UNDEFINED_TABLE) await this.create(error, signal)
         else if (!mayRepeat(error, used)) throw error
@@ -153,9 +154,14 @@ export class PostgresDriver implements StoreDriver {
     }
   }
 
+  private forbidden(cause: unknown): Error {
+    const message = `The user may not use the table ${show(this.table)} (${messageOf(cause)}). Grant it SELECT, INSERT, UPDATE and DELETE.`
+    return new SetUpError('WEIRKIT_STORE_FORBIDDEN', message, cause)
+  }
+
   private tableMissing(why: string, cause: unknown): Error {
     const message = `The table ${show(this.table)} does not exist, and ${why}. Create it with: ${this.sql.definition}`
-    return codedError('WEIRKIT_TABLE_MISSING', message, cause)
+    return new SetUpError('WEIRKIT_TABLE_MISSING', message, cause)
   }
 }
 

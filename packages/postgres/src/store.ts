@@ -48,7 +48,10 @@ export function postgresStore(options: PostgresStoreOptions): Store {
   }
   const creates = optionalBoolean(createTable, 'createTable') ?? true
   const driver = new PostgresDriver(pool, table, creates, parseDuration(timeout, 'timeout'))
-  return storeOnDriver(driver, { timeout, replicas, hashKeys }, driver.readUnlocked.bind(driver))
+  return storeOnDriver(driver, { timeout, replicas, hashKeys }, driver.readUnlocked.bind(driver), [
+    pool,
+    table,
+  ])
 }
 
 function isPool(value: unknown): value is Pool {

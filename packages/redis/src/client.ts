@@ -1,3 +1,4 @@
+import { EventEmitter, errorMonitor } from 'node:events'
 import { codedError, optionError } from '@weirkit/core/internal/options'
 import { isPromise } from '@weirkit/core/internal/runtime'
 
@@ -31,9 +32,23 @@ export interface Connection {
   readonly isCluster: boolean
   /** `'connecting'` would queue a command for some later time, and `'closed'` would refuse it. */
   state(): 'ready' | 'connecting' | 'closed'
+  /** Of a client that is closed: whether it has ever been told to connect. */
+  hasTried(): boolean
   runCached(sha: string, keys: string[], args: string[]): Promise<unknown>
   /** @param onConnected called if this is the first command of a lazy client, once that has connected */
   run(script: string, keys: string[], args: string[], onConnected: () => void): Promise<unknown>
+}
+
+const hasTried = new WeakMap<object, boolean>()
+
+/** A node-redis client that has given up looks like one that never began, so this notes its first sign of life. */
+function watchAttempts(client: { readonly isOpen?: boolean }): () => boolean {
+  if (!hasTried.has(client) && client instanceof EventEmitter) {
+    // Unlike a listener for 'error', `errorMonitor` leaves an unhandled error unhandled.
+    for (const event of ['connect', errorMonitor]) client.once(event, () => hasTried.set(client, true))
+  }
+  hasTried.set(client, hasTried.get(client) || client.isOpen === true)
+  return () => hasTried.get(client)!
 }
 
 function fromNodeRedis(
@@ -49,6 +64,7 @@ function fromNodeRedis(
     isCluster: 'masters' in client,
     // Pools, clusters before version 6 and the first clients of version 4 don't say whether they are ready.
     state: () => (!client.isOpen ? 'closed' : client.isReady === false ? 'connecting' : 'ready'),
+    hasTried: watchAttempts(client),
     runCached: (sha, keys, args) => commands.evalSha(sha, { keys, arguments: args }),
     run: (script, keys, args) => commands.eval(script, { keys, arguments: args }),
   }
@@ -61,6 +77,7 @@ function fromNodeRedis4Cluster(cluster: NodeRedis4Cluster): Connection {
   return {
     isCluster: true,
     state: () => (cluster.isOpen === false ? 'closed' : 'ready'),
+    hasTried: watchAttempts(cluster),
     runCached: (sha, keys, args) => send('EVALSHA', sha, keys, args),
     run: (script, keys, args) => send('EVAL', script, keys, args),
   }
@@ -77,6 +94,8 @@ function fromIoRedis(
       if (client.status === 'ready' || client.status === 'wait') return 'ready'
       return client.status === 'end' ? 'closed' : 'connecting'
     },
+    // It connects by itself, at the latest for its first command.
+    hasTried: () => true,
     runCached: (sha, keys, args) => client.evalsha(sha, keys.length, ...keys, ...args),
     run(script, keys, args, onConnected) {
       if (client.status === 'wait') client.once?.('ready', onConnected)

@@ -1,5 +1,6 @@
 // Turns what went wrong in Redis or its client into errors and advice for the user.
 import { codedError, messageOf } from '@weirkit/core/internal/options'
+import { SetUpError } from '@weirkit/remote'
 import { SCRIPT } from './lua/script.js'
 
 const FORBIDDEN = /NOPERM|ACL failure|can't (run this command|access at least one)/
@@ -41,5 +42,5 @@ export function forbiddenError(problem: string, script: string = SCRIPT): Error 
   const line = script.split('\n')[Number(/user_script: ?(\d+)/.exec(problem)?.[1]) - 1]
   const name = (/'(\w+)' command/.exec(problem) ?? /call\('(\w+)'/.exec(line ?? ''))?.[1]
   const what = name === undefined ? 'run the script on its keys' : `run ${name.toUpperCase()}`
-  return codedError('WEIRKIT_STORE_FORBIDDEN', `The Redis user may not ${what} (${problem}).`)
+  return new SetUpError('WEIRKIT_STORE_FORBIDDEN', `The Redis user may not ${what} (${problem}).`)
 }

@@ -1,6 +1,6 @@
 // The names of keys. They are stored data, described in docs/internals/redis-keys.md: later releases must find them.
 import { randomBytes } from 'node:crypto'
-import { escapeName, hashOf, type RuleSpec } from '@weirkit/core/internal/stores'
+import { digestIn, escapeName, type RuleSpec } from '@weirkit/core/internal/stores'
 import { StoredRule } from './rule.js'
 
 /**
@@ -18,10 +18,7 @@ export class Layout {
   private readonly rules = new WeakMap<RuleSpec, StoredRule>()
   private storeId: string | undefined = undefined
 
-  constructor(
-    private readonly prefix: string,
-    readonly hashKeys: boolean,
-  ) {
+  constructor(readonly prefix: string) {
     this.inOneSlot = /\{.+\}/s.test(prefix)
   }
 
@@ -36,8 +33,7 @@ export class Layout {
 
   /** A client's key as it ends the name of a Redis key. Clients would mangle a lone surrogate. */
   suffixOf(key: string): string {
-    if (this.hashKeys) return hashOf(key)
-    return key.search(UNPRINTABLE) < 0 ? key : key.replace(UNPRINTABLE, escapeName)
+    return digestIn(key) ?? (key.search(UNPRINTABLE) < 0 ? key : key.replace(UNPRINTABLE, escapeName))
   }
 
   /** The hash that holds a limiter's overrides. It is in shard 0. */

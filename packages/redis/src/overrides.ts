@@ -5,15 +5,17 @@ import {
   type Batch,
   EMPTY_INDEX,
   INDEX_PREFIX,
-  type OverridesCommand,
+  type Outcome,
+  type RecordOp,
+  Rejected,
   STAMP_LENGTH,
-} from '@weirkit/core/internal/stores'
+} from '@weirkit/remote'
 import type { Connection } from './client.js'
 import { commandError, forbiddenError } from './failures.js'
 import type { Layout } from './layout.js'
 
 /**
- * Core's `applyWrite`. ARGV is a page, and for a write its expected stamp, its new stamp and its text. A
+ * The twin of `applyWrite`. ARGV is a page, and for a write its expected stamp, its new stamp and its text. A
  * write that a client sends twice finds another stamp the second time, so it needs no receipt.
  */
 const SCRIPT = `local page, expected, stamp, text = unpack(ARGV)
@@ -32,9 +34,8 @@ export async function runOverrides(
   connection: Connection,
   layout: Layout,
   batch: Batch,
-  command: OverridesCommand,
-): Promise<void> {
-  const { name, page, write } = command.request
+  { name, page, write }: RecordOp,
+): Promise<Outcome> {
   const key = layout.overridesKey(name)
   const args = page === undefined ? [] : [String(page)]
   if (write !== undefined) args.push(write.expected, write.stamp, write.text)
@@ -42,12 +43,12 @@ export async function runOverrides(
     // It runs about once a second, so sending it whole costs less than keeping track of Redis's cache.
     const values = (await connection.run(SCRIPT, [key], args, () => batch.progress())) as unknown[]
     const [index, text] = values.map(String)
-    command.reply = { index, text }
+    return { index, text }
   } catch (error) {
     const message = messageOf(error)
     const forbidden = forbiddenError(message, SCRIPT)
     // These two leave decisions working, so they are no outage.
     if (forbidden === undefined && !message.includes('WRONGTYPE')) throw error
-    batch.reject(command, forbidden ?? commandError(message, [key]))
+    return new Rejected(forbidden ?? commandError(message, [key]))
   }
 }

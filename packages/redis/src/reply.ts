@@ -1,5 +1,5 @@
-import type { Check } from '@weirkit/core/internal'
-import type { Command } from '@weirkit/core/internal/stores'
+import type { Answer, Ask } from '@weirkit/core/internal'
+import type { RemoteOp, RemoteResult } from '@weirkit/remote'
 import { ANSWER, LEASE_LOST, REASONS, RESETS_IN, SHORT_GENERATIONS } from './protocol.js'
 
 /** Reads the script's reply from front to back. A client may be set to give numbers as strings. */
@@ -31,23 +31,15 @@ export class Reply {
     return String(this.values[this.position++])
   }
 
-  /** Reads the outcome of a command that was carried out, and writes it into the command. */
-  answer(command: Command): void {
-    if (command.kind === 'lease') command.lost = this.next() === LEASE_LOST
-    else if (command.kind === 'inspect') {
-      this.next()
-      command.status = { spent: this.next(), resetAt: this.next(), bannedUntil: this.next() }
-    } else if (command.kind !== 'decide') this.next()
-    else if (command.mode !== 'part') for (const check of command.checks) this.answerCheck(check)
-    else {
-      command.resetsBeforeCharge = command.checks.map((check) => {
-        this.answerCheck(check)
-        return this.now + this.next()
-      })
-    }
+  /** Reads the result of an operation that was carried out. */
+  resultOf(op: RemoteOp): RemoteResult {
+    if (op.kind === 'decide') return op.asks.map((ask) => this.answerTo(ask, op.mode === 'part'))
+    const outcome = this.next()
+    if (op.kind === 'inspect') return { spent: this.next(), resetAt: this.next(), bannedUntil: this.next() }
+    return op.kind === 'renew' ? outcome !== LEASE_LOST : undefined
   }
 
-  private answerCheck(check: Check): void {
+  private answerTo({ capacity }: Ask, isPart: boolean): Answer {
     const { now } = this
     let first = this.next()
     if (first <= RESETS_IN) {
@@ -56,14 +48,22 @@ export class Reply {
     }
     const short = first >= 0
     const reason = short ? undefined : REASONS[ANSWER - first]
-    check.reason = reason
     const spent = Math.floor(first / SHORT_GENERATIONS)
-    check.available = short ? check.capacity - spent : this.next()
-    check.generation = short ? (first - spent * SHORT_GENERATIONS) | 0 : this.next()
-    check.chargedAt = short ? now : now + this.next()
-    check.delayMs = short ? 0 : this.next()
-    check.decidedAt = now
-    check.resetAt = this.lastResetAt
-    check.retryAfterMs = reason === undefined ? 0 : reason === 'too-costly' ? Infinity : check.resetAt - now
+    const available = short ? capacity - spent : this.next()
+    const generation = short ? (first - spent * SHORT_GENERATIONS) | 0 : this.next()
+    const chargedAt = short ? now : now + this.next()
+    const resetAt = this.lastResetAt
+    return {
+      reason,
+      available,
+      decidedAt: now,
+      resetAt,
+      retryAfterMs: reason === undefined ? 0 : reason === 'too-costly' ? Infinity : resetAt - now,
+      delayMs: short ? 0 : this.next(),
+      degraded: false,
+      chargedAt,
+      generation,
+      resetBeforeCharge: isPart ? now + this.next() : undefined,
+    }
   }
 }

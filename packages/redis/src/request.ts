@@ -1,25 +1,14 @@
-import type { Command, RuleSpec } from '@weirkit/core/internal/stores'
+import { MAX_LIMIT, UNIT } from '@weirkit/core/internal'
+import type { RuleSpec } from '@weirkit/core/internal/stores'
+import type { RemoteOp } from '@weirkit/remote'
 import { type Layout, shardOf } from './layout.js'
-import {
-  ADJUST,
-  type Amounts,
-  BAN,
-  CONSUME,
-  CONSUME_PART,
-  HEADER_LENGTH,
-  INSPECT,
-  LEASE,
-  type OperationOptions,
-  PEEK,
-  REFUSE_PART,
-  RESET,
-  UNBAN,
-} from './protocol.js'
+import { numberOf } from './lua/verbs.js'
+import { type Amounts, CONSUME, CONSUME_PART, HEADER_LENGTH, PEEK, REFUSE_PART } from './protocol.js'
 
 const DECIDING_VERBS = { consume: CONSUME, part: CONSUME_PART, 'refused-part': REFUSE_PART, peek: PEEK }
-const KEY_VERBS = { reset: RESET, unban: UNBAN, inspect: INSPECT }
-
 const NO_AMOUNTS: Amounts = { limit: 0, capacity: 0, cost: 0 }
+/** JSON has no `Infinity`. A limit of 0 leaves a bucket's rate as it is. */
+const LIFTED: Amounts = { limit: 0, capacity: MAX_LIMIT * UNIT, cost: 0 }
 
 /** What a request holds so far for the rules of one id. */
 interface Section {
@@ -52,29 +41,29 @@ export class Request {
     this.keys = [receiptKey]
   }
 
-  add(command: Command): void {
+  add(op: RemoteOp): void {
     const { layout, numbers } = this
     this.starts.push(numbers.length)
-    numbers.push(command.kind === 'decide' ? command.checks.length : command.kind === 'probe' ? 0 : 1)
-    if (command.kind === 'decide') {
-      const verb = DECIDING_VERBS[command.mode]
-      for (const check of command.checks) {
-        const options = check.rule.holdsSlots ? { holder: layout.uniqueName(check.leaseId) } : undefined
-        this.addKey(verb, check.rule.spec, check.key, check, options)
+    if (op.kind === 'decide') {
+      const { asks, mode, leaseId } = op
+      numbers.push(asks.length)
+      for (let i = 0; i < asks.length; i++) {
+        const ask = asks[i]!
+        const options = ask.rule.holdsSlots ? { holder: layout.uniqueName(leaseId! + i) } : undefined
+        this.addKey(
+          DECIDING_VERBS[mode],
+          ask.rule.spec,
+          ask.key,
+          ask.capacity < Infinity ? ask : LIFTED,
+          options,
+        )
       }
-    } else if (command.kind === 'adjust') {
-      const { check, delta } = command
-      const { chargedAt, generation } = check
-      this.addKey(ADJUST, check.rule.spec, check.key, check, { delta, chargedAt, generation })
-    } else if (command.kind === 'lease') {
-      const { check, amount, earlierAmounts } = command
-      const holder = layout.uniqueName(check.leaseId)
-      this.addKey(LEASE, check.rule.spec, check.key, check, { holder, amount, earlierAmounts })
-    } else if (command.kind === 'ban') {
-      this.addKey(BAN, command.rule.spec, command.key, NO_AMOUNTS, { durationMs: command.durationMs })
-    } else if (command.kind === 'reset' || command.kind === 'unban' || command.kind === 'inspect') {
-      this.addKey(KEY_VERBS[command.kind], command.rule.spec, command.key, NO_AMOUNTS, undefined)
-    }
+    } else if ('key' in op) {
+      const { kind, rule, key, limit, capacity, cost, ...options } = { ...NO_AMOUNTS, ...op }
+      const holder = op.kind === 'renew' ? layout.uniqueName(op.leaseId) : undefined
+      numbers.push(1)
+      this.addKey(numberOf(kind), rule.spec, key, { limit, capacity, cost }, { ...options, holder })
+    } else numbers.push(0)
   }
 
   /** The names of the keys of the command that was added as number `index`. */
@@ -93,7 +82,7 @@ export class Request {
     spec: RuleSpec,
     key: string,
     amounts: Amounts,
-    options: OperationOptions | undefined,
+    options: object | undefined,
   ): void {
     const rule = this.layout.ruleOf(spec)
     const section = this.sectionOf(spec.id)

@@ -1,11 +1,11 @@
 import { calendarPeriods, type RuleSpec } from '@weirkit/core/internal/stores'
 import { kindOf } from './lua/kinds.js'
-import type { Amounts, OperationOptions } from './protocol.js'
+import type { Amounts } from './protocol.js'
 
 /** A rule as the script is told of it. */
 export class StoredRule {
   private readonly algorithmAndSpan: string
-  private readonly options: OperationOptions | undefined
+  private readonly options: object | undefined
   private readonly calendar: ReturnType<typeof calendarPeriods> | undefined
 
   /** @param keyPrefixes the start of its keys' names, for each shard */
@@ -23,12 +23,7 @@ export class StoredRule {
    * An operation as JSON.
    * @param times where on Redis's clock a calendar's periods may be needed
    */
-  operation(
-    verb: number,
-    amounts: Amounts,
-    more: OperationOptions | undefined,
-    times: readonly number[],
-  ): string {
+  operation(verb: number, amounts: Amounts, more: object | undefined, times: readonly number[]): string {
     const { calendar, options } = this
     const numbers = `${verb},${this.algorithmAndSpan},${amounts.limit},${amounts.capacity},${amounts.cost}`
     if (more === undefined && options === undefined && calendar === undefined) return `[${numbers}]`

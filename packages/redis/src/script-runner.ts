@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { codedError, messageOf } from '@weirkit/core/internal/options'
-import type { Batch, Command } from '@weirkit/core/internal/stores'
+import { type Batch, type Outcome, Rejected, type RemoteOp, AGAIN as SEND_AGAIN } from '@weirkit/remote'
 import type { Connection } from './client.js'
 import { commandError, forbiddenError } from './failures.js'
 import type { Layout } from './layout.js'
@@ -28,7 +28,7 @@ export class ScriptRunner {
   private receiptCount = 0
   private lastId = randomInt(GENERATIONS)
   /** The times around which the script has asked for a calendar's period. */
-  private periodTimes: WeakMap<Command, number[]> | undefined = undefined
+  private periodTimes: WeakMap<RemoteOp, number[]> | undefined = undefined
 
   constructor(
     private readonly connection: Connection,
@@ -41,17 +41,17 @@ export class ScriptRunner {
     return this.offsetMs !== undefined
   }
 
-  async run(batch: Batch): Promise<void> {
+  async run(batch: Batch): Promise<Outcome[]> {
     const { connection, knowsTime } = this
-    const { commands, timeoutMs } = batch
+    const { jobs, timeoutMs } = batch
     const sentAt = performance.now()
     const now = Math.floor(sentAt + (this.offsetMs ?? 0))
     const times = [now]
-    if (this.periodTimes) for (const command of commands) times.push(...(this.periodTimes.get(command) ?? []))
+    if (this.periodTimes) for (const { op } of jobs) times.push(...(this.periodTimes.get(op) ?? []))
     const receipt = this.spareReceipts.pop() ?? this.layout.receiptKey(this.shard, this.receiptCount++)
     const request = new Request(this.layout, receipt, times)
     // The first request is empty and overdue. It only loads the script, and brings back the time.
-    if (knowsTime) for (const command of commands) request.add(command)
+    if (knowsTime) for (const { op } of jobs) request.add(op)
     this.lastId += MAX_KEYS
     const receiptMs = timeoutMs + RECEIPT_SLACK_MS
     const args = request.arguments(knowsTime ? now + timeoutMs : 0, this.lastId, receiptMs)
@@ -68,7 +68,7 @@ export class ScriptRunner {
         if (loaded && message.startsWith('NOSCRIPT')) {
           loaded = false
           batch.progress()
-        } else if (message.startsWith('TRYAGAIN') && batch.waiting) {
+        } else if (message.startsWith('TRYAGAIN') && !batch.signal.aborted) {
           await sleep(MOVING_SLOT_RETRY_MS, undefined, { ref: false })
         } else throw forbiddenError(message) ?? error
       }
@@ -81,31 +81,22 @@ export class ScriptRunner {
     const least = reply.now - receivedAt
     this.offsetMs = Math.min(Math.max(this.offsetMs ?? least, least), reply.now + 1 - sentAt)
 
-    if (!reply.late) this.readOutcomes(batch, request, reply)
-    else if (!knowsTime || receivedAt - sentAt < receiptMs)
-      for (const command of commands) batch.retry(command)
+    if (!reply.late) return jobs.map(({ op }, index) => this.outcomeOf(op, index, request, reply))
+    if (!knowsTime || receivedAt - sentAt < receiptMs) return jobs.map(() => SEND_AGAIN)
     // This may be the client's second sending, and the receipt of the first would be gone by now.
-    else throw codedError('WEIRKIT_STORE_TIMEOUT', 'The request reached Redis too late.')
+    throw codedError('WEIRKIT_STORE_TIMEOUT', 'The request reached Redis too late.')
   }
 
-  private readOutcomes(batch: Batch, request: Request, reply: Reply): void {
-    const { commands } = batch
-    for (let index = 0; index < commands.length; index++) {
-      const command = commands[index]!
-      const outcome = reply.peek()
-      if (outcome !== FAILED && outcome !== AGAIN) {
-        reply.answer(command)
-        continue
-      }
-      reply.next()
-      if (outcome === FAILED) batch.reject(command, commandError(reply.nextText(), request.keysOf(index)))
-      else {
-        batch.retry(command)
-        const time = reply.next()
-        if (time === 0) continue
-        this.periodTimes ??= new WeakMap()
-        this.periodTimes.set(command, [...(this.periodTimes.get(command) ?? []), time])
-      }
+  private outcomeOf(op: RemoteOp, index: number, request: Request, reply: Reply): Outcome {
+    const outcome = reply.peek()
+    if (outcome !== FAILED && outcome !== AGAIN) return reply.resultOf(op)
+    reply.next()
+    if (outcome === FAILED) return new Rejected(commandError(reply.nextText(), request.keysOf(index)))
+    const time = reply.next()
+    if (time !== 0) {
+      this.periodTimes ??= new WeakMap()
+      this.periodTimes.set(op, [...(this.periodTimes.get(op) ?? []), time])
     }
+    return SEND_AGAIN
   }
 }

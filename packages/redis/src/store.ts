@@ -1,7 +1,7 @@
 import type { Duration, Store } from '@weirkit/core'
-import { invalidOption, optionalBoolean, optionError, readOptions } from '@weirkit/core/internal/options'
-import { remoteStore } from '@weirkit/core/internal/stores'
-import { connectionOf, type RedisClient } from './client.js'
+import { invalidOption, optionError, readOptions } from '@weirkit/core/internal/options'
+import { remoteStore } from '@weirkit/remote'
+import type { RedisClient } from './client.js'
 import { Layout } from './layout.js'
 import { RedisTransport } from './transport.js'
 
@@ -36,6 +36,5 @@ export function redisStore(options: RedisStoreOptions): Store {
   if (typeof prefix !== 'string' || prefix.includes('{}')) {
     throw invalidOption('prefix', prefix, "a string without '{}' in it")
   }
-  const layout = new Layout(prefix, optionalBoolean(given.hashKeys, 'hashKeys') ?? false)
-  return remoteStore(new RedisTransport(connectionOf(given.client), layout), given)
+  return remoteStore(new RedisTransport(given.client as object, new Layout(prefix)), given)
 }

@@ -1,6 +1,7 @@
 import { codedError, messageOf } from '@weirkit/core/internal/options'
-import type { Batch, Command, RuleSpec, Transport } from '@weirkit/core/internal/stores'
-import type { Connection } from './client.js'
+import { keysOf, type Place, type RuleSpec } from '@weirkit/core/internal/stores'
+import { AGAIN, type Batch, type Outcome, SetUpError, type Transport } from '@weirkit/remote'
+import { type Connection, connectionOf } from './client.js'
 import { adviceFor } from './failures.js'
 import { type Layout, shardOf } from './layout.js'
 import { runOverrides } from './overrides.js'
@@ -11,24 +12,28 @@ import { ScriptRunner } from './script-runner.js'
 const MAX_IN_FLIGHT = 32
 const MAX_IN_FLIGHT_PER_SHARD = 8
 
+/** How Redis, and the proxies of managed services, say that a script's keys lie in several slots. */
+const CROSS_SLOT = /\bCROSSSLOT\b|keys .*\bsame slot/i
+
 /** Sends each batch as one call of the script. Where Redis enforces slots, each shard is a partition. */
 export class RedisTransport implements Transport {
   readonly kind = 'redis'
   /** Keeps a script short for Redis's other clients, and lets Redis work while the next batch is made. */
-  readonly maxCommands = 32
+  readonly maxOps = 32
   readonly maxKeys: number = MAX_KEYS
   readonly leasesSlots = true
-  readonly cachesRefusals = true
-  readonly hashesKeys: boolean
+  readonly place: Place
+  private readonly connection: Connection
   private sharded: boolean
   private readonly runners: ScriptRunner[] = []
 
   constructor(
-    private readonly connection: Connection,
+    client: object,
     private readonly layout: Layout,
   ) {
-    this.hashesKeys = layout.hashKeys
-    this.sharded = connection.isCluster && !layout.inOneSlot
+    this.connection = connectionOf(client)
+    this.place = [client, layout.prefix]
+    this.sharded = this.connection.isCluster && !layout.inOneSlot
   }
 
   open(spec: RuleSpec): void {
@@ -46,31 +51,32 @@ export class RedisTransport implements Transport {
     return this.sharded ? MAX_IN_FLIGHT_PER_SHARD : MAX_IN_FLIGHT
   }
 
-  async send(batch: Batch): Promise<void> {
+  async send(batch: Batch): Promise<Outcome[]> {
     const { connection, layout, runners } = this
-    const { partition, commands } = batch
-    if (connection.state() === 'closed')
-      throw codedError('WEIRKIT_STORE_NOT_READY', 'The client is not open.')
-    if (commands[0]?.kind === 'overrides') return runOverrides(connection, layout, batch, commands[0])
+    const { partition, jobs } = batch
+    if (connection.state() === 'closed') {
+      if (connection.hasTried()) throw codedError('WEIRKIT_STORE_NOT_READY', 'The client is not open.')
+      throw new SetUpError(
+        'WEIRKIT_STORE_NOT_READY',
+        'The client was never told to connect. Write `await client.connect()`.',
+      )
+    }
+    const first = jobs[0]!.op
+    if (first.kind === 'record') return [await runOverrides(connection, layout, batch, first)]
     runners[partition] ??= new ScriptRunner(connection, layout, partition)
     try {
-      await runners[partition].run(batch)
+      return await runners[partition].run(batch)
     } catch (error) {
-      if (!messageOf(error).startsWith('CROSSSLOT')) throw error
+      if (!CROSS_SLOT.test(messageOf(error))) throw error
       // A plain client's endpoint enforces slots, as a one-shard Cluster and some managed services do.
       this.sharded = true
-      if (commands.flatMap(keysOf).every((key) => this.partitionOf(key) === partition)) throw error
-      for (const command of commands) batch.retry(command)
+      const keys = jobs.flatMap(({ op }) => ('asks' in op || 'key' in op ? keysOf(op) : []))
+      if (keys.every(({ key }) => this.partitionOf(key) === partition)) throw error
+      return jobs.map(() => AGAIN)
     }
   }
 
   advise(error: unknown): string {
     return adviceFor(error)
   }
-}
-
-function keysOf(command: Command): string[] {
-  if (command.kind === 'decide') return command.checks.map((check) => check.key)
-  if (command.kind === 'probe' || command.kind === 'overrides') return []
-  return ['check' in command ? command.check.key : command.key]
 }

@@ -1,1 +1,5 @@
-export {}
+// @internal What weirkit's remote stores are made of. It can't be reached through `weirkit`.
+export type { Call, RecordOp, RemoteOp, RemoteResult, RenewOp } from './layer.js'
+export { applyWrite, EMPTY_INDEX, INDEX_PREFIX, type PageReply, STAMP_LENGTH } from './overrides/pages.js'
+export { remoteStore } from './remote-store.js'
+export { AGAIN, type Batch, type Outcome, Rejected, SetUpError, type Transport } from './transport.js'

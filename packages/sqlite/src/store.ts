@@ -1,6 +1,6 @@
 import type { Duration, Store } from '@weirkit/core'
 import { invalidOption, optionError, readOptions } from '@weirkit/core/internal/options'
-import { defineStore } from '@weirkit/store'
+import { storeOnDriver } from '@weirkit/store/internal'
 import { SqliteDriver } from './driver.js'
 import type { Database } from './table.js'
 
@@ -38,7 +38,21 @@ export function sqliteStore(options: SqliteStoreOptions): Store {
   if (typeof table !== 'string' || !/^(?!sqlite_)[^\0]+$/i.test(table) || !table.isWellFormed()) {
     throw invalidOption('table', table, "a name that doesn't start with 'sqlite_'")
   }
-  return defineStore(new SqliteDriver(database, table), { timeout, hashKeys })
+  if (hasNoFile(database)) {
+    throw optionError(
+      "`database` has no file, so each process would count alone and lose its counts at exit. Open it on a path, as in `new DatabaseSync('limits.db')`, or use `memoryStore()`.",
+    )
+  }
+  return storeOnDriver(new SqliteDriver(database, table), { timeout, hashKeys }, undefined, [database, table])
+}
+
+/** True for `':memory:'` and `''`. It takes no lock. A database that can't say, such as one not yet open, may have a file. */
+function hasNoFile(database: Database): boolean {
+  try {
+    return Object.values(database.prepare('PRAGMA database_list').get() ?? {}).at(-1) === ''
+  } catch {
+    return false
+  }
 }
 
 /** The sqlite3 package has the same methods, but they take callbacks, so every key would look new. */

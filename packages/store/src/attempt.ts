@@ -1,22 +1,21 @@
-import { type Check, refuses } from '@weirkit/core/internal'
+import type { Answer, Ask } from '@weirkit/core/internal'
 import { codedError } from '@weirkit/core/internal/options'
-import { systemClock } from '@weirkit/core/internal/runtime'
+import { apply, type DecideOp, isRefusal, onlyReads, type RuleSpec } from '@weirkit/core/internal/stores'
 import {
-  type AlgorithmName,
   applyWrite,
-  type Batch,
-  blankCopy,
-  type Command,
-  copyAnswer,
-  type DecideCommand,
-  engine,
-  type OverridesCommand,
-} from '@weirkit/core/internal/stores'
+  type Outcome,
+  type PageReply,
+  type RecordOp,
+  Rejected,
+  type RemoteResult,
+} from '@weirkit/remote'
 import type { Write } from './driver.js'
 import { StoredState } from './stored-state.js'
+import type { Step } from './transactions.js'
 import { decode, encode, FORMAT, timeIn } from './values.js'
 
 const PROBE_LIFETIME_MS = 60_000
+const NEEDS_WRITE = Symbol('needs a write')
 
 /** What a driver has read: a value for each key, and the database's time if it has one. */
 export interface Snapshot {
@@ -24,23 +23,24 @@ export interface Snapshot {
   readonly now: number | undefined
 }
 
-/** Thrown within an attempt, before the command that met the key has changed anything. */
+/** Thrown within an attempt, before the operation that met the key has changed anything. */
 class UnreadableKey {
   constructor(readonly key: string) {}
 }
 
 /**
- * One run of a transaction's commands over the values that were read. A driver may throw a run away and
- * ask for another, so nothing outside the attempt changes until `deliver`.
+ * One run of a transaction's steps over the values that were read. A driver may throw a run away and
+ * ask for another, so nothing outside the attempt changes.
  */
 export class Attempt {
   private readonly states = new Map<string, StoredState>()
-  private readonly systemNow = systemClock()
+  private readonly systemNow = Date.now()
   private readonly changed = new Set<string>()
   /** The keys whose last change was a refusal. */
   private readonly refused = new Set<string>()
   private readonly overrideWrites: Write[] = []
-  private readonly deliveries: ((batch: Batch) => void)[] = []
+  /** They hold once the writes are committed. */
+  readonly outcomes: Map<Step, Outcome> = new Map()
 
   /**
    * @param databaseNow the database's time, if the driver gave it
@@ -53,16 +53,16 @@ export class Attempt {
     private readonly readOnly: boolean,
   ) {}
 
-  /** Returns false, and leaves the command unanswered, if it needs a write and the attempt is read-only. */
-  run(command: Command, keys: readonly string[]): boolean {
+  /** Returns false, and gives the step no outcome, if it needs a write and the attempt is read-only. */
+  run(step: Step): boolean {
     try {
-      if (command.kind === 'decide') return this.decide(command, keys)
-      if (command.kind === 'overrides') this.applyOverrides(command, keys)
-      else this.apply(command, keys)
+      const result = this.apply(step)
+      if (result === NEEDS_WRITE) return false
+      this.outcomes.set(step, result)
     } catch (error) {
       if (!(error instanceof UnreadableKey)) throw error
       const message = `Key ${JSON.stringify(error.key)}: its value is not a state in format ${FORMAT}.`
-      this.deliveries.push((batch) => batch.reject(command, codedError('WEIRKIT_UNREADABLE_KEY', message)))
+      this.outcomes.set(step, new Rejected(codedError('WEIRKIT_UNREADABLE_KEY', message)))
     }
     return true
   }
@@ -71,12 +71,12 @@ export class Attempt {
     return keys.every((key) => this.values.get(key) === undefined)
   }
 
-  /** If the last command to change a key was a refusal: the key's time as it was read, or 0 if it was missing. */
+  /** If the last step to change a key was a refusal: the key's time as it was read, or 0 if it was missing. */
   changedBeforeRefusalAt(key: string): number | undefined {
     return this.refused.has(key) ? timeIn(this.values.get(key)) : undefined
   }
 
-  /** What the commands have changed, in the order of the keys. */
+  /** What the steps have changed, in the order of the keys. */
   writes(): Write[] {
     const writes = [...this.overrideWrites]
     for (const [key, before] of this.values) {
@@ -89,18 +89,13 @@ export class Attempt {
     return writes
   }
 
-  /** Gives the commands their answers, once the writes are committed. */
-  deliver(batch: Batch): void {
-    for (const delivery of this.deliveries) delivery(batch)
-  }
-
-  /** Overrides are UTF-8 text that never expires. Their command is alone in its transaction. */
-  private applyOverrides(command: OverridesCommand, keys: readonly string[]): void {
+  /** Overrides are UTF-8 text that never expires. Their operation is alone in its transaction. */
+  private applyRecord(op: RecordOp, keys: readonly string[]): PageReply {
     const [index, text] = keys
       .map((key) => this.values.get(key))
       .map((value) => value && new TextDecoder().decode(value))
     const held = { index, text }
-    const reply = applyWrite(command.request, held)
+    const reply = applyWrite(op, held)
     if (reply !== held) {
       const texts = [reply.index, reply.text]
       const writes = keys.map((key, i) => ({
@@ -110,75 +105,53 @@ export class Attempt {
       }))
       this.overrideWrites.push(...writes.sort((a, b) => (a.key < b.key ? -1 : 1)))
     }
-    this.deliveries.push(() => {
-      command.reply = reply
-    })
+    return reply
   }
 
-  private apply(command: Exclude<Command, OverridesCommand | DecideCommand>, keys: readonly string[]): void {
+  private apply({ op, time, keys }: Step): RemoteResult | typeof NEEDS_WRITE {
+    if (op.kind === 'record') return this.applyRecord(op, keys)
+    // Without a clock of its own, a call that has queued belongs to the present: its window may have been swept.
+    const now = this.databaseNow ?? time ?? this.systemNow
+    if (op.kind === 'decide') return this.decide(op, keys, now)
     const key = keys[0]!
-    const now = this.timeOf(command)
-    switch (command.kind) {
-      case 'adjust':
-        engine.adjust(command.check, command.delta, this.load(key, command.check.rule.spec.kind, now), now)
-        break
-      case 'lease': {
-        const counted = this.load(key, 'concurrency', now).changeLease(this.storeId, command, now)
-        this.deliveries.push(() => {
-          command.lost = !counted
-        })
-        break
-      }
-      case 'ban':
-        engine.ban(command.rule, command.durationMs, this.load(key, command.rule.spec.kind, now), now)
-        break
-      case 'unban':
-        engine.unban(command.rule, this.load(key, command.rule.spec.kind, now), now)
-        break
-      case 'inspect': {
-        const status = engine.inspect(command.rule, this.load(key, command.rule.spec.kind, now).copy(), now)
-        this.deliveries.push(() => {
-          command.status = status
-        })
-        return
-      }
-      case 'reset':
-        this.states.set(key, new StoredState())
-        break
-      case 'probe':
-        this.states.set(
-          key,
-          Object.assign(new StoredState(), { at: now, expiresAt: now + PROBE_LIFETIME_MS }),
-        )
-        break
-    }
+    // These two replace the key, so they work whatever it holds.
+    if (op.kind === 'probe' || op.kind === 'reset') this.states.set(key, new StoredState())
+    const state = op.kind === 'probe' ? this.states.get(key)! : this.load(key, op.rule.spec.kind, now)
+    let result: RemoteResult
+    if (op.kind === 'probe') Object.assign(state, { at: now, expiresAt: now + PROBE_LIFETIME_MS })
+    else if (op.kind === 'renew') result = state.changeLease(this.storeId, op, now)
+    else if (onlyReads(op)) return apply(op, [state.copy()], now)
+    else result = apply(op, [state], now)
     this.markChanged(key)
+    return result
   }
 
-  private decide(command: DecideCommand, keys: readonly string[]): boolean {
-    const now = this.timeOf(command)
-    const peek = command.mode === 'peek' || this.readOnly
-    const answers = command.checks.map(question)
-    const loaded = answers.map((check, i) => this.load(keys[i]!, check.rule.spec.kind, now))
-    const states = peek ? loaded.map((state) => state.copy()) : loaded
-    engine.decide(answers, states, now, peek)
-    const isRefused = answers.some(refuses)
-    if (!peek) {
-      answers.forEach((check, i) => {
-        if (check.rule.holdsSlots && check.generation !== 0) states[i]!.addLease(this.storeId, check)
-        this.markChanged(keys[i]!)
-        if (isRefused) this.refused.add(keys[i]!)
-      })
-    } else if (command.mode !== 'peek') {
-      if (!isRefused || answers.some((check, i) => refusalChanges(check, loaded[i]!))) return false
+  private decide(op: DecideOp, keys: readonly string[], now: number): Answer[] | typeof NEEDS_WRITE {
+    const { asks, mode, leaseId } = op
+    const states = asks.map((ask, i) => this.load(keys[i]!, ask.rule.spec.kind, now))
+    if (mode === 'peek' || this.readOnly) {
+      const answers = apply(
+        { ...op, mode: 'peek' },
+        states.map((state) => state.copy()),
+        now,
+      ) as Answer[]
+      if (mode === 'peek') return answers
+      const changes =
+        !isRefusal(asks, answers) || asks.some((ask, i) => refusalChanges(ask, answers[i]!, states[i]!))
+      return changes ? NEEDS_WRITE : answers
     }
-    this.deliveries.push(() => {
-      for (let i = 0; i < answers.length; i++) copyAnswer(answers[i]!, command.checks[i]!)
+    const answers = apply(op, states, now) as Answer[]
+    const isRefused = isRefusal(asks, answers)
+    asks.forEach((ask, i) => {
+      if (ask.rule.holdsSlots && answers[i]!.generation !== 0)
+        states[i]!.addLease(this.storeId, leaseId! + i, ask)
+      this.markChanged(keys[i]!)
+      if (isRefused) this.refused.add(keys[i]!)
     })
-    return true
+    return answers
   }
 
-  private load(key: string, algorithm: AlgorithmName, now: number): StoredState {
+  private load(key: string, algorithm: RuleSpec['kind'], now: number): StoredState {
     let state = this.states.get(key)
     if (state === undefined) {
       const value = this.values.get(key)
@@ -193,26 +166,14 @@ export class Attempt {
   private markChanged(key: string): void {
     this.changed.add(key)
     this.refused.delete(key)
-    // A state that holds nothing is deleted, so later commands must see what they would after a commit.
+    // A state that holds nothing is deleted, so later steps must see what they would after a commit.
     const state = this.states.get(key)!
     if (state.expiresAt === 0) state.clear()
-  }
-
-  private timeOf(command: Exclude<Command, OverridesCommand>): number {
-    if (this.databaseNow !== undefined) return this.databaseNow
-    // A call that has queued belongs to the present: the window that it came in may have been swept by now.
-    return command.kind === 'probe' || command.context.clock === systemClock ? this.systemNow : command.time
   }
 }
 
 /** Whether a refused call would do more to a key than move its time on: start a lockout, or raise its rate. */
-function refusalChanges({ rule, reason, limit }: Check, state: StoredState): boolean {
+function refusalChanges({ rule, limit }: Ask, { reason }: Answer, state: StoredState): boolean {
   if (reason === 'limit' && rule.spec.ladderMs.length > 0 && !rule.shadow) return true
-  return state.generation !== 0 && limit > state.limit
-}
-
-function question(check: Check): Check {
-  const copy = blankCopy(check)
-  copy.leaseId = check.leaseId
-  return copy
+  return state.generation !== 0 && limit > state.limit && limit < Infinity
 }

@@ -1,6 +1,7 @@
 import type { Duration, Store } from '@weirkit/core'
-import { optionalBoolean, readOptions } from '@weirkit/core/internal/options'
-import { remoteStore } from '@weirkit/core/internal/stores'
+import { readOptions } from '@weirkit/core/internal/options'
+import type { Place } from '@weirkit/core/internal/stores'
+import { remoteStore } from '@weirkit/remote'
 import type { StoreDriver } from './driver.js'
 import { DriverTransport } from './transport.js'
 import type { ReadUnlocked } from './unlocked-reads.js'
@@ -25,13 +26,16 @@ export function defineStore(driver: StoreDriver, options: DefineStoreOptions = {
   return storeOnDriver(driver, options)
 }
 
-/** @internal `defineStore`, for a database whose locks are slow enough to be worth avoiding. */
+/**
+ * @internal `defineStore`, for weirkit's own drivers.
+ * @param readUnlocked for a database whose locks are slow enough to be worth avoiding
+ */
 export function storeOnDriver(
   driver: StoreDriver,
   options: DefineStoreOptions,
   readUnlocked?: ReadUnlocked,
+  place: Place = [driver, ''],
 ): Store {
   const { timeout = '1s', replicas, hashKeys } = readOptions(options, ['timeout', 'replicas', 'hashKeys'])
-  const transport = new DriverTransport(driver, optionalBoolean(hashKeys, 'hashKeys') ?? false, readUnlocked)
-  return remoteStore(transport, { timeout, replicas })
+  return remoteStore(new DriverTransport(driver, place, readUnlocked), { timeout, replicas, hashKeys })
 }

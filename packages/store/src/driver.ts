@@ -1,4 +1,4 @@
-import { type CodedError, codedError } from '@weirkit/core/internal/options'
+import { SetUpError } from '@weirkit/remote'
 
 /** Keeps `value` under `key` until `expiresAt`, or for good without one. With no `value`, deletes the key. */
 export type Write =
@@ -30,6 +30,6 @@ export const DEFAULT_KEYS_PER_TRANSACTION = 256
 
 export const MAX_KEY_LENGTH = 255
 
-export function brokenDriver(kind: string, problem: string, cause?: unknown): CodedError {
-  return codedError('WEIRKIT_BROKEN_DRIVER', `The ${kind} driver ${problem}`, cause)
+export function brokenDriver(kind: string, problem: string, cause?: unknown): Error {
+  return new SetUpError('WEIRKIT_BROKEN_DRIVER', `The ${kind} driver ${problem}`, cause)
 }

@@ -1,4 +1,5 @@
 // @internal What weirkit's own drivers share. It can't be reached through `weirkit`.
+export { SetUpError } from '@weirkit/remote'
 export type { Snapshot } from './attempt.js'
 export { storeOnDriver } from './define-store.js'
 export { IS_OURS, ROWS_PER_SWEEP, Sweeper } from './sweeper.js'

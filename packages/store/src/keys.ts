@@ -1,12 +1,6 @@
 // The keys that a driver is given. They are stored data, described in docs/internals/database-format.md.
-import {
-  type Command,
-  digestOf,
-  escapeName,
-  hashOf,
-  type PageRequest,
-  type RuleSpec,
-} from '@weirkit/core/internal/stores'
+import { digestIn, digestOf, escapeName, keysOf, type RuleSpec } from '@weirkit/core/internal/stores'
+import type { RecordOp, RemoteOp } from '@weirkit/remote'
 import { MAX_KEY_LENGTH } from './driver.js'
 
 /** What a health probe writes. No rule's id starts with `!`. */
@@ -15,34 +9,21 @@ const PROBE_KEY = 'v1:!probe'
 /** Space and `%` are escaped too: some databases ignore trailing spaces, and `%` starts an escape. */
 const UNPRINTABLE = /[^!-$&-~]/g
 
-/** The keys that a command works on. A decision has one for each of its checks, in their order. */
-export function keysOf(command: Command, hashKeys: boolean): string[] {
-  switch (command.kind) {
-    case 'decide':
-      return command.checks.map((check) => keyOf(check.rule.spec, check.key, hashKeys))
-    case 'adjust':
-    case 'lease':
-      return [keyOf(command.check.rule.spec, command.check.key, hashKeys)]
-    case 'reset':
-    case 'ban':
-    case 'unban':
-    case 'inspect':
-      return [keyOf(command.rule.spec, command.key, hashKeys)]
-    case 'overrides':
-      return overrideKeys(command.request)
-    case 'probe':
-      return [PROBE_KEY]
-  }
+/** The keys that an operation works on. A decision has one for each of its asks, in their order. */
+export function storedKeysOf(op: RemoteOp): string[] {
+  if (op.kind === 'probe') return [PROBE_KEY]
+  return op.kind === 'record' ? overrideKeys(op) : keysOf(op).map(({ rule, key }) => keyOf(rule.spec, key))
 }
 
-function keyOf(spec: RuleSpec, clientKey: string, hashKeys: boolean): string {
+function keyOf(spec: RuleSpec, clientKey: string): string {
+  const digest = digestIn(clientKey)
   return fitted(
-    `v1:${spec.id}:${hashKeys ? `~${hashOf(clientKey)}` : clientKey.replace(UNPRINTABLE, escapeName)}`,
+    `v1:${spec.id}:${digest === undefined ? clientKey.replace(UNPRINTABLE, escapeName) : `~${digest}`}`,
   )
 }
 
 /** The key of a limiter's index of overrides, and then that of the page, if one is asked for. */
-function overrideKeys({ name, page }: PageRequest): string[] {
+function overrideKeys({ name, page }: RecordOp): string[] {
   const parts = page === undefined ? ['index'] : ['index', page]
   return parts.map((part) => fitted(`v1:!overrides:${escapeName(name)}:${part}`))
 }

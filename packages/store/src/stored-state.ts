@@ -1,5 +1,6 @@
-import type { Check } from '@weirkit/core/internal'
-import { engine, type LeaseCommand, State } from '@weirkit/core/internal/stores'
+import type { Ask } from '@weirkit/core/internal'
+import { adjustOp, apply, banForgottenAt, State } from '@weirkit/core/internal/stores'
+import type { RenewOp } from '@weirkit/remote'
 
 /** Concurrency slots that one call holds. They stop counting at `endsAt`, unless they are renewed. */
 export interface Lease {
@@ -33,28 +34,28 @@ export class StoredState extends State {
     this.used = this.leases.reduce((sum, lease) => sum + lease.amount, 0)
   }
 
-  /** Records who holds the slots that `check` has just been charged. */
-  addLease(storeId: number, { leaseId, cost, rule }: Check): void {
+  /** Records who holds the slots that `ask` has just been charged. */
+  addLease(storeId: number, leaseId: number, { cost, rule }: Ask): void {
     this.leases.push({ storeId, leaseId, amount: cost, endsAt: this.at + rule.spec.leaseMs })
   }
 
   /** Renews, changes or ends a lease. Returns whether it still counted. */
-  changeLease(storeId: number, { check, amount }: LeaseCommand, now: number): boolean {
-    const lease = this.leases.find((each) => each.leaseId === check.leaseId && each.storeId === storeId)
+  changeLease(storeId: number, op: RenewOp, now: number): boolean {
+    const lease = this.leases.find((each) => each.leaseId === op.leaseId && each.storeId === storeId)
     const usedByOthers = this.used - (lease?.amount ?? 0)
     // Even a change of nothing brings the state up to now, and works out its expiry.
-    engine.adjust(check, lease === undefined ? 0 : amount - lease.amount, this, now)
+    apply(adjustOp({ ...op, cost: 0 }, op, lease?.amount ?? op.amount, op.amount), [this], now)
     if (lease === undefined) return false
     this.leases = this.leases.filter((each) => each !== lease)
     // The engine caps a count, so the lease holds what was really added.
     const held = this.used - usedByOthers
-    if (held > 0) this.leases.push({ ...lease, amount: held, endsAt: this.at + check.rule.spec.leaseMs })
+    if (held > 0) this.leases.push({ ...lease, amount: held, endsAt: this.at + op.rule.spec.leaseMs })
     return true
   }
 
   /** When the database may drop the key, or 0 for now. To the engine, slots never expire. */
   get keepUntil(): number {
     if (this.expiresAt !== Infinity) return this.expiresAt
-    return this.leases.reduce((latest, lease) => Math.max(latest, lease.endsAt), engine.banForgottenAt(this))
+    return this.leases.reduce((latest, lease) => Math.max(latest, lease.endsAt), banForgottenAt(this))
   }
 }

@@ -1,5 +1,6 @@
 // The table's name may be one that the app already uses, so a driver looks before it changes anything.
-import { codedError, show } from '@weirkit/core/internal/options'
+import { show } from '@weirkit/core/internal/options'
+import { SetUpError } from '@weirkit/remote'
 
 /** A column, as the database's catalogue describes it. */
 export interface Column {
@@ -23,7 +24,7 @@ export function checkShape(
 ): void {
   const problems = problemsOf(columns, shape)
   if (problems.length === 0) return
-  throw codedError(
+  throw new SetUpError(
     'WEIRKIT_TABLE_MISMATCH',
     `The table ${show(table)} is not one that the store can use, so it is left as it is: ${problems.join('; ')}. If it holds other data, give the store another \`table\`. Otherwise drop it, and create it with: ${definition}`,
   )

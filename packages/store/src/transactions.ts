@@ -1,4 +1,4 @@
-import type { Command } from '@weirkit/core/internal/stores'
+import type { RemoteOp } from '@weirkit/remote'
 import type { ValueSizes } from './value-sizes.js'
 
 /** The most transactions that one store runs at once. Only a driver with small ones needs a second. */
@@ -7,22 +7,24 @@ const MAX_TRANSACTIONS = 16
 /** A batch takes no further large value once it has this much of them. */
 const MAX_BYTES = 1 << 20
 
-/** Commands that are committed together, in order, each with its keys. */
+/** An operation, with its keys in the database, and the time on its limiter's own clock if that has one. */
+export interface Step {
+  readonly op: RemoteOp
+  readonly time: number | undefined
+  readonly keys: readonly string[]
+}
+
+/** Steps that are committed together, in order, and all their keys. */
 export interface Transaction {
-  readonly commands: Map<Command, readonly string[]>
+  readonly steps: Step[]
   readonly keys: string[]
 }
 
 /**
- * Packs commands into transactions that share no key, so those can run side by side and each key still
- * sees its commands in order. It stops at the first command that has no place, and returns the rest.
+ * Packs steps into transactions that share no key, so those can run side by side and each key still
+ * sees its steps in order. It stops at the first step that has no place.
  */
-export function packTransactions(
-  commands: readonly Command[],
-  keysOf: (command: Command) => readonly string[],
-  maxKeys: number,
-  sizes: ValueSizes,
-): { transactions: Transaction[]; rest: readonly Command[] } {
+export function packTransactions(steps: readonly Step[], maxKeys: number, sizes: ValueSizes): Transaction[] {
   const transactions: Transaction[] = []
   const owners = new Map<string, Transaction>()
   let bytes = 0
@@ -44,19 +46,19 @@ export function packTransactions(
     const candidate = owner ?? transactions.at(-1)
     if (candidate !== undefined && candidate.keys.length + newKeys <= maxKeys) return candidate
     if (owner !== undefined || transactions.length === MAX_TRANSACTIONS) return undefined
-    transactions.push({ commands: new Map(), keys: [] })
+    transactions.push({ steps: [], keys: [] })
     return transactions.at(-1)
   }
 
-  for (const [index, command] of commands.entries()) {
-    const keys = keysOf(command)
+  for (const step of steps) {
+    const { keys } = step
     const transaction = placeFor(keys)
-    if (transaction === undefined) return { transactions, rest: commands.slice(index) }
-    transaction.commands.set(command, keys)
+    if (transaction === undefined) break
+    transaction.steps.push(step)
     for (const key of keys) {
       if (!owners.has(key)) transaction.keys.push(key)
       owners.set(key, transaction)
     }
   }
-  return { transactions, rest: [] }
+  return transactions
 }

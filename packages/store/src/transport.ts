@@ -1,17 +1,12 @@
-import { type Check, UNIT } from '@weirkit/core/internal'
+import { type Ask, UNIT } from '@weirkit/core/internal'
 import { codedError, show } from '@weirkit/core/internal/options'
-import {
-  type Batch,
-  type Command,
-  type RuleSpec,
-  randomSeed,
-  type Transport,
-} from '@weirkit/core/internal/stores'
+import type { Place, RuleSpec } from '@weirkit/core/internal/stores'
+import { AGAIN, type Batch, type Outcome, Rejected, type Transport } from '@weirkit/remote'
 import { Attempt, type Snapshot } from './attempt.js'
 import { checkDriver, checkRead } from './contract.js'
 import { brokenDriver, DEFAULT_KEYS_PER_TRANSACTION, type StoreDriver } from './driver.js'
-import { keysOf } from './keys.js'
-import { packTransactions, type Transaction } from './transactions.js'
+import { storedKeysOf } from './keys.js'
+import { packTransactions, type Step, type Transaction } from './transactions.js'
 import { type ReadUnlocked, UnlockedReads } from './unlocked-reads.js'
 import { ValueSizes } from './value-sizes.js'
 
@@ -21,12 +16,10 @@ const MAX_LOG_LIMIT = 1000
 /** Runs each batch through the core's own engine, inside a driver's transactions. */
 export class DriverTransport implements Transport {
   readonly kind: string
-  readonly maxCommands: number = DEFAULT_KEYS_PER_TRANSACTION
+  readonly maxOps: number = DEFAULT_KEYS_PER_TRANSACTION
   readonly maxKeys: number
   readonly maxLogLimit: number = MAX_LOG_LIMIT
   readonly leasesSlots = true
-  /** A driver need not have a clock, and the limiter's need not be real time. */
-  readonly cachesRefusals = false
   private readonly maxKeysPerTransaction: number
   private readonly sizes = new ValueSizes()
   private readonly unlocked: UnlockedReads | undefined
@@ -34,7 +27,7 @@ export class DriverTransport implements Transport {
 
   constructor(
     private readonly driver: StoreDriver,
-    readonly hashesKeys: boolean,
+    readonly place: Place,
     readUnlocked: ReadUnlocked | undefined,
   ) {
     this.maxKeysPerTransaction = checkDriver(driver)
@@ -51,13 +44,13 @@ export class DriverTransport implements Transport {
     )
   }
 
-  validate(checks: readonly Check[]): void {
+  validate(asks: readonly Ask[]): void {
     // An address ceiling is a multiple of its rule's limit, and passes whenever that does.
-    for (const { rule, limit } of checks) this.open(rule.spec, limit / UNIT / rule.scale)
-    if (checks.length <= this.maxKeysPerTransaction) return
+    for (const { rule, limit } of asks) if (rule.ceilingOf === undefined) this.open(rule.spec, limit / UNIT)
+    if (asks.length <= this.maxKeysPerTransaction) return
     throw codedError(
       'WEIRKIT_TOO_MANY_RULES',
-      `This call falls under ${checks.length} rules, and the ${this.kind} store can change only ${this.maxKeysPerTransaction} keys in one transaction. Use fewer rules; an address ceiling counts as one.`,
+      `This call falls under ${asks.length} rules, and the ${this.kind} store can change only ${this.maxKeysPerTransaction} keys in one transaction. Use fewer rules; an address ceiling counts as one.`,
     )
   }
 
@@ -78,26 +71,21 @@ export class DriverTransport implements Transport {
     return 1
   }
 
-  async send(batch: Batch): Promise<void> {
-    const controller = new AbortController()
-    // V8 puts an arrow that is assigned to a property in its old heap, where it would keep the whole batch alive.
-    batch.onAbandoned = controller.abort.bind(controller, undefined)
-    const keys = (command: Command) => keysOf(command, this.hashesKeys)
-    const { transactions, rest } = packTransactions(
-      batch.commands,
-      keys,
-      this.maxKeysPerTransaction,
-      this.sizes,
-    )
-    const results = await Promise.allSettled(transactions.map((each) => this.run(each, controller.signal)))
-
+  async send({ jobs, signal }: Batch): Promise<Outcome[]> {
+    const steps = jobs.map(({ op, call }): Step => ({ op, time: call.time, keys: storedKeysOf(op) }))
+    const transactions = packTransactions(steps, this.maxKeysPerTransaction, this.sizes)
+    const results = await Promise.allSettled(transactions.map((each) => this.run(each, signal)))
     const failures = results.filter((result) => result.status === 'rejected')
     if (failures.length === results.length) throw failures[0]!.reason
+    const outcomes = new Map<Step, Outcome>()
     results.forEach((result, index) => {
-      if (result.status === 'fulfilled') for (const attempt of result.value) attempt.deliver(batch)
-      else for (const command of transactions[index]!.commands.keys()) batch.reject(command, result.reason)
+      if (result.status === 'rejected')
+        for (const step of transactions[index]!.steps) outcomes.set(step, new Rejected(result.reason))
+      else
+        for (const attempt of result.value)
+          for (const [step, outcome] of attempt.outcomes) outcomes.set(step, outcome)
     })
-    for (const command of rest) batch.retry(command)
+    return steps.map((step) => (outcomes.has(step) ? outcomes.get(step) : AGAIN))
   }
 
   advise(error: unknown): string {
@@ -106,14 +94,14 @@ export class DriverTransport implements Transport {
       : ''
   }
 
-  /** Resolves with the attempts that have the commands' answers. */
+  /** Resolves with the attempts that have the steps' outcomes. */
   private async run(transaction: Transaction, signal: AbortSignal): Promise<Attempt[]> {
     const { unlocked } = this
     const keys = unlocked?.keysToRead(transaction) ?? []
     if (unlocked === undefined || keys.length === 0) return [await this.commit(transaction, signal)]
     const attempt = this.attemptOn(keys, await unlocked.read(keys, signal), true)
     const left = unlocked.answer(transaction, attempt)
-    return left.commands.size === 0 ? [attempt] : [attempt, await this.commit(left, signal)]
+    return left.steps.length === 0 ? [attempt] : [attempt, await this.commit(left, signal)]
   }
 
   private attemptOn(keys: readonly string[], { values, now }: Snapshot, readOnly: boolean): Attempt {
@@ -126,7 +114,7 @@ export class DriverTransport implements Transport {
   }
 
   /** Resolves with the attempt whose writes were committed. */
-  private async commit({ commands, keys }: Transaction, signal: AbortSignal): Promise<Attempt> {
+  private async commit({ steps, keys }: Transaction, signal: AbortSignal): Promise<Attempt> {
     let last: Attempt | undefined
     keys.sort()
     const update = (values: readonly (Uint8Array | undefined)[], now?: number) => {
@@ -134,7 +122,7 @@ export class DriverTransport implements Transport {
       const attempt = this.attemptOn(keys, { values, now }, false)
       // The callers have had their answers. Throwing stops even a driver that ignores the signal.
       signal.throwIfAborted()
-      for (const [command, itsKeys] of commands) attempt.run(command, itsKeys)
+      for (const step of steps) attempt.run(step)
       last = attempt
       return attempt.writes()
     }
@@ -149,6 +137,6 @@ export class DriverTransport implements Transport {
 
 /** 52 random bits, which a double holds exactly. */
 function randomStoreId(): number {
-  const [high = 0, low = 0] = randomSeed()
-  return (high >>> 12) * 2 ** 32 + (low >>> 0)
+  const [high = 0, low = 0] = crypto.getRandomValues(new Uint32Array(2))
+  return (high >>> 12) * 2 ** 32 + low
 }

@@ -1,9 +1,9 @@
 // A lock is held for a round trip, so the processes that want one key take turns. A client that kept calling
 // through all of them could hold up everybody's batches, though it is only ever refused. So calls that need no
 // write are answered from a plain read, if the driver can make one.
-import type { Command } from '@weirkit/core/internal/stores'
+import { onlyReads } from '@weirkit/core/internal/stores'
 import type { Attempt, Snapshot } from './attempt.js'
-import type { Transaction } from './transactions.js'
+import type { Step, Transaction } from './transactions.js'
 
 /** Reads keys at one instant, and waits for no row's lock. Its driver must give the database's time. */
 export type ReadUnlocked = (keys: readonly string[], signal: AbortSignal) => Promise<Snapshot>
@@ -35,42 +35,35 @@ export class UnlockedReads {
       this.forgottenUntil = Math.max(this.forgottenUntil, ownTimes.shift()!)
   }
 
-  /** The keys to read without a lock. It is empty if no command is worth a try. */
-  keysToRead({ commands }: Transaction): string[] {
-    const wanted = new Set<string>()
-    for (const [command, keys] of commands) {
-      if (this.isWorthTrying(command, keys)) for (const key of keys) wanted.add(key)
-    }
-    return [...wanted].sort()
+  /** The keys to read without a lock. It is empty if no step is worth a try. */
+  keysToRead({ steps }: Transaction): string[] {
+    return [...new Set(steps.flatMap((step) => (this.isWorthTrying(step) ? step.keys : [])))].sort()
   }
 
-  /** Runs the commands that need no write in a read-only `attempt`, and returns the others. */
-  answer({ commands }: Transaction, attempt: Attempt): Transaction {
-    const left = new Map<Command, readonly string[]>()
+  /** Runs the steps that need no write in a read-only `attempt`, and returns the others. */
+  answer({ steps }: Transaction, attempt: Attempt): Transaction {
+    const left: Step[] = []
     const leftKeys = new Set<string>()
-    for (const [command, keys] of commands) {
-      // A command must see what the earlier ones do to its keys.
-      const mayTry = this.isWorthTrying(command, keys) && !keys.some((key) => leftKeys.has(key))
+    for (const step of steps) {
+      const { op, keys } = step
+      // A step must see what the earlier ones do to its keys.
+      const mayTry = this.isWorthTrying(step) && !keys.some((key) => leftKeys.has(key))
       // A refusal stores its time, which matters if the clock is set back. That is given up only for a reason.
-      const mayGoUnstored = onlyReads(command) || this.isContended(keys) || attempt.hasNoneOf(keys)
-      if (mayTry && mayGoUnstored && attempt.run(command, keys)) continue
-      left.set(command, keys)
+      const mayGoUnstored = onlyReads(op) || this.isContended(keys) || attempt.hasNoneOf(keys)
+      if (mayTry && mayGoUnstored && attempt.run(step)) continue
+      left.push(step)
       for (const key of keys) leftKeys.add(key)
     }
-    return { commands: left, keys: [...leftKeys] }
+    return { steps: left, keys: [...leftKeys] }
   }
 
-  private isWorthTrying(command: Command, keys: readonly string[]): boolean {
-    if (onlyReads(command)) return true
-    if (command.kind !== 'decide') return false
-    return this.isContended(keys) || command.checks.some((check) => check.cost > check.capacity)
+  private isWorthTrying({ op, keys }: Step): boolean {
+    if (onlyReads(op)) return true
+    if (op.kind !== 'decide') return false
+    return this.isContended(keys) || op.asks.some((ask) => ask.cost > ask.capacity)
   }
 
   private isContended(keys: readonly string[]): boolean {
     return this.contended.size > 0 && keys.some((key) => this.contended.has(key))
   }
-}
-
-function onlyReads(command: Command): boolean {
-  return command.kind === 'inspect' || (command.kind === 'decide' && command.mode === 'peek')
 }

@@ -1,6 +1,6 @@
 // The bytes that a driver keeps for a key. They are stored data, laid out in docs/internals/database-format.md: a
 // format byte, then little-endian doubles. Seven are the state, and the rest are log entries or leases.
-import type { AlgorithmName } from '@weirkit/core/internal/stores'
+import type { RuleSpec } from '@weirkit/core/internal/stores'
 import { StoredState } from './stored-state.js'
 
 export const FORMAT = 1
@@ -34,7 +34,7 @@ export function encode(state: StoredState): Uint8Array {
 }
 
 /** `undefined` if the value is not a state of that algorithm in this format. */
-export function decode(value: Uint8Array, algorithm: AlgorithmName): StoredState | undefined {
+export function decode(value: Uint8Array, algorithm: RuleSpec['kind']): StoredState | undefined {
   const numbers = numbersOf(value)
   if (numbers === undefined) return undefined
   const entries = numbers.splice(STATE_NUMBERS)

@@ -1,9 +1,11 @@
 // Stands in for Redis and its client, so that all of redisStore but the Lua runs in a simulation. It speaks
 // the script's protocol, for fixed windows and concurrency. The real script is tested in test/redis.
 import { kindOf } from '../../../packages/redis/dist/esm/lua/kinds.js'
+import { numberOf } from '../../../packages/redis/dist/esm/lua/verbs.js'
 import * as protocol from '../../../packages/redis/dist/esm/protocol.js'
 
-const { ADJUST, ANSWER, CONSUME_PART, DONE, LEASE, LEASE_LOST, REASONS, RESETS_IN } = protocol
+const { ANSWER, CONSUME_PART, DONE, LEASE_LOST, REASONS, RESETS_IN } = protocol
+const [ADJUST, LEASE] = ['adjust', 'renew'].map(numberOf)
 const CONCURRENCY = kindOf('concurrency')
 
 export class ModelServer {

@@ -26,7 +26,7 @@ function storeInWorker(serialization) {
     connect({ clock }) {
       const id = ++connections
       const call = (...args) => workers[serialization].order('connection', id, clock(), ...args)
-      const plain = (check) => ({ ...check, rule: check.rule.index })
+      const plain = (keyed) => ({ ...keyed, rule: keyed.rule.index })
       let rules = 0
       return {
         remote: true,
@@ -34,19 +34,7 @@ function storeInWorker(serialization) {
           call('open', { ...spec, id: `${corner}/${spec.id}` })
           return rules++
         },
-        async decide(checks, peek) {
-          const answers = await call('decide', checks.map(plain), peek)
-          for (const [index, check] of checks.entries()) Object.assign(check, answers[index])
-        },
-        adjust: (changes) =>
-          call(
-            'adjust',
-            changes.map(({ check, delta }) => ({ check: plain(check), delta })),
-          ),
-        reset: (rule, key) => call('reset', rule.index, key),
-        ban: (rule, key, durationMs) => call('ban', rule.index, key, durationMs),
-        unban: (rule, key) => call('unban', rule.index, key),
-        inspect: (rule, key) => call('inspect', rule.index, key),
+        run: (op) => call('run', op.asks ? { ...op, asks: op.asks.map(plain) } : plain(op)),
         close: () => call('close'),
       }
     },

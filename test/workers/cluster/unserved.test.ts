@@ -15,22 +15,14 @@ test('bad options are refused', () => {
   expect(() => serveClusterStore({ timeout: 5 })).toThrow(failure('WEIRKIT_UNKNOWN_OPTION', '`timeout`'))
 })
 
-test('outside a cluster worker the store is down, and says why', async () => {
-  const warnings = []
-  const limiter = createLimiter({
-    ...bucket,
-    store: clusterStore({ timeout: '1m' }),
-    onWarning: (w) => warnings.push(w),
-  })
+test('outside a cluster worker every call rejects, and says why', async () => {
+  const limiter = createLimiter({ ...bucket, store: clusterStore({ timeout: '1m' }), whenDown: 'allow' })
   onTestFinished(() => limiter.close())
-  const made = await Promise.all(Array.from({ length: 40 }, () => limiter.consume('k')))
-  expect(passed(made)).toBe(12)
-  expect(made.every((decision) => decision.degraded)).toBe(true)
-  for (let i = 0; i < 2; i++) await limiter.consume('k')
-  expect(warnings).toEqual([
-    failure('WEIRKIT_STORE_DEGRADED', 'This process is not a cluster worker'),
-    failure('WEIRKIT_STORE_DOWN', 'This process is not a cluster worker'),
-  ])
+  for (let i = 0; i < 5; i++) {
+    await expect(limiter.consume('k')).rejects.toEqual(
+      failure('WEIRKIT_PRIMARY_UNREACHABLE', 'This process is not a cluster worker'),
+    )
+  }
 })
 
 test('a primary that does not serve is an outage, which names the cause and ends when it does', async () => {

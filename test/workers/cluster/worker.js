@@ -1,7 +1,7 @@
 // A cluster worker that does as its primary, a test, tells it. The orders are the app's own messages.
 import { writeFileSync } from 'node:fs'
 import { deserialize, serialize } from 'node:v8'
-import { Check, CompiledRule } from '@weirkit/core/internal'
+import { CompiledRule } from '@weirkit/core/internal'
 import { Warnings } from '@weirkit/core/internal/runtime'
 import { createLimiter } from 'weirkit'
 import { clusterStore, serveClusterStore } from 'weirkit/workers'
@@ -14,24 +14,13 @@ let limiter
 const summary = (decision) => ({ ...decision })
 const codeOf = (work) => work.then(() => 'done').catch((error) => error.code)
 
-function checkFrom(connection, { rule, ...fields }) {
-  return Object.assign(new Check(connection.rules[rule], '', 0, 0, 0), fields)
-}
-
 /** The calls of a connection, each at the time that the test gives. */
 const CONNECTION_CALLS = {
   open: (connection, spec) => void connection.rules.push(new CompiledRule(spec, connection.real.open(spec))),
-  async decide(connection, plain, peek) {
-    const checks = plain.map((each) => checkFrom(connection, each))
-    await connection.real.decide(checks, peek)
-    return checks.map(({ rule, ...answer }) => answer)
+  run(connection, op) {
+    const compiled = (keyed) => ({ ...keyed, rule: connection.rules[keyed.rule] })
+    return connection.real.run(op.asks ? { ...op, asks: op.asks.map(compiled) } : compiled(op))
   },
-  adjust: (connection, plain) =>
-    connection.real.adjust(plain.map(({ check, delta }) => ({ check: checkFrom(connection, check), delta }))),
-  reset: (connection, rule, key) => connection.real.reset(connection.rules[rule], key),
-  ban: (connection, rule, key, durationMs) => connection.real.ban(connection.rules[rule], key, durationMs),
-  unban: (connection, rule, key) => connection.real.unban(connection.rules[rule], key),
-  inspect: (connection, rule, key) => connection.real.inspect(connection.rules[rule], key),
   close: (connection) => connection.real.close(),
 }
 

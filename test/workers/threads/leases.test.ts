@@ -13,7 +13,13 @@ describe('on a fake clock', () => {
     vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'hrtime'] })
     const { handle } = threadStore({ maxKeys: 100 })
     const join = () =>
-      createLimiter({ store: threadStore({ handle }), algorithm: 'concurrency', limit: 3, lease: '30s' })
+      createLimiter({
+        name: 'slots',
+        store: threadStore({ handle }),
+        algorithm: 'concurrency',
+        limit: 3,
+        lease: '30s',
+      })
     return { holder: join(), other: join() }
   }
 

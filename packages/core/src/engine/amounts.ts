@@ -32,8 +32,10 @@ export function unitsOf(amount: number): number {
   return amount > 0 ? Math.floor(amount / UNIT) : 0
 }
 
-/** A rule's `limit` and `capacity` as amounts, as in a `Check`. */
+/** A rule's limits as amounts. */
 export interface Limits {
+  /** The amount per window. */
   readonly limit: number
+  /** The most that may be spent at once: `limit`, or a bucket's `burst`. */
   readonly capacity: number
 }

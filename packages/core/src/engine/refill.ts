@@ -1,5 +1,5 @@
 import { UNIT } from './amounts.js'
-import type { Check } from './check.js'
+import type { Check } from './op.js'
 import { State } from './state.js'
 
 /**

@@ -1,13 +1,15 @@
 // @internal How weirkit's packages check their options, and word their errors.
+
+export type { SharedOptions } from '../create-limiter.js'
 export { checkCost, isCost } from '../engine/amounts.js'
 export { type Code, type CodedError, codedError, messageOf, show } from '../errors.js'
-export type { SharedOptions } from '../limiter.js'
-export { LIMITER_OPTIONS } from '../limiter-core.js'
+export { LIMITER_OPTIONS } from '../limiter/core.js'
 export { RULE_ADVICE } from '../options/advice.js'
 export {
   type Advice,
   invalidOption,
   isRecord,
+  isWholeNumber,
   oneOf,
   optionAt,
   optionalBoolean,

@@ -59,7 +59,7 @@ export class OverrideCopy {
 /** One limiter's way to the overrides that its store keeps. */
 export interface OverrideSource {
   readonly copy: OverrideCopy
-  /** Called before a decision. It gives a promise, which never rejects, if the copy has to be checked first. */
+  /** Called before a decision. It gives a promise if the copy has to be checked first, and fails only if the store is set up wrongly. */
   ready(): Promise<void> | undefined
   /** Checks the copy now, and rejects if it can't. */
   refresh(): void | Promise<void>

@@ -1,24 +1,8 @@
-// How overrides are kept in a store. This is stored data, described in docs/internals/overrides-format.md.
-//
-// A limiter's overrides are spread over pages, so that a change rewrites and resends only one. Each page
-// has a stamp that changes with it. The index holds all the stamps, so one small read finds what is new.
-import { MAX_LIMIT } from '../engine/amounts.js'
-import { type CodedError, codedError } from '../errors.js'
-import { isRecord, isWholeNumber } from '../options/checks.js'
+// An override as stores keep it. This is stored data, described in docs/internals/overrides-format.md.
 import { hashOf } from '../rules/digests.js'
-import { fillRandom } from '../runtime/random.js'
-import { sha256 } from '../runtime/sha256.js'
 
+/** A limiter's overrides are spread over pages, so that a change rewrites and resends only one. */
 export const PAGE_COUNT = 32
-export const STAMP_LENGTH = 8
-export const INDEX_PREFIX = '1:'
-
-/** The stamp of a page that has never been written. */
-export const NO_STAMP: string = '-'.repeat(STAMP_LENGTH)
-export const EMPTY_INDEX: string = INDEX_PREFIX + NO_STAMP.repeat(PAGE_COUNT)
-
-/** JSON has no `Infinity`. */
-const UNLIMITED = 'unlimited'
 
 /** Exactly one of these is set. `digest` stands for `key` under `hashKeys`. */
 export interface StoredTarget {
@@ -41,49 +25,6 @@ export interface StoredOverride extends StoredTarget {
 
 export type Page = readonly StoredOverride[]
 
-/** Replaces a page, but only if it still has the stamp `expected`. */
-export interface PageWrite {
-  readonly expected: string
-  readonly stamp: string
-  readonly text: string
-}
-
-/** All that a store is ever asked: to read a limiter's index, with at most one page, which it may first replace. */
-export interface PageRequest {
-  /** The limiter's name. */
-  readonly name: string
-  readonly page?: number | undefined
-  readonly write?: PageWrite | undefined
-}
-
-/** What the store holds after a request. Either is `undefined` if it is missing. */
-export interface PageReply {
-  readonly index?: string | undefined
-  readonly text?: string | undefined
-}
-
-/** What a store holds after a request, given what it held before. It returns `held` itself if nothing changes. */
-export function applyWrite({ page, write }: PageRequest, held: PageReply): PageReply {
-  const { index = EMPTY_INDEX } = held
-  if (write === undefined || !isIndex(index) || stampIn(index, page!) !== write.expected) return held
-  const start = INDEX_PREFIX.length + page! * STAMP_LENGTH
-  return { index: index.slice(0, start) + write.stamp + index.slice(start + STAMP_LENGTH), text: write.text }
-}
-
-export function isIndex(index: string): boolean {
-  return index.length === EMPTY_INDEX.length && index.startsWith(INDEX_PREFIX)
-}
-
-export function stampIn(index: string, page: number): string {
-  const start = INDEX_PREFIX.length + page * STAMP_LENGTH
-  return index.slice(start, start + STAMP_LENGTH)
-}
-
-/** Random, and not a count, so that a store which lost its data never repeats a stamp that a copy has. */
-export function newStamp(): string {
-  return sha256(fillRandom(new Int32Array(2)).join()).slice(0, STAMP_LENGTH)
-}
-
 /** A key and its digest are on one page, so turning `hashKeys` on or off loses nothing. */
 export function pageOf({ key, digest, ip = '*' }: StoredTarget): number {
   const hash = digest ?? hashOf(key ?? ip)
@@ -94,39 +35,4 @@ export function pageOf({ key, digest, ip = '*' }: StoredTarget): number {
 
 export function isInForce({ expiresAt = Infinity }: StoredOverride, now: number): boolean {
   return now < expiresAt
-}
-
-export function encodePage(page: Page): string {
-  return JSON.stringify(page.map((each) => (each.limit === Infinity ? { ...each, limit: UNLIMITED } : each)))
-}
-
-/** Fields that a later release has added are kept, so that rewriting the page loses nothing. */
-export function decodePage(text: string, page: number): Page {
-  let items: unknown
-  try {
-    items = JSON.parse(text)
-  } catch {
-    throw unreadable(`Page ${page}`)
-  }
-  if (!Array.isArray(items) || !items.every(isStoredOverride)) throw unreadable(`Page ${page}`)
-  return items.map((each) => (each.limit === UNLIMITED ? { ...each, limit: Infinity } : each))
-}
-
-/** @param part such as `'The index'` */
-export function unreadable(part: string): CodedError {
-  return codedError('WEIRKIT_UNREADABLE_KEY', `${part} of the stored overrides is not in format 1.`)
-}
-
-function isStoredOverride(item: unknown): boolean {
-  if (!isRecord(item)) return false
-  const { key, digest, ip, everyone, rule, limit, burst, block, note, setAt, expiresAt = 0 } = item
-  const isUnits = (value: unknown) => isWholeNumber(value, 0, MAX_LIMIT)
-  const isLimit = rule !== undefined && (limit === UNLIMITED || isUnits(limit)) && isUnits(burst ?? 0)
-  return (
-    [key, digest, ip, rule, note].every((text) => text === undefined || typeof text === 'string') &&
-    [key, digest, ip, everyone].filter((target) => target !== undefined).length === 1 &&
-    (block === true ? limit === undefined && everyone === undefined : block === undefined && isLimit) &&
-    Number.isFinite(setAt) &&
-    Number.isFinite(expiresAt)
-  )
 }

@@ -2,7 +2,7 @@ import type { Limits } from '../engine/amounts.js'
 import type { CompiledRule } from '../rules/compiled-rule.js'
 import type { OverrideCopy } from './copy.js'
 
-/** What `StoreConnection.chargeIfRoom` asks of a limiter's overrides. */
+/** What `StoreConnection.decidePlain` asks of a limiter's overrides. */
 export interface KeyOverrides {
   /** For a plain rule, and a call whose address has no override. */
   limitsOf(rule: CompiledRule, key: string, now: number): KeyLimits

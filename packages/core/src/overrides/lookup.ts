@@ -1,11 +1,11 @@
 import type { Limits } from '../engine/amounts.js'
-import { Check } from '../engine/check.js'
+import type { Ask } from '../engine/op.js'
 import { show } from '../errors.js'
-import { liftedCheck } from '../rules/ban-check.js'
 import type { CompiledRule } from '../rules/compiled-rule.js'
 import { hashOf } from '../rules/digests.js'
 import type { Directory, Nested } from '../rules/directory.js'
 import { BUCKETS } from '../rules/parse.js'
+import { liftedAsk } from '../rules/resolve.js'
 import type { Clock } from '../runtime/clock.js'
 import type { Warnings } from '../runtime/warnings.js'
 import type { OverrideCopy, OverrideSource } from './copy.js'
@@ -65,29 +65,29 @@ export class OverrideLookup<S> implements KeyOverrides {
   }
 
   /**
-   * Puts a call's checks under their overrides. It gives the time left instead, if the client is blocked.
+   * Puts a call's asks under their overrides. It gives the time left instead, if the client is blocked.
    *
-   * @param checks with the code's limits, `Infinity` included. They are not changed.
+   * @param asks with the code's limits, `Infinity` included. They are not changed.
    */
-  apply(checks: Check[], subject: S): Check[] | number {
+  apply(asks: Ask[], subject: S): Ask[] | number {
     let touched = this.coversAddress(subject)
-    for (const { rule, key, limit } of checks)
+    for (const { rule, key, limit } of asks)
       touched ||= limit === Infinity || this.ofKey(key).length > 0 || this.forEveryone.has(rule.name)
-    if (!touched) return checks
+    if (!touched) return asks
 
     const now = this.clock()
     const address = this.directory.addresses?.of(subject)
-    const applied: Check[] = []
+    const applied: Ask[] = []
     let blockedUntil = 0
-    for (const check of checks) {
-      const { rule, key, cost } = check
+    for (const ask of asks) {
+      const { rule, key, cost } = ask
       blockedUntil = Math.max(blockedUntil, this.blockedUntil(rule, key, address, now))
-      const ownKey = rule.ceilingOf && checks.find((each) => each.rule === rule.ceilingOf)?.key
-      const amounts = this.amountsOf(rule, ownKey ?? key, address, check, now)
-      if ((amounts ?? check).limit < Infinity) {
-        applied.push(amounts ? new Check(rule, key, amounts.limit, amounts.capacity, cost) : check)
+      const ownKey = rule.ceilingOf && asks.find((each) => each.rule === rule.ceilingOf)?.key
+      const amounts = this.amountsOf(rule, ownKey ?? key, address, ask, now)
+      if ((amounts ?? ask).limit < Infinity) {
+        applied.push(amounts ? { rule, key, limit: amounts.limit, capacity: amounts.capacity, cost } : ask)
       } else {
-        const lifted = liftedCheck(rule, key, amounts !== undefined)
+        const lifted = liftedAsk(rule, key, amounts !== undefined)
         if (lifted !== undefined) applied.push(lifted)
       }
     }

@@ -42,6 +42,8 @@ export class CompiledRule<S = never> implements RuleInputs<S> {
   readonly scale: number
   /** Set on an address ceiling: the rule that it stands beside. */
   readonly ceilingOf: CompiledRule<S> | undefined
+  /** Whether it is a ceiling whose clients have different limits: see `ceiling-shares.ts`. */
+  readonly countsShares: boolean
   /** The limit and the capacity as amounts, if they and the rule's cost are the same for every subject. */
   readonly fixed: Limits | undefined
   /** Whether it is `fixed`, and an admission under it only adds to a count: no queue, slot, log or shadow. */
@@ -65,6 +67,7 @@ export class CompiledRule<S = never> implements RuleInputs<S> {
     this.keyIsBuiltIn = inputs.keyIsBuiltIn ?? false
     this.scale = inputs.scale ?? 1
     this.ceilingOf = inputs.ceilingOf
+    this.countsShares = countsShares(inputs)
     const { limit, burst = limit, cost } = inputs
     const isFixed =
       typeof limit === 'number' && limit < Infinity && typeof burst === 'number' && cost === undefined
@@ -78,6 +81,10 @@ export class CompiledRule<S = never> implements RuleInputs<S> {
   amountOf(units: number): number {
     return Math.min(units * this.scale, MAX_LIMIT) * UNIT
   }
+}
+
+export function countsShares<S>({ ceilingOf, limit, burst }: RuleInputs<S>): boolean {
+  return ceilingOf !== undefined && (typeof limit === 'function' || typeof burst === 'function')
 }
 
 function algorithmOf(spec: RuleSpec): Algorithm {

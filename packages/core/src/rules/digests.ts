@@ -17,6 +17,11 @@ export function hashOf(key: string): string {
   return digestIn(key) ?? sha256(key)
 }
 
+/** The key as a store with `hashKeys` is given it. */
+export function hashedKey(key: string): string {
+  return HASHED + hashOf(key)
+}
+
 /** The key of `{ id, hashed: true }`. A digest that starts with `~` is that of a long id, and a key as it is. */
 export function keyOfDigest(digest: unknown): string {
   if (typeof digest === 'string' && /^~?[\w-]{43}$/.test(digest))

@@ -1,6 +1,7 @@
+import type { Op, Result } from '../engine/op.js'
 import { codedError, show } from '../errors.js'
 import { optionError } from '../options/checks.js'
-import type { StoreConnection } from '../stores/store.js'
+import type { MaybePromise } from '../runtime/promises.js'
 import type { CompiledRule } from './compiled-rule.js'
 import type { Dynamic } from './rule.js'
 
@@ -8,14 +9,12 @@ import type { Dynamic } from './rule.js'
 export class Policy<S = never> {
   /** Whether deciding may call a function of the user's. */
   readonly hasCallbacks: boolean
-  /** Whether a call may find a limit lifted, and so have ban checks. */
-  readonly mayBeUnlimited: boolean
-  /** Whether its calls may take `StoreConnection.chargeIfRoom`: it has one plain rule, and at most a variant of that. */
+  /** Whether its calls may take `StoreConnection.decidePlain`: it has one plain rule, and at most a variant of that. */
   readonly plain: boolean
 
-  /** @param hasShortCut whether the limiter is on, and its store has `chargeIfRoom` */
+  /** @param hasShortCut whether the limiter is on, and its store has `decidePlain` */
   constructor(
-    readonly store: Pick<StoreConnection, 'adjust'>,
+    readonly limiter: { run(op: Op): MaybePromise<Result> },
     readonly rules: readonly CompiledRule<S>[],
     readonly cost: Dynamic<S, number>,
     hasShortCut: boolean,
@@ -29,7 +28,6 @@ export class Policy<S = never> {
       rule.cost,
     ])
     this.hasCallbacks = [cost, ...inputs].some((input) => typeof input === 'function')
-    this.mayBeUnlimited = this.hasCallbacks || overridable
     const [first, ...others] = rules
     this.plain = hasShortCut && first?.plain === true && others.every((rule) => rule.ceilingOf === first)
   }

@@ -1,7 +1,6 @@
 import { amountOf, checkCost, UNIT } from '../engine/amounts.js'
-import { Check } from '../engine/check.js'
+import type { Ask } from '../engine/op.js'
 import { codedError, show } from '../errors.js'
-import { liftedCheck } from './ban-check.js'
 import { type CallbackCache, PENDING } from './callback-cache.js'
 import type { CompiledRule } from './compiled-rule.js'
 import { storedKey } from './ids.js'
@@ -11,27 +10,27 @@ import type { Policy } from './policy.js'
 type Cache<S> = CallbackCache<S> | undefined
 
 /**
- * Turns a call into checks, one for each rule that applies. If `cache` has results pending afterwards,
+ * Turns a call into asks, one for each rule that applies. If `cache` has results pending afterwards,
  * they are incomplete: wait for those, and call this again.
  *
- * In a limiter with overrides, a check may have the limit `Infinity`, and `OverrideLookup.apply` must follow.
+ * In a limiter with overrides, an ask may have the limit `Infinity` and a cost, and `OverrideLookup.apply` must follow.
  *
  * @param cache needed if the policy has callbacks
  */
-export function resolveChecks<S>(policy: Policy<S>, subject: S, cost: unknown, cache: Cache<S>): Check[] {
+export function resolveAsks<S>(policy: Policy<S>, subject: S, cost: unknown, cache: Cache<S>): Ask[] {
   const { rules } = policy
   const amount = callAmountOf(policy, cost, cache)
-  // The list starts as `[check]`, because pushing to `[]` would make V8 allocate a much larger array.
-  let checks: Check[] | undefined
+  // The list starts as `[ask]`, because pushing to `[]` would make V8 allocate a much larger array.
+  let asks: Ask[] | undefined
   for (let i = 0; i < rules.length; i++) {
     const rule = rules[i]!
     const key = keyOf(rule, subject, cache)
-    const check = key === undefined ? undefined : checkOf(rule, key, amount, cache, policy)
-    if (check === undefined) continue
-    if (checks === undefined) checks = [check]
-    else checks.push(check)
+    const ask = key === undefined ? undefined : askOf(rule, key, amount, cache, policy)
+    if (ask === undefined) continue
+    if (asks === undefined) asks = [ask]
+    else asks.push(ask)
   }
-  return checks ?? []
+  return asks ?? []
 }
 
 /** What a call costs, as an amount. It is 0 while an async function is pending. */
@@ -47,35 +46,46 @@ export function keyOf<S>(rule: CompiledRule<S>, subject: S, cache: Cache<S>): st
   return id === false || id === PENDING ? undefined : storedKey(id, rule.name)
 }
 
-function checkOf<S>(
+function askOf<S>(
   rule: CompiledRule<S>,
   key: string,
   callAmount: number,
   cache: Cache<S>,
   policy: Policy<S>,
-): Check | undefined {
+): Ask | undefined {
   // A call takes one slot whatever it costs, unless the rule has a cost of its own.
   const amount = rule.holdsSlots && callAmount > 0 ? UNIT : callAmount
   const { fixed } = rule
   return fixed === undefined
-    ? dynamicCheckOf(rule, key, amount, cache, policy.overridable)
-    : new Check(rule, key, fixed.limit, fixed.capacity, amount)
+    ? dynamicAskOf(rule, key, amount, cache, policy.overridable)
+    : { rule, key, limit: fixed.limit, capacity: fixed.capacity, cost: amount }
 }
 
-function dynamicCheckOf<S>(
+function dynamicAskOf<S>(
   rule: CompiledRule<S>,
   key: string,
   usualAmount: number,
   cache: Cache<S>,
   overridable: boolean,
-): Check | undefined {
+): Ask | undefined {
   const limit = limitOf(rule, 'limit', cache)
   if (limit === undefined) return undefined
-  if (limit === Infinity && !overridable) return liftedCheck(rule, key, false)
+  if (limit === Infinity && !overridable) return liftedAsk(rule, key, false)
   const capacity =
     rule.burst === undefined || limit === 0 || limit === Infinity ? limit : limitOf(rule, 'burst', cache)
   const amount = rule.cost === undefined ? usualAmount : amountFor(rule.cost, cache)
-  return capacity === undefined ? undefined : new Check(rule, key, limit, capacity, amount)
+  return capacity === undefined ? undefined : { rule, key, limit, capacity, cost: amount }
+}
+
+/**
+ * The ask for a client whose limit is `Infinity`. It charges nothing, but a ban must still hold. A rule that is
+ * written with `limit: Infinity` is off for everyone, and has none.
+ *
+ * @param overridden whether an override has lifted it
+ */
+export function liftedAsk(rule: CompiledRule, key: string, overridden: boolean): Ask | undefined {
+  if (rule.shadow || (rule.limit === Infinity && !overridden)) return undefined
+  return { rule, key, limit: Infinity, capacity: Infinity, cost: 0 }
 }
 
 function amountFor<S>(cost: number | ((subject: S) => unknown), cache: Cache<S>): number {

@@ -1,13 +1,12 @@
-import { type Decision, LimiterDecision } from '../decision.js'
-import { blankCopy, type Check } from '../engine/check.js'
+import type { Ask, Check } from '../engine/op.js'
 import { type CodedError, codedError, show } from '../errors.js'
-import type { LimiterCore } from '../limiter-core.js'
+import type { LimiterCore } from '../limiter/core.js'
+import { type Decision, LimiterDecision } from '../limiter/decision.js'
+import { RELEASE_SLOTS } from '../limiter/settlement.js'
 import { invalidOption, optionError, type RawOptions, readOptions } from '../options/checks.js'
 import { CompiledRule } from '../rules/compiled-rule.js'
 import type { Policy } from '../rules/policy.js'
 import { ignore } from '../runtime/promises.js'
-import { RELEASE_SLOTS } from '../settlement.js'
-import type { StoreConnection } from '../stores/store.js'
 import { type AcquireOptions, parseMaxWait, parseMaxWaiting, parsePriority, parseSignal } from './options.js'
 import { Scheduler } from './scheduler.js'
 import { withWaitTimers } from './wait-timers.js'
@@ -45,18 +44,18 @@ const NO_OPTIONS: RawOptions = {}
 /** For a rule with lockouts, the same rule without them. The two have one id, so they share their counts. */
 const lenientRules = new WeakMap<CompiledRule, CompiledRule>()
 
-function hasLockouts({ rule }: Check): boolean {
+function hasLockouts({ rule }: Ask): boolean {
   return rule.spec.ladderMs.length > 0
 }
 
-function withoutLockouts(check: Check, store: StoreConnection): Check {
+function withoutLockouts<S>(check: Ask, core: LimiterCore<S>): Ask {
   if (!hasLockouts(check)) return check
   const { rule } = check
   if (!lenientRules.has(rule)) {
     const spec = { ...rule.spec, ladderMs: [] }
-    lenientRules.set(rule, new CompiledRule(spec, store.open(spec), rule))
+    lenientRules.set(rule, new CompiledRule(spec, core.open(spec), rule))
   }
-  return Object.assign(blankCopy(check), { rule: lenientRules.get(rule) })
+  return { ...check, rule: lenientRules.get(rule)! }
 }
 
 type Work = (decision: Decision) => unknown
@@ -75,11 +74,11 @@ class Acquisition<S> extends Waiter<S> {
     return true
   }
 
-  override adapt(checks: readonly Check[], store: StoreConnection): readonly Check[] {
-    return checks.some(hasLockouts) ? checks.map((check) => withoutLockouts(check, store)) : checks
+  override adapt(checks: readonly Ask[], core: LimiterCore<S>): readonly Ask[] {
+    return checks.some(hasLockouts) ? checks.map((check) => withoutLockouts(check, core)) : checks
   }
 
-  queuesFor({ rule }: Check): boolean {
+  queuesFor({ rule }: Ask): boolean {
     return !rule.shadow
   }
 

@@ -1,6 +1,6 @@
 // What can be said of a call's wait without asking the store.
 import { SLOT_RETRY_MS } from '../engine/algorithms/concurrency.js'
-import { blankCopy, type Check, isBanCheck } from '../engine/check.js'
+import { type Ask, type Check, checkOf } from '../engine/op.js'
 import { precedes } from './heap.js'
 import type { Line, Refusal } from './line.js'
 import type { Waiter } from './waiter.js'
@@ -44,7 +44,7 @@ export function hopelessLine<S>(waiter: Waiter<S>): Line | undefined {
   })
 }
 
-function covers({ certain, heardAt, check: refused }: Refusal, check: Check): boolean {
+function covers({ certain, heardAt, check: refused }: Refusal, check: Ask): boolean {
   if (!certain || Date.now() - heardAt >= RECHECK_MS) return false
   if (refused.reason === 'banned') return true
   return check.cost >= refused.cost && check.limit <= refused.limit && check.capacity <= refused.capacity
@@ -52,15 +52,33 @@ function covers({ certain, heardAt, check: refused }: Refusal, check: Check): bo
 
 /** The refusal of a call that gives up in `line`, made from what the store last said about that. */
 export function refusalIn<S>(line: Line, waiter: Waiter<S>, storeNow: number): Check {
-  const check = blankCopy(waiter.checks[waiter.group!.lines.indexOf(line)]!)
+  const ask = waiter.checks[waiter.group!.lines.indexOf(line)]!
   const last = line.reservation ?? line.lastRefusal
   const now = Date.now()
   const readyAt = Math.max(earliestStart(waiter, line), last?.readyAt ?? 0)
-  check.reason = isBanCheck(check) ? 'banned' : (last?.check.reason ?? 'limit')
-  check.degraded = last?.check.degraded ?? false
-  check.decidedAt = last === undefined ? storeNow : last.check.decidedAt + now - last.heardAt
-  check.retryAfterMs = last === undefined || check.rule.holdsSlots ? SLOT_RETRY_MS : 1
-  check.retryAfterMs = Math.max(check.retryAfterMs, readyAt - now)
-  check.resetAt = check.decidedAt + check.retryAfterMs
-  return check
+  const decidedAt = last === undefined ? storeNow : last.check.decidedAt + now - last.heardAt
+  const retryAfterMs = Math.max(last === undefined || ask.rule.holdsSlots ? SLOT_RETRY_MS : 1, readyAt - now)
+  const reason = ask.capacity === Infinity ? 'banned' : (last?.check.reason ?? 'limit')
+  return refusalOf(ask, reason, decidedAt, retryAfterMs, last?.check.degraded)
+}
+
+export function refusalOf(
+  ask: Ask,
+  reason: Check['reason'],
+  decidedAt: number,
+  retryAfterMs: number,
+  degraded = false,
+): Check {
+  const resetAt = decidedAt + retryAfterMs
+  return checkOf(ask, {
+    reason,
+    available: 0,
+    decidedAt,
+    resetAt,
+    retryAfterMs,
+    delayMs: 0,
+    degraded,
+    chargedAt: 0,
+    generation: 0,
+  })
 }

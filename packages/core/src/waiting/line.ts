@@ -1,7 +1,7 @@
-import type { Check } from '../engine/check.js'
+import type { Ask, Check } from '../engine/op.js'
 import { Queue } from './queue.js'
 
-const NO_CHECKS: readonly Check[] = []
+const NO_CHECKS: readonly Ask[] = []
 
 /** A call, as far as lines are concerned. */
 export abstract class Member {
@@ -16,7 +16,7 @@ export abstract class Member {
   /** Counts up with each call of a limiter. */
   order = 0
   /** Its question to the store. Each attempt sends a copy. */
-  checks: readonly Check[] = NO_CHECKS
+  checks: readonly Ask[] = NO_CHECKS
   group: Group | undefined = undefined
   /** Whether it waits for capacity, and so counts towards `maxWaiting`. Waiting for an answer is not that. */
   counted = false
@@ -35,7 +35,7 @@ export abstract class Member {
   /** Whether it asks the store without waiting for the answers to earlier calls. */
   abstract get asksAtOnce(): boolean
   /** Whether it takes its turn with the other calls under this rule and key. */
-  abstract queuesFor(check: Check): boolean
+  abstract queuesFor(check: Ask): boolean
 }
 
 /** What the store said to one call about one line. */

@@ -1,5 +1,5 @@
 // Who stands behind whom. Nothing here asks the store, sets a timer or runs the user's code.
-import type { Check } from '../engine/check.js'
+import type { Ask } from '../engine/op.js'
 import type { CompiledRule } from '../rules/compiled-rule.js'
 import { precedes } from './heap.js'
 import { Group, Line, type Member } from './line.js'
@@ -17,7 +17,7 @@ export class Lines {
   private readonly groups = new Map<string, Group>()
   /** The lines whose first parked call may be able to move. */
   private readonly changed: Line[] = []
-  private lastJoined: { readonly checks: readonly Check[]; readonly group: Group } | undefined = undefined
+  private lastJoined: { readonly checks: readonly Ask[]; readonly group: Group } | undefined = undefined
 
   get empty(): boolean {
     return this.groups.size === 0
@@ -146,7 +146,7 @@ export class Lines {
     return group
   }
 
-  private open({ rule, key, cost }: Check): Line {
+  private open({ rule, key, cost }: Ask): Line {
     const number = ruleNumber(rule, cost === 0)
     if (!this.lines.has(number)) this.lines.set(number, new Map())
     const peers = this.lines.get(number)!
@@ -155,14 +155,14 @@ export class Lines {
   }
 }
 
-function sameAmounts(some: readonly Check[], others: readonly Check[]): boolean {
+function sameAmounts(some: readonly Ask[], others: readonly Ask[]): boolean {
   return some.every(({ cost, limit, capacity }, index) => {
     const other = others[index]!
     return cost === other.cost && limit === other.limit && capacity === other.capacity
   })
 }
 
-function sameLines(some: readonly Check[], others: readonly Check[]): boolean {
+function sameLines(some: readonly Ask[], others: readonly Ask[]): boolean {
   if (some.length !== others.length) return false
   for (let i = 0; i < some.length; i++) {
     const one = some[i]!

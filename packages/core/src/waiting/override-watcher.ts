@@ -1,6 +1,6 @@
-import type { Check } from '../engine/check.js'
+import type { Ask } from '../engine/op.js'
 import type { OverrideLookup } from '../overrides/lookup.js'
-import { andThen } from '../runtime/promises.js'
+import { ignore } from '../runtime/promises.js'
 import { backgroundTimer, type Timer } from '../runtime/timers.js'
 import type { Waiter } from './waiter.js'
 
@@ -10,7 +10,7 @@ const LOOK_EVERY_MS = 500
 /** Finds the waiting calls whose limits are no longer those that they began to wait under. */
 export class OverrideWatcher<S> {
   /** Each call's checks with the code's limits, so that the user's functions are asked only once. */
-  private readonly coded = new WeakMap<Waiter<S>, Check[]>()
+  private readonly coded = new WeakMap<Waiter<S>, Ask[]>()
   private timer: Timer | undefined = undefined
 
   /** @param look called now and then for as long as any of `waiters` is left */
@@ -21,7 +21,7 @@ export class OverrideWatcher<S> {
   ) {}
 
   /** A call's checks under the overrides of this moment, or the time left of its block. */
-  apply(waiter: Waiter<S>, coded: Check[] = this.coded.get(waiter)!): Check[] | number {
+  apply(waiter: Waiter<S>, coded: Ask[] = this.coded.get(waiter)!): Ask[] | number {
     this.coded.set(waiter, coded)
     return this.overrides.apply(coded, waiter.subject)
   }
@@ -52,12 +52,17 @@ export class OverrideWatcher<S> {
     }
   }
 
+  private async lookWhenReady(): Promise<void> {
+    await this.overrides.source.ready()
+    this.look()
+  }
+
   start(): void {
     this.timer ??= backgroundTimer(() => {
       this.timer = undefined
       if (this.waiters.size === 0) return
       this.start()
-      andThen(this.overrides.source.ready(), this.look, undefined)
+      this.lookWhenReady().catch(ignore)
     }, LOOK_EVERY_MS)
   }
 }

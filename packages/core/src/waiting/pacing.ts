@@ -1,7 +1,7 @@
 // A leaky bucket admits a call at once and tells it how long to hold back. Such a call could no longer be
 // overtaken or called off, and other rules would count it long before it starts. So a waiting call asks with
 // a capacity that only fits when its delay is over, or nearly.
-import { blankCopy, Check, copyAnswer } from '../engine/check.js'
+import type { Ask, Check } from '../engine/op.js'
 import type { Waiter } from './waiter.js'
 
 /** How long before its start a call may be admitted. Without this, each late timer would be time lost. */
@@ -11,29 +11,29 @@ const ROUND_TRIPS_OF_LEAD = 3
 const LONGEST_LEAD_MS = 1000
 
 /** Whether the rule's count depends on when a call is charged. */
-function isRate({ rule, cost }: Check): boolean {
+function isRate({ rule, cost }: Ask): boolean {
   return cost > 0 && !rule.shadow && !rule.holdsSlots
 }
 
-function isPaced(check: Check): boolean {
+function isPaced(check: Ask): boolean {
   return check.rule.queues && isRate(check) && check.cost <= check.capacity
 }
 
 /** The checks to send for one attempt of a call. */
-export function questionOf<S>(waiter: Waiter<S>, roundTripMs: number): Check[] {
+export function questionOf<S>(waiter: Waiter<S>, roundTripMs: number): Ask[] {
   const { checks } = waiter
-  if (!checks.some(isPaced) || !waiter.paces) return checks.map(blankCopy)
+  if (!checks.some(isPaced) || !waiter.paces) return checks.map((check) => ({ ...check }))
   const tripsMs = ROUND_TRIPS_OF_LEAD * roundTripMs
   // Under overload every call is nearly out of time when its turn comes. With no lead they would ask one by one.
   const spareMs = Math.max(waiter.timeLeftMs, Math.min(tripsMs, waiter.maxWaitMs))
   const fullLeadMs = Math.min(LEAD_MS + tripsMs, LONGEST_LEAD_MS, spareMs)
   return checks.map((check) => {
-    if (!isPaced(check)) return blankCopy(check)
+    if (!isPaced(check)) return { ...check }
     const { rule, key, limit, capacity, cost } = check
     // Another rate would be charged too early by the lead, and so be exceeded by that much.
     const leadMs = checks.filter(isRate).length > 1 ? 0 : fullLeadMs
     const lead = Math.floor((limit * leadMs) / rule.spec.windowMs)
-    return new Check(rule, key, limit, Math.min(cost + lead, capacity), cost)
+    return { rule, key, limit, capacity: Math.min(cost + lead, capacity), cost }
   })
 }
 
@@ -52,19 +52,19 @@ export function roomAfter<S>(asked: Check, waiter: Waiter<S>): number {
 /** The store's answers to `questionOf`, in terms of the rules' real capacities. */
 export function answerOf<S>(asked: readonly Check[], waiter: Waiter<S>): readonly Check[] {
   if (!waiter.paces || !asked.some(isPaced)) return asked
-  const admitted = asked.every((check) => check.reason === undefined || check.rule.shadow)
   return asked.map((check, index) => {
     if (!isPaced(check)) return check
     const real = waiter.checks[index]!
     const hidden = real.capacity - check.capacity
     const leadMs = leadOf(check, waiter)
-    // A store knows a charge by its very check, but may keep a refused one to repeat it.
-    const answer = admitted
-      ? Object.assign(check, { capacity: real.capacity })
-      : Object.assign(copyAnswer(check, blankCopy(real)), { degraded: check.degraded })
-    if (answer.reason === undefined || answer.reason === 'limit') answer.available += hidden
-    answer.retryAfterMs += leadMs
-    answer.resetAt += leadMs
-    return answer
+    const available = check.available + (check.reason === undefined || check.reason === 'limit' ? hidden : 0)
+    const { retryAfterMs, resetAt } = check
+    return {
+      ...check,
+      capacity: real.capacity,
+      available,
+      retryAfterMs: retryAfterMs + leadMs,
+      resetAt: resetAt + leadMs,
+    }
   })
 }

@@ -1,4 +1,4 @@
-import type { Check } from '../engine/check.js'
+import type { Ask, Check } from '../engine/op.js'
 import type { Group, Line } from './line.js'
 import type { Lines } from './lines.js'
 import { roomAfter } from './pacing.js'
@@ -7,7 +7,8 @@ import type { Waiter } from './waiter.js'
 /** A question's part in one line, and how that line stood when it left. */
 interface Stake {
   readonly line: Line
-  readonly check: Check
+  readonly check: Ask
+  readonly index: number
   readonly wasAlone: boolean
   readonly refunds: number
 }
@@ -26,7 +27,7 @@ export class RemoteAsk<S> {
   constructor(
     private readonly lines: Lines,
     private readonly waiter: Waiter<S>,
-    asked: readonly Check[],
+    asked: readonly Ask[],
   ) {
     this.ended = new Promise((resolve) => {
       this.resolveEnded = resolve
@@ -40,7 +41,7 @@ export class RemoteAsk<S> {
     this.group.lines.forEach((line, index) => {
       if (line === undefined) return
       const check = asked[index]!
-      this.stakes.push({ line, check, wasAlone: line.asks === 0, refunds: line.refunds })
+      this.stakes.push({ line, check, index, wasAlone: line.asks === 0, refunds: line.refunds })
       if (line.lastAsk !== undefined && !waiter.asksAtOnce) this.earlier.push(line.lastAsk)
       line.asks++
       line.askedAmount += check.cost
@@ -50,20 +51,22 @@ export class RemoteAsk<S> {
   }
 
   /** Whether something has been given back since it left, to a line that refused it. */
-  get isOutdated(): boolean {
+  isOutdated(checks: readonly Check[]): boolean {
     return this.stakes.some(
-      ({ line, check, refunds }) => check.reason !== undefined && line.refunds !== refunds,
+      ({ line, index, refunds }) => checks[index]!.reason !== undefined && line.refunds !== refunds,
     )
   }
 
   /** Waits for its answer and for the questions before it, so that calls start in the order asked. */
-  async hear(answered: Promise<void>): Promise<void> {
-    await answered
+  async hear(answered: Promise<Check[]>): Promise<Check[]> {
+    const checks = await answered
     for (const turn of this.earlier) await turn
-    for (const { line, check, wasAlone } of this.stakes) {
+    for (const { line, index, wasAlone } of this.stakes) {
+      const check = checks[index]!
       // An answer that overlapped with others may not include their charges.
       line.room = Math.min(roomAfter(check, this.waiter), wasAlone ? Infinity : line.room - check.cost)
     }
+    return checks
   }
 
   end(): void {

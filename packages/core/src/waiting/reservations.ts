@@ -1,5 +1,5 @@
 // Which lines a refused call reserves.
-import { type Check, refuses } from '../engine/check.js'
+import { type Check, refuses } from '../engine/op.js'
 import type { Member, Refusal } from './line.js'
 import { isReservedAgainst, type Lines } from './lines.js'
 

@@ -1,6 +1,6 @@
-import { LimiterDecision } from '../decision.js'
-import type { Check } from '../engine/check.js'
-import type { LimiterCore } from '../limiter-core.js'
+import type { Check } from '../engine/op.js'
+import type { LimiterCore } from '../limiter/core.js'
+import { LimiterDecision } from '../limiter/decision.js'
 import { ignore } from '../runtime/promises.js'
 import { AbortListeners } from './abort-listeners.js'
 import { earliestStart, refusalIn } from './forecast.js'
@@ -158,7 +158,7 @@ export class Roster<S> {
       const { parkedIn, refusals, group } = waiter
       const source = grounds ?? parkedIn ?? refusals?.[0]?.line ?? group?.lines.find(Boolean)
       const checks = source && ('parked' in source ? [refusalIn(source, waiter, this.core.clock())] : source)
-      const decision = checks && this.core.decisionOf(checks, waiter.policy)
+      const decision = checks && LimiterDecision.of(checks, checks, waiter.policy, this.core.clock)
       this.end(waiter)
       if (decision === undefined || this.report(waiter, decision)) tell(decision)
     } catch (error) {
@@ -216,6 +216,7 @@ export class Roster<S> {
   }
 
   private decisionOf(waiter: Waiter<S>, asked: readonly Check[]): LimiterDecision {
-    return this.core.decisionOf(answerOf(asked, waiter), waiter.policy)
+    const checks = answerOf(asked, waiter)
+    return LimiterDecision.of(checks, checks, waiter.policy, this.core.clock)
   }
 }

@@ -1,13 +1,14 @@
-import { LimiterDecision } from '../decision.js'
 import { SLOT_RETRY_MS } from '../engine/algorithms/concurrency.js'
-import { type Check, isBanCheck, refuses } from '../engine/check.js'
-import type { LimiterCore, RefundListener } from '../limiter-core.js'
+import { type Answer, type Ask, type Check, checkOf, refuses } from '../engine/op.js'
+import type { LimiterCore, WaitListener } from '../limiter/core.js'
+import { LimiterDecision } from '../limiter/decision.js'
+import { REFUND_ALL } from '../limiter/settlement.js'
 import { CallbackCache } from '../rules/callback-cache.js'
 import type { CompiledRule } from '../rules/compiled-rule.js'
-import { resolveChecks } from '../rules/resolve.js'
+import { resolveAsks } from '../rules/resolve.js'
+import { isPromise } from '../runtime/promises.js'
 import { MAX_TIMER_MS } from '../runtime/timers.js'
-import { REFUND_ALL, settle } from '../settlement.js'
-import { hopelessLine, RECHECK_MS } from './forecast.js'
+import { hopelessLine, RECHECK_MS, refusalOf } from './forecast.js'
 import type { Group, Line, Member } from './line.js'
 import { isAwaited, isReservedAgainst, Lines } from './lines.js'
 import { OverrideWatcher } from './override-watcher.js'
@@ -19,7 +20,7 @@ import { SlotSharing, slotPollMs } from './slot-sharing.js'
 import { setWaitTimer } from './wait-timers.js'
 import type { Waiter } from './waiter.js'
 
-function neverFits({ cost, capacity, rule }: Check): boolean {
+function neverFits({ cost, capacity, rule }: Ask): boolean {
   return cost > capacity && !rule.shadow
 }
 
@@ -27,7 +28,7 @@ function neverFits({ cost, capacity, rule }: Check): boolean {
  * Serves the waiting calls of one limiter in turn. Only a call at the front of its lines asks the store.
  * If it is refused it reserves the lines that refused it and sleeps, and later calls are parked behind it.
  */
-export class Scheduler<S> implements RefundListener {
+export class Scheduler<S> implements WaitListener {
   private readonly lines = new Lines()
   private readonly roster: Roster<S>
   private readonly asks = new Set<RemoteAsk<S>>()
@@ -37,6 +38,7 @@ export class Scheduler<S> implements RefundListener {
   /** How long the last admission by a remote store took. */
   private roundTripMs = 0
   private calls = 0
+  private deferring = 0
   private serving = false
 
   constructor(
@@ -44,8 +46,8 @@ export class Scheduler<S> implements RefundListener {
     maxWaiting: number,
   ) {
     this.roster = new Roster(core, this.lines, maxWaiting, (waiters, reason) => this.cancel(waiters, reason))
-    core.scheduler = this
-    this.sharing = core.store.remote ? new SlotSharing() : undefined
+    core.listen(this)
+    this.sharing = core.remote ? new SlotSharing() : undefined
     this.watcher =
       core.overrides && new OverrideWatcher(core.overrides, this.roster, () => this.restartOutdated())
   }
@@ -66,14 +68,15 @@ export class Scheduler<S> implements RefundListener {
    * that, so that they don't get what it has just given back.
    */
   reenter(waiter: Waiter<S>, replaced: LimiterDecision): void {
-    const checks = replaced.allowed ? LimiterDecision.checksOf(replaced) : []
     const enter = () => {
+      this.deferring--
       this.enter(waiter, undefined)
-      for (const { rule, key } of checks) this.refunded(rule, key)
+      if (this.deferring === 0) this.wakeAll()
     }
-    const refund = settle(this.core.store, checks, REFUND_ALL, false)
+    const refund = LimiterDecision.settleTo(replaced, REFUND_ALL)
+    this.deferring++
     if (refund === undefined) enter()
-    else refund.then(enter, (error) => this.roster.fail(waiter, error))
+    else refund.then(enter, enter)
   }
 
   /** Ends calls whose callers have lost interest. They fail with `reason`, and have cost nothing. */
@@ -126,7 +129,7 @@ export class Scheduler<S> implements RefundListener {
 
   private start(waiter: Waiter<S>, cost: unknown, cache: CallbackCache<S> | undefined): void {
     try {
-      const checks = resolveChecks(waiter.policy, waiter.subject, cost, cache)
+      const checks = resolveAsks(waiter.policy, waiter.subject, cost, cache)
       const pending = cache?.takePending() ?? this.core.overrides?.source.ready()
       if (pending !== undefined) {
         this.startAfter(pending, waiter, cost, cache)
@@ -143,16 +146,15 @@ export class Scheduler<S> implements RefundListener {
    *
    * @param coded with the code's limits. A call that starts again has those of its first start.
    */
-  private place(waiter: Waiter<S>, coded?: Check[]): void {
-    const { store } = this.core
+  private place(waiter: Waiter<S>, coded?: Ask[]): void {
     const checks = this.watcher?.apply(waiter, coded) ?? coded!
     if (typeof checks === 'number') {
       this.roster.block(waiter, checks)
       return
     }
-    waiter.checks = waiter.adapt?.(checks, store) ?? checks
+    waiter.checks = waiter.adapt?.(checks, this.core) ?? checks
     // Where nobody waits, a local store decides before a line could matter.
-    if (store.remote || !this.lines.empty) this.noteSharing(this.lines.join(waiter))
+    if (this.core.remote || !this.lines.empty) this.noteSharing(this.lines.join(waiter))
     if (waiter.group === undefined || checks.some(neverFits)) this.ask(waiter)
     else this.advance(waiter)
   }
@@ -216,6 +218,7 @@ export class Scheduler<S> implements RefundListener {
   }
 
   private readonly wakeAll = (): void => {
+    if (this.deferring > 0) return
     for (const member of this.toWake.splice(0)) this.wake(member)
   }
 
@@ -260,16 +263,17 @@ export class Scheduler<S> implements RefundListener {
     try {
       if (this.holdsBack(waiter, asked)) return
       waiter.state = 'asking'
-      const answered = asked.length === 0 ? undefined : this.core.store.decide(asked, asked.every(isBanCheck))
-      if (answered === undefined) this.hear(waiter, asked, false)
-      else this.hearLater(waiter, asked, answered)
+      const answers = this.core.ask(asked, 'consume')
+      const merge = (given: readonly Answer[]) => asked.map((ask, index) => checkOf(ask, given[index]!))
+      if (isPromise(answers)) this.hearLater(waiter, asked, answers.then(merge))
+      else this.hear(waiter, asked, merge(answers), false)
     } catch (error) {
       this.roster.fail(waiter, error)
     }
   }
 
   /** Puts a call to sleep, in place of asking, while the slot that it would take is left to other processes. */
-  private holdsBack(waiter: Waiter<S>, asked: readonly Check[]): boolean {
+  private holdsBack(waiter: Waiter<S>, asked: readonly Ask[]): boolean {
     if (this.sharing === undefined || waiter.asksAtOnce || asked.some(neverFits)) return false
     // A call that can't wait for the slot takes it, whether it lacks a place in the queue or the time.
     if (!waiter.counted && this.roster.isFull) return false
@@ -280,10 +284,11 @@ export class Scheduler<S> implements RefundListener {
       if (line.reservation?.waiter !== waiter) {
         // A call that waits for another rule must not come to reserve this one.
         if (waiter.state === 'sleeping') continue
-        check.reason = 'limit'
-        check.decidedAt = this.core.clock()
-        check.retryAfterMs = SLOT_RETRY_MS
-        recordRefusals(waiter, asked, false)
+        const now = this.core.clock()
+        const held = asked.map((each) =>
+          refusalOf(each, each === check ? 'limit' : undefined, now, SLOT_RETRY_MS),
+        )
+        recordRefusals(waiter, held, false)
       }
       if (this.roster.count(waiter, line)) this.sleep(waiter, holdMs)
       return true
@@ -293,14 +298,14 @@ export class Scheduler<S> implements RefundListener {
 
   private async hearLater(
     waiter: Waiter<S>,
-    asked: readonly Check[],
-    answered: Promise<void>,
+    questions: readonly Ask[],
+    answered: Promise<Check[]>,
   ): Promise<void> {
-    const ask = new RemoteAsk(this.lines, waiter, asked)
+    const ask = new RemoteAsk(this.lines, waiter, questions)
     this.asks.add(ask)
     const askedAt = Date.now()
     try {
-      await ask.hear(answered)
+      const asked = await ask.hear(answered)
       if (!asked.some(refuses)) this.roundTripMs = Math.max(Date.now() - askedAt, 0)
       // Behind a backlog the answer can take long, and the client may have been blocked meanwhile.
       const blockedMs = waiter.state === 'asking' ? this.watcher?.blockedMs(waiter) : undefined
@@ -310,7 +315,7 @@ export class Scheduler<S> implements RefundListener {
         ask.passTurn()
         // This one ends only after it, or the next call would be refused for this one's charge.
         await this.roster.refund(waiter, asked)
-      } else this.serve(() => this.hear(waiter, asked, ask.isOutdated))
+      } else this.serve(() => this.hear(waiter, questions, asked, ask.isOutdated(asked)))
     } catch (error) {
       this.roster.fail(waiter, error)
     }
@@ -319,8 +324,13 @@ export class Scheduler<S> implements RefundListener {
   }
 
   /** @param isOutdated whether something was given back while the store was answering */
-  private hear(waiter: Waiter<S>, asked: readonly Check[], isOutdated: boolean): void {
-    this.sharing?.heard(asked)
+  private hear(
+    waiter: Waiter<S>,
+    questions: readonly Ask[],
+    asked: readonly Check[],
+    isOutdated: boolean,
+  ): void {
+    this.sharing?.heard(questions, asked)
     if (!asked.some(refuses)) {
       this.roster.admit(waiter, asked)
       return

@@ -2,7 +2,7 @@
 // pass its slots from call to call for ever. To prevent that it now and then leaves one free for a moment,
 // which is called an offer here, and calls that wait for a slot ask often enough to find it.
 import { SLOT_RETRY_MS } from '../engine/algorithms/concurrency.js'
-import { type Check, refuses } from '../engine/check.js'
+import { type Ask, type Check, refuses } from '../engine/op.js'
 import type { CompiledRule } from '../rules/compiled-rule.js'
 
 /** To ask more often would be useless, because a remote store repeats a refusal for this long. */
@@ -23,7 +23,7 @@ interface Streak {
   /** How many more releases there have been during the offer. This process may use those. */
   spare: number
   /** The questions that have used one, or are about to. */
-  readonly passed: Set<Check>
+  readonly passed: Set<Ask>
 }
 
 /** How long a call waits to ask for a slot again. With calls under many `keys`, it is 1,000 questions a second. */
@@ -31,7 +31,7 @@ export function slotPollMs(keys: number): number {
   return Math.min(Math.max(POLL_MS, keys) + Math.floor(Math.random() * POLL_JITTER_MS), SLOT_RETRY_MS)
 }
 
-function takesSlots({ rule, cost }: Check): boolean {
+function takesSlots({ rule, cost }: Ask): boolean {
   return rule.holdsSlots && !rule.shadow && cost > 0
 }
 
@@ -46,11 +46,11 @@ export class SlotSharing {
   private readonly freeSince = new Map<string, number>()
 
   /** Notes the store's answer to a call. */
-  heard(asked: readonly Check[]): void {
-    for (const check of asked) {
+  heard(questions: readonly Ask[], asked: readonly Check[]): void {
+    for (const [index, check] of asked.entries()) {
       if (!takesSlots(check)) continue
       const id = idOf(check.rule, check.key)
-      if (asked.some(refuses)) this.streaks.get(id)?.passed.delete(check)
+      if (asked.some(refuses)) this.streaks.get(id)?.passed.delete(questions[index]!)
       else if (check.available < check.cost && !check.degraded) this.tookLast(id, check)
     }
   }
@@ -73,7 +73,7 @@ export class SlotSharing {
   }
 
   /** How long a question must be put off so as not to take a slot that is on offer. If 0, it counts as asked. */
-  holdBackMs(check: Check): number {
+  holdBackMs(check: Ask): number {
     const streak = takesSlots(check) ? this.streaks.get(idOf(check.rule, check.key)) : undefined
     const leftMs = streak === undefined ? 0 : streak.offerEndsAt - Date.now()
     // More than a whole offer is left only if the clock has been set back.
@@ -83,7 +83,7 @@ export class SlotSharing {
     return 0
   }
 
-  private tookLast(id: string, { capacity, cost }: Check): void {
+  private tookLast(id: string, { capacity, cost }: Ask): void {
     const now = Date.now()
     this.endBrokenStreaks(now)
     this.freeSince.delete(id)

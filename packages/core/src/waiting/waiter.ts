@@ -1,7 +1,7 @@
-import type { LimiterDecision } from '../decision.js'
-import type { Check } from '../engine/check.js'
+import type { Ask, Check } from '../engine/op.js'
+import type { LimiterCore } from '../limiter/core.js'
+import type { LimiterDecision } from '../limiter/decision.js'
 import type { Policy } from '../rules/policy.js'
-import type { StoreConnection } from '../stores/store.js'
 import { Member } from './line.js'
 import { clearWaitTimer, type WaitTimer } from './wait-timers.js'
 
@@ -50,11 +50,11 @@ export abstract class Waiter<S> extends Member {
   /** Whether it waits out a leaky bucket's delay here. If not, its caller sees to `delayMs`. */
   abstract get paces(): boolean
   /** The checks as this call asks them. */
-  adapt?(checks: readonly Check[], store: StoreConnection): readonly Check[]
+  adapt?(checks: readonly Ask[], core: LimiterCore<S>): readonly Ask[]
   /** Whether this refusal may be waited out. */
   abstract waitsOut(refusal: Check): boolean
   /** Called once, before it first waits because of `check`. It may say no. */
-  startWaiting?(check: Check): boolean
+  startWaiting?(check: Ask): boolean
   stopWaiting?(): void
 
   abstract admit(decision: LimiterDecision): void

@@ -1,21 +1,13 @@
-import {
-  ADJUST,
-  BAN,
-  CONSUME_PART,
-  DONE,
-  INSPECT,
-  LEASE,
-  PEEK,
-  REFUSE_PART,
-  RESET,
-  UNBAN,
-} from '../protocol.js'
-import { changeLease } from './algorithms/concurrency.js'
+import { CONSUME_PART, DONE, PEEK, REFUSE_PART } from '../protocol.js'
 import { defineEntries } from './entries.js'
 import { exact } from './exact.js'
 import { algorithmFlags, flagOf, setAlgorithmFlags } from './kinds.js'
 import { load, requireMemory, save } from './record.js'
-import { adjust, answer, assess, ban, catchUp, inspect, markExpiry, measure, unban } from './transitions.js'
+import { answer, assess, catchUp, inspect, markExpiry, measure } from './transitions.js'
+import { numberOf, runVerb } from './verbs.js'
+
+const RESET = numberOf('reset')
+const INSPECT = numberOf('inspect')
 
 const replyWith = (outcome: string | number) => `n = n + 1
 reply[n] = ${outcome}`
@@ -54,14 +46,7 @@ else${load}
     end
   else
     local outcome = ${DONE}
-    if verb == ${ADJUST} then
-      ${adjust}
-    elseif verb == ${LEASE} then${changeLease}
-    elseif verb == ${BAN} then
-      ${ban}
-    elseif verb == ${UNBAN} then
-      ${unban}
-    end
+    ${runVerb}
     ${measure}
     ${replyWith('outcome')}
     if verb == ${INSPECT} then

@@ -1,4 +1,4 @@
-import type { AlgorithmName } from '@weirkit/core/internal/stores'
+import type { RuleSpec } from '@weirkit/core/internal/stores'
 import type { LuaAlgorithm } from './algorithms/algorithm.js'
 import { bucket } from './algorithms/bucket.js'
 import { concurrency } from './algorithms/concurrency.js'
@@ -7,7 +7,7 @@ import { slidingLog } from './algorithms/sliding-log.js'
 import { slidingWindow } from './algorithms/sliding-window.js'
 
 /** In the order in which the script tests for them. */
-const ALGORITHMS: Record<AlgorithmName, LuaAlgorithm> = {
+const ALGORITHMS: Record<RuleSpec['kind'], LuaAlgorithm> = {
   'sliding-window': slidingWindow,
   'fixed-window': fixedWindow,
   'token-bucket': bucket,
@@ -18,16 +18,16 @@ const ALGORITHMS: Record<AlgorithmName, LuaAlgorithm> = {
 }
 
 /** The number by which the script knows an algorithm. */
-export function kindOf(name: AlgorithmName): number {
+export function kindOf(name: RuleSpec['kind']): number {
   return Object.keys(ALGORITHMS).indexOf(name)
 }
 
 /** The local that is true under an algorithm, such as `isSlidingWindow`. */
-export function flagOf(name: AlgorithmName): string {
+export function flagOf(name: RuleSpec['kind']): string {
   return `is${name.replace(/(?:^|-)(.)/g, (_, letter) => letter.toUpperCase())}`
 }
 
-const NAMES = Object.keys(ALGORITHMS) as AlgorithmName[]
+const NAMES = Object.keys(ALGORITHMS) as RuleSpec['kind'][]
 
 export const algorithmFlags: string = NAMES.map(flagOf).join(', ')
 

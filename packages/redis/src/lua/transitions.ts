@@ -1,6 +1,6 @@
-// Core's `engine/transitions.ts`, as blocks of Lua that work on the locals of one key's state.
+// Core's `engine/apply.ts`, as blocks of Lua that work on the locals of one key's state.
 import { MAX_AMOUNT, UNIT } from '@weirkit/core/internal'
-import { engine } from '@weirkit/core/internal/stores'
+import { LADDER_MEMORY_MS } from '@weirkit/core/internal/stores'
 import { ANSWER, REASONS, RESETS_IN, SHORT_AMOUNTS, SHORT_GENERATIONS } from '../protocol.js'
 import { algorithm, flagOf } from './kinds.js'
 
@@ -10,7 +10,7 @@ const BANNED = REASONS.indexOf('banned')
 
 const clearCount = 'used, carry, generation = 0, 0, 0'
 
-const banForgottenAt = `bannedUntil + (strikes > 0 and ${engine.LADDER_MEMORY_MS} or 0)`
+const banForgottenAt = `bannedUntil + (strikes > 0 and ${LADDER_MEMORY_MS} or 0)`
 
 const charge = `if generation == 0 then
   lastGeneration = lastGeneration + 1
@@ -124,10 +124,6 @@ elseif generation ~= 0 and generation == options.generation then
   local amount, chargedAt = -options.delta, options.chargedAt
   ${algorithm('refund')}
 end`
-
-export const ban: string = 'bannedUntil = math.max(bannedUntil, at + options.durationMs)'
-
-export const unban: string = 'bannedUntil, strikes = 0, 0'
 
 /** Adds where the key stands to the reply. */
 export const inspect: string = `local resetAt

@@ -2,16 +2,9 @@ import cluster from 'node:cluster'
 import { randomUUID } from 'node:crypto'
 import { codedError } from '@weirkit/core/internal/options'
 import type { RuleSpec } from '@weirkit/core/internal/stores'
+import { SetUpError } from '@weirkit/remote'
 import { uptimeMs } from '../uptime.js'
-import {
-  type Item,
-  isReply,
-  type Operation,
-  type Reply,
-  type Request,
-  TOO_LATE,
-  VERSION,
-} from './protocol.js'
+import { type Item, isReply, type Reply, type Request, TOO_LATE, VERSION } from './protocol.js'
 
 interface Unanswered {
   /** How many rules the primary knows once it has read this request. */
@@ -50,10 +43,13 @@ export class Link {
   }
 
   /** Resolves with the primary's reply, whose only possible `error` is `TOO_LATE`. */
-  request(calls: readonly Item[], timeoutMs: number, operations?: readonly Operation[]): Promise<Reply> {
+  request(calls: readonly Item[], timeoutMs: number): Promise<Reply> {
     const { rules, rulesConfirmed } = this
     const { worker } = cluster
-    if (worker === undefined) return Promise.reject(unreachable('This process is not a cluster worker.'))
+    if (worker === undefined)
+      return Promise.reject(
+        new SetUpError('WEIRKIT_PRIMARY_UNREACHABLE', 'This process is not a cluster worker.'),
+      )
     const number = ++this.lastNumber
     const request: Request = {
       weirkit: 'request',
@@ -64,7 +60,6 @@ export class Link {
       rules: rules.slice(rulesConfirmed),
       firstRule: rulesConfirmed,
       calls,
-      operations,
     }
     return new Promise((resolve, reject) => {
       this.unanswered.set(number, { rulesSent: rules.length, resolve, reject })

@@ -1,10 +1,10 @@
-import { applyWrite, type PageReply, type PageRequest } from '@weirkit/core/internal/stores'
+import { applyWrite, type PageReply, type RecordOp } from '@weirkit/remote'
 
 /** Every limiter's overrides, as the primary keeps them for its workers. It never reads their text. */
 export class OverridePages {
   private readonly texts = new Map<string, string | undefined>()
 
-  serve(request: PageRequest): PageReply {
+  serve(request: RecordOp): PageReply {
     const { texts } = this
     const [indexKey, pageKey] = [`index:${request.name}`, `${request.page}:${request.name}`]
     const held = { index: texts.get(indexKey), text: texts.get(pageKey) }

@@ -1,44 +1,23 @@
-// What a worker and its primary say to each other. It must survive JSON, so it holds no Infinity and
-// no undefined. Calls and answers are flat lists, mostly of small numbers, which serialize fastest.
+// What a worker and its primary say to each other. It must survive JSON, so it holds no Infinity.
+// Decisions and their answers are runs of small numbers in a flat list, which serializes fastest. Any other
+// operation or result is one item, as it is.
 
-import type { Check } from '@weirkit/core/internal'
+import type { Answer, Ask, CompiledRule } from '@weirkit/core/internal'
 import { isRecord } from '@weirkit/core/internal/options'
-import type { KeyStatus, PageReply, PageRequest, Reason, RuleSpec } from '@weirkit/core/internal/stores'
+import type { RuleSpec } from '@weirkit/core/internal/stores'
+import type { RemoteOp, RemoteResult } from '@weirkit/remote'
 
-/**
- * A restarted worker may run a newer weirkit than its primary. So this changes with anything in this file
- * that an older primary would misread.
- */
-export const VERSION = 1
-
-// Each call is one of these, its time, and then:
-/** The number of checks, and each check. */
-export const CONSUME = 0
-export const PEEK = 1
-/** A check, its `chargedAt` and `generation`, and the delta. */
-export const ADJUST = 2
-/** A rule and a key. */
-export const RESET = 3
-/** A rule, a key and a duration. */
-export const BAN = 4
+/** A restarted worker may run another weirkit than its primary. So this changes with anything in this file. */
+export const VERSION = 2
 
 /** In place of a call's time: the primary is to read the system's clock. */
-export const SYSTEM_TIME = -1
+const SYSTEM_TIME = -1
+const INFINITE = -1
 
 /** The `error` of a reply to an expired request, of which only the adjustments were carried out. */
 export const TOO_LATE = 'The primary got to the call too late.'
 
-export type Item = number | string
-
-/**
- * What an operator asks for. It travels beside the calls, where a primary too old to know of it does
- * nothing, and goes on deciding.
- */
-export type Operation =
-  | { readonly kind: 'unban' | 'inspect'; readonly time: number; readonly rule: number; readonly key: string }
-  | { readonly kind: 'overrides'; readonly request: PageRequest }
-
-export type OperationResult = KeyStatus | PageReply
+export type Item = number | string | boolean | object | null
 
 interface Envelope {
   readonly version: number
@@ -55,7 +34,6 @@ export interface Request extends Envelope {
   readonly rules: readonly RuleSpec[]
   readonly firstRule: number
   readonly calls: readonly Item[]
-  readonly operations?: readonly Operation[] | undefined
 }
 
 export interface Reply extends Envelope {
@@ -64,9 +42,7 @@ export interface Reply extends Envelope {
   readonly error?: string
   /** The answers' times count from this one. */
   readonly baseTime?: number
-  readonly answers?: readonly number[]
-  /** One for each operation. */
-  readonly results?: readonly OperationResult[] | undefined
+  readonly results?: readonly Item[]
   /** The store's `maxKeys`, if it has had to forget a throttled key. */
   readonly fullAt?: number
 }
@@ -93,40 +69,103 @@ export class Reader {
     return this.items[this.index++] as number
   }
 
-  text(): string {
-    return this.items[this.index++] as string
+  item(): Item {
+    return this.items[this.index++]!
+  }
+
+  amount(): number {
+    const amount = this.number()
+    return amount === INFINITE ? Infinity : amount
   }
 }
 
-export function writeCheck(calls: Item[], rule: number, check: Check): void {
-  calls.push(rule, check.key, check.limit, check.capacity, check.cost)
+const finite = (amount: number) => (amount === Infinity ? INFINITE : amount)
+
+/** A call is its time and its operation. That of a decision is its number of asks, negated for a peek, and each ask. */
+export function writeCall(
+  calls: Item[],
+  op: RemoteOp,
+  time: number | undefined,
+  numberOf: (rule: CompiledRule) => number,
+): void {
+  // The system's clock is left for the primary to read as it decides, so that calls from different
+  // workers are decided in the order of their times. Only a limiter's own clock has to travel.
+  calls.push(time ?? SYSTEM_TIME)
+  if (op.kind !== 'decide') {
+    calls.push('rule' in op ? { ...op, rule: numberOf(op.rule) } : op)
+    return
+  }
+  calls.push(op.mode === 'peek' ? -op.asks.length : op.asks.length)
+  for (const { rule, key, limit, capacity, cost } of op.asks)
+    calls.push(numberOf(rule), key, finite(limit), finite(capacity), cost)
 }
 
-const REASONS: readonly (Reason | undefined)[] = [undefined, 'limit', 'too-costly', 'banned']
-const NEVER = -1
-
-export function writeAnswer(answers: number[], check: Check, baseTime: number): void {
-  const { decidedAt, retryAfterMs } = check
-  answers.push(
-    REASONS.indexOf(check.reason),
-    check.available,
-    decidedAt - baseTime,
-    check.resetAt - decidedAt,
-    retryAfterMs === Infinity ? NEVER : retryAfterMs,
-    check.delayMs,
-    check.chargedAt - decidedAt,
-    check.generation,
-  )
+export function readCall(
+  calls: Reader,
+  rules: readonly CompiledRule[],
+): { op: RemoteOp; time: number | undefined } {
+  const given = calls.number()
+  const time = given === SYSTEM_TIME ? undefined : given
+  const item = calls.item() as number | { rule?: number }
+  if (typeof item !== 'number') return { op: { ...item, rule: rules[item.rule!] } as RemoteOp, time }
+  const asks: Ask[] = []
+  for (let left = Math.abs(item); left > 0; left--) {
+    const rule = rules[calls.number()]!
+    asks.push({
+      rule,
+      key: calls.item() as string,
+      limit: calls.amount(),
+      capacity: calls.amount(),
+      cost: calls.number(),
+    })
+  }
+  return { op: { kind: 'decide', mode: item < 0 ? 'peek' : 'consume', asks }, time }
 }
 
-export function readAnswer(answers: Reader, check: Check, baseTime: number): void {
-  check.reason = REASONS[answers.number()]
-  check.available = answers.number()
-  check.decidedAt = baseTime + answers.number()
-  check.resetAt = check.decidedAt + answers.number()
-  const retryAfterMs = answers.number()
-  check.retryAfterMs = retryAfterMs === NEVER ? Infinity : retryAfterMs
-  check.delayMs = answers.number()
-  check.chargedAt = check.decidedAt + answers.number()
-  check.generation = answers.number()
+const REASONS: readonly Answer['reason'][] = [undefined, 'limit', 'too-costly', 'banned']
+
+export function writeResult(results: Item[], op: RemoteOp, result: RemoteResult, baseTime: number): void {
+  if (op.kind !== 'decide') {
+    results.push(result ?? null)
+    return
+  }
+  for (const {
+    reason,
+    available,
+    decidedAt,
+    resetAt,
+    retryAfterMs,
+    delayMs,
+    chargedAt,
+    generation,
+  } of result as Answer[]) {
+    // What is available under a lifted limit matters to nobody.
+    results.push(
+      REASONS.indexOf(reason),
+      decidedAt - baseTime,
+      available === Infinity ? 0 : available,
+      resetAt - decidedAt,
+    )
+    results.push(finite(retryAfterMs), delayMs, chargedAt - decidedAt, generation)
+  }
+}
+
+export function readResult(results: Reader, op: RemoteOp, baseTime: number): RemoteResult {
+  if (op.kind !== 'decide') return (results.item() ?? undefined) as RemoteResult
+  return op.asks.map((): Answer => {
+    const reason = REASONS[results.number()]
+    const decidedAt = baseTime + results.number()
+    return {
+      reason,
+      available: results.number(),
+      decidedAt,
+      resetAt: decidedAt + results.number(),
+      retryAfterMs: results.amount(),
+      delayMs: results.number(),
+      degraded: false,
+      chargedAt: decidedAt + results.number(),
+      generation: results.number(),
+      resetBeforeCharge: undefined,
+    }
+  })
 }

@@ -1,31 +1,19 @@
-import { Check, CompiledRule } from '@weirkit/core/internal'
+import { type Answer, CompiledRule } from '@weirkit/core/internal'
 import { systemClock, Warnings } from '@weirkit/core/internal/runtime'
 import {
-  engine,
+  adjustOp,
+  apply,
   type MemoryConnection,
   type MemoryStore,
-  type StoreConnection,
+  onlyReads,
 } from '@weirkit/core/internal/stores'
+import type { RemoteOp, RemoteResult } from '@weirkit/remote'
 import { uptimeMs } from '../uptime.js'
 import { HeldSlots } from './held-slots.js'
 import type { OverridePages } from './override-pages.js'
-import {
-  ADJUST,
-  BAN,
-  CONSUME,
-  type Operation,
-  type OperationResult,
-  PEEK,
-  RESET,
-  Reader,
-  type Reply,
-  type Request,
-  SYSTEM_TIME,
-  TOO_LATE,
-  writeAnswer,
-} from './protocol.js'
+import { type Item, Reader, type Reply, type Request, readCall, TOO_LATE, writeResult } from './protocol.js'
 
-export type Outcome = Pick<Reply, 'error' | 'baseTime' | 'answers' | 'results' | 'fullAt'>
+export type Outcome = Pick<Reply, 'error' | 'baseTime' | 'results' | 'fullAt'>
 
 /** The primary's end of one worker's link: it carries the worker's calls out on the memory store. */
 export class Session {
@@ -45,27 +33,30 @@ export class Session {
     this.onSystemClock = this.connect(systemClock)
   }
 
-  serve({ rules, firstRule, calls, operations, expiresAt }: Request): Outcome {
+  serve({ rules, firstRule, calls, expiresAt }: Request): Outcome {
     rules.forEach((spec, index) => {
       this.rules[firstRule + index] ??= new CompiledRule(spec, this.onSystemClock.open(spec))
     })
     // The worker may have decided these calls by itself, so they must not be charged now.
     const late = uptimeMs() > expiresAt
     const baseTime = Date.now()
-    const answers: number[] = []
-    const reader = new Reader(calls)
-    while (!reader.done) this.carryOut(reader, late, baseTime, answers)
+    const results: Item[] = []
+    for (const reader = new Reader(calls); !reader.done; ) {
+      const { op, time } = readCall(reader, this.rules)
+      // However late: nothing else would ever free a slot.
+      if (!late || op.kind === 'adjust') writeResult(results, op, this.carryOut(op, time), baseTime)
+    }
     if (late) return { error: TOO_LATE }
-    const outcome = { baseTime, answers, results: operations?.map((operation) => this.operate(operation)) }
+    const outcome = { baseTime, results }
     return this.full ? { ...outcome, fullAt: this.store.maxKeys } : outcome
   }
 
   /** The worker is gone, or can no longer be heard. */
   end(): void {
     const { onSystemClock, onOwnClock } = this
-    for (const { check, delta } of this.held.releaseAll()) {
+    for (const op of this.held.releaseAll()) {
       // At time 0, so the key's own time stays as it is, whichever clock it is on.
-      onSystemClock.edit(check.rule, check.key, (state) => engine.adjust(check, delta, state, 0))
+      onSystemClock.edit(op.rule, op.key, (state) => apply(op, [state], 0))
     }
     onSystemClock.close()
     onOwnClock?.close()
@@ -79,78 +70,30 @@ export class Session {
     return this.store.connect({ clock, whenDown: 'local', warnings })
   }
 
-  private connectionAt(time: number): MemoryConnection {
-    if (time === SYSTEM_TIME) return this.onSystemClock
+  private connectionAt(time: number | undefined): MemoryConnection {
+    if (time === undefined) return this.onSystemClock
     this.ownClockTime = time
     this.onOwnClock ??= this.connect(() => this.ownClockTime)
     return this.onOwnClock
   }
 
-  private carryOut(reader: Reader, late: boolean, baseTime: number, answers: number[]): void {
-    const verb = reader.number()
-    const { ownClockTime } = this
-    const connection = this.connectionAt(reader.number())
-
-    if (verb === CONSUME || verb === PEEK) {
-      const checks: Check[] = []
-      for (let left = reader.number(); left > 0; left--) checks.push(this.readCheck(reader))
-      if (!late) this.decide(connection, checks, verb === PEEK, baseTime, answers)
-      // A peek changes nothing, so it must not let keys be swept either.
-      if (verb === PEEK && ownClockTime !== 0) this.ownClockTime = ownClockTime
-    } else if (verb === ADJUST) {
-      // However late: nothing else would ever free a slot.
-      this.adjust(connection, reader)
-    } else {
-      const rule = this.rules[reader.number()]!
-      const key = reader.text()
-      const durationMs = verb === BAN ? reader.number() : 0
-      if (late) return
-      if (verb === RESET) connection.reset(rule, key)
-      else connection.ban(rule, key, durationMs)
-    }
-  }
-
-  private operate(operation: Operation): OperationResult {
-    if (operation.kind === 'overrides') return this.overrides.serve(operation.request)
-    const { kind, time, rule, key } = operation
-    const { ownClockTime } = this
-    const connection = this.connectionAt(time)
-    if (kind === 'unban') {
-      connection.unban(this.rules[rule]!, key)
-      return {}
-    }
-    const status = connection.inspect(this.rules[rule]!, key)
-    if (ownClockTime !== 0) this.ownClockTime = ownClockTime
-    return status
-  }
-
-  private readCheck(reader: Reader): Check {
-    const rule = this.rules[reader.number()]!
-    return new Check(rule, reader.text(), reader.number(), reader.number(), reader.number())
-  }
-
-  private decide(
-    connection: StoreConnection,
-    checks: readonly Check[],
-    peek: boolean,
-    baseTime: number,
-    answers: number[],
-  ): void {
-    connection.decide(checks, peek)
-    for (const check of checks) {
-      // Only a check that was charged has a generation.
-      if (check.rule.holdsSlots && check.generation !== 0) this.held.change(check, check.cost)
-      writeAnswer(answers, check, baseTime)
-    }
-  }
-
-  private adjust(connection: StoreConnection, reader: Reader): void {
-    const check = this.readCheck(reader)
-    check.chargedAt = reader.number()
-    check.generation = reader.number()
-    const asked = reader.number()
+  private carryOut(op: RemoteOp, time: number | undefined): RemoteResult {
+    if (op.kind === 'record') return this.overrides.serve(op)
+    // Any reply at all answers a probe, and a worker's slots have no leases to renew.
+    if (op.kind === 'probe' || op.kind === 'renew') return undefined
+    const { ownClockTime, held } = this
     // A worker's last messages can arrive after its exit, when its slots are already free.
-    const delta = check.rule.holdsSlots ? this.held.change(check, asked) : asked
-    connection.adjust([{ check, delta }])
+    const result = this.connectionAt(time).run(
+      op.kind === 'adjust' && op.rule.holdsSlots ? held.change(op) : op,
+    )
+    // What changes nothing must not let keys be swept either.
+    if (onlyReads(op) && ownClockTime !== 0) this.ownClockTime = ownClockTime
+    if (op.kind !== 'decide') return result
+    op.asks.forEach((ask, index) => {
+      const answer = (result as Answer[])[index]!
+      // Only an answer that was charged has a generation.
+      if (ask.rule.holdsSlots && answer.generation !== 0) held.change(adjustOp(ask, answer, 0, ask.cost))
+    })
+    return result
   }
 }

@@ -1,6 +1,6 @@
 import type { Duration, Store } from '@weirkit/core'
 import { readOptions } from '@weirkit/core/internal/options'
-import { remoteStore } from '@weirkit/core/internal/stores'
+import { remoteStore } from '@weirkit/remote'
 import { Link } from './link.js'
 import { ClusterTransport } from './transport.js'
 

@@ -1,19 +1,20 @@
-import type { Check, CompiledRule } from '@weirkit/core/internal'
+import type { Answer, Ask } from '@weirkit/core/internal'
 import { codedError, show } from '@weirkit/core/internal/options'
 import {
-  type Adjustment,
+  apply,
   EXHAUSTED,
-  engine,
-  type KeyStatus,
+  keysOf,
+  type Op,
+  onlyReads,
+  type Result,
   type RuleSpec,
-  type State,
   type StoreConnection,
   type StoreContext,
   warnStoreFull,
 } from '@weirkit/core/internal/stores'
 import { NO_HOLDER, NO_POSITION } from './entry.js'
 import type { Layout } from './layout.js'
-import { addToLease, adjustLease, leaseHolds } from './lease.js'
+import { addToLease, adjustLease } from './lease.js'
 import { LeaseKeeper } from './lease-keeper.js'
 import { numberOfRule } from './rule-numbers.js'
 import type { Table } from './table.js'
@@ -53,59 +54,26 @@ export class ThreadConnection implements StoreConnection {
     return rule
   }
 
-  decide(checks: readonly Check[], peek: boolean): void {
+  run(op: Op): Result {
     const { transaction, leaseKeeper } = this
     const uptimeMs = leaseKeeper === undefined ? 0 : leaseKeeper.scanIfDue()
+    const keys = keysOf(op)
     for (;;) {
       transaction.begin()
-      for (let i = 0; i < checks.length; i++) {
-        transaction.load(checks[i]!.rule.index, checks[i]!.key, NO_HOLDER)
-      }
+      for (let i = 0; i < keys.length; i++) transaction.load(keys[i]!.rule.index, keys[i]!.key, NO_HOLDER)
       const now = this.clock()
+      let result: Result
       try {
-        engine.decide(checks, transaction.entries, now, peek)
-        if (leaseKeeper !== undefined && !peek) this.leaseSlots(checks, leaseKeeper, uptimeMs)
+        result =
+          leaseKeeper === undefined
+            ? apply(op, transaction.entries, now)
+            : this.applyLeased(op, leaseKeeper, now, uptimeMs)
       } catch (error) {
-        this.rethrowUnlessTorn(error)
+        // A row that was replaced while it was being read gives a torn state, on which the engine may throw.
+        // That error is dropped, because the commit will fail too and the call will start again.
+        if (transaction.isCurrent()) throw error
       }
-      if (peek ? transaction.isCurrent() : this.commit(now)) return
-      for (let i = 0; i < checks.length; i++) clearAnswer(checks[i]!)
-    }
-  }
-
-  adjust(adjustments: readonly Adjustment[]): void {
-    for (const { check, delta } of adjustments) {
-      this.edit(check.rule, check.key, (state, now) => {
-        if (check.rule.holdsSlots) this.adjustSlots(check, delta, state, now)
-        else engine.adjust(check, delta, state, now)
-      })
-    }
-  }
-
-  reset(rule: CompiledRule, key: string): void {
-    this.edit(rule, key, (state) => state.clear())
-  }
-
-  ban(rule: CompiledRule, key: string, durationMs: number): void {
-    this.edit(rule, key, (state, now) => engine.ban(rule, durationMs, state, now))
-  }
-
-  unban(rule: CompiledRule, key: string): void {
-    this.edit(rule, key, (state, now) => engine.unban(rule, state, now))
-  }
-
-  inspect(rule: CompiledRule, key: string): KeyStatus {
-    this.leaseKeeper?.scanIfDue()
-    for (;;) {
-      this.transaction.begin()
-      const state = this.transaction.load(rule.index, key, NO_HOLDER)
-      const now = this.clock()
-      try {
-        const status = engine.inspect(rule, state, now)
-        if (this.transaction.isCurrent()) return status
-      } catch (error) {
-        this.rethrowUnlessTorn(error)
-      }
+      if (onlyReads(op) ? transaction.isCurrent() : this.commit(now)) return result
     }
   }
 
@@ -125,28 +93,6 @@ export class ThreadConnection implements StoreConnection {
     return this.leaseKeeper
   }
 
-  private edit(rule: CompiledRule, key: string, change: (state: State, now: number) => void): void {
-    for (;;) {
-      this.transaction.begin()
-      const state = this.transaction.load(rule.index, key, NO_HOLDER)
-      const now = this.clock()
-      try {
-        change(state, now)
-      } catch (error) {
-        this.rethrowUnlessTorn(error)
-      }
-      if (this.commit(now)) return
-    }
-  }
-
-  /**
-   * A row that was replaced while it was being read gives a torn state, on which the engine may throw.
-   * That error is dropped, because the commit will fail too and the call will start again.
-   */
-  private rethrowUnlessTorn(error: unknown): void {
-    if (this.transaction.isCurrent()) throw error
-  }
-
   private commit(now: number): boolean {
     const { transaction } = this
     if (!transaction.commit(now)) {
@@ -162,30 +108,23 @@ export class ThreadConnection implements StoreConnection {
     warnStoreFull(this.context.warnings, this.layout.maxKeys)
   }
 
-  private leaseSlots(checks: readonly Check[], leaseKeeper: LeaseKeeper, uptimeMs: number): void {
-    for (const check of checks) {
-      const { holdsSlots, index, spec } = check.rule
-      // A check with no generation was not charged, so it took no slots.
-      if (!holdsSlots || check.generation === 0) continue
-      addToLease(this.transaction.load(index, check.key, leaseKeeper.holder), check, uptimeMs + spec.leaseMs)
+  /** `apply`, and the same change to this limiter's leases. */
+  private applyLeased(op: Op, leaseKeeper: LeaseKeeper, now: number, uptimeMs: number): Result {
+    const { transaction } = this
+    const leaseOf = ({ rule, key }: Ask) => transaction.load(rule.index, key, leaseKeeper.holder)
+    if (op.kind === 'adjust' && op.rule.holdsSlots)
+      return apply(adjustLease(leaseOf(op), op), transaction.entries, now)
+    const result = apply(op, transaction.entries, now)
+    if (op.kind !== 'decide') return result
+    return (result as Answer[]).map((answer, index) => {
+      const ask = op.asks[index]!
+      // An answer with no generation was not charged, so it took no slots.
+      if (!ask.rule.holdsSlots || answer.generation === 0) return answer
       leaseKeeper.keepRenewing()
-    }
+      return {
+        ...answer,
+        leaseId: addToLease(leaseOf(ask), ask, answer.generation, uptimeMs + ask.rule.spec.leaseMs),
+      }
+    })
   }
-
-  private adjustSlots(check: Check, delta: number, state: State, now: number): void {
-    const lease = this.transaction.load(check.rule.index, check.key, this.openLeaseKeeper().holder)
-    // Slots that were freed when their lease ran out may be somebody else's by now.
-    const change = leaseHolds(lease, check) ? delta : 0
-    engine.adjust(check, change, state, now)
-    adjustLease(lease, change)
-  }
-}
-
-/** Before a call starts again, clears the parts of its answer that the next attempt might not overwrite. */
-function clearAnswer(check: Check): void {
-  check.reason = undefined
-  check.retryAfterMs = 0
-  check.delayMs = 0
-  check.generation = 0
-  check.leaseId = 0
 }

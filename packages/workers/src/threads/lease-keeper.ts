@@ -1,5 +1,5 @@
-import { Check, CompiledRule } from '@weirkit/core/internal'
-import { engine, type RuleSpec } from '@weirkit/core/internal/stores'
+import { CompiledRule } from '@weirkit/core/internal'
+import { adjustOp, apply, type RuleSpec } from '@weirkit/core/internal/stores'
 import { uptimeMs } from '../uptime.js'
 import { Entry, NO_HOLDER } from './entry.js'
 import { LEASE_TAG, rowOf, TAG_MASK } from './heads.js'
@@ -128,10 +128,16 @@ export class LeaseKeeper {
       const lease = transaction.load(rule, key, holder)
       if (lease.used === 0 || lease.leaseEndsAt > now) continue
       const state = transaction.load(rule, key, NO_HOLDER)
-      const check = new Check(ANY_CONCURRENCY_RULE, key, state.limit, state.limit, lease.used)
-      check.generation = lease.leaseGeneration
+      const ask = {
+        rule: ANY_CONCURRENCY_RULE,
+        key,
+        limit: state.limit,
+        capacity: state.limit,
+        cost: lease.used,
+      }
+      const charge = { chargedAt: 0, generation: lease.leaseGeneration }
       // The holder's clock is unknown here. A key's time never runs backwards, so 0 leaves it as it is.
-      engine.adjust(check, -lease.used, state, 0)
+      apply(adjustOp(ask, charge, lease.used, 0), [state], 0)
       lease.clear()
     } while (!transaction.commit(0))
   }

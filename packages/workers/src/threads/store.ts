@@ -1,6 +1,6 @@
 import type { Store } from '@weirkit/core'
 import { optionError, readOptions, wholeNumber } from '@weirkit/core/internal/options'
-import type { ConnectableStore, StoreConnection, StoreContext } from '@weirkit/core/internal/stores'
+import type { ConnectableStore, Place, StoreConnection, StoreContext } from '@weirkit/core/internal/stores'
 import { ThreadConnection } from './connection.js'
 import { createBuffer, type Layout, layoutOf, MAX_KEYS } from './layout.js'
 import { Table } from './table.js'
@@ -57,6 +57,10 @@ class SharedStore implements ThreadStore, ConnectableStore {
     this.handle = layout.buffer
     this.#layout = layout
     this.#table = new Table(layout)
+  }
+
+  place(): Place {
+    return [this.handle, '']
   }
 
   connect(context: StoreContext): StoreConnection {

@@ -1,0 +1,120 @@
+import { UNIT } from '../engine/amounts.js'
+import { adjustOp, type Control, type KeyStatus } from '../engine/op.js'
+import { codedError } from '../errors.js'
+import type { LimiterCore } from '../limiter/core.js'
+import { isRecord } from '../options/checks.js'
+import { parseDuration } from '../options/duration.js'
+import type { Overrides } from '../overrides/override.js'
+import type { CompiledRule } from '../rules/compiled-rule.js'
+import { clientOf } from '../rules/digests.js'
+import type { Client, Directory, Target } from '../rules/directory.js'
+import { overrideControls } from './overrides.js'
+import { type Usage, UsageReader } from './usage.js'
+
+export interface Health {
+  /** The store's kind, such as `'redis'`. */
+  readonly store: string
+  /** Whether every part of the store answers. */
+  readonly up: boolean
+  /** When that last changed, in epoch ms. */
+  readonly since: number
+}
+
+/** Holds a function, so that logging a limiter doesn't print all its insides. */
+const OPERATIONS = Symbol.for('weirkit.operations')
+
+/** @internal What an operator can ask of any limiter, and do to it. The public controls are built on this. */
+export class Operations<S = never> {
+  readonly overrides: Overrides<string>
+  readonly usageReader: UsageReader<S>
+  readonly hashesKeys: boolean
+  readonly hasOverrides: boolean
+  readonly takesAddresses: boolean
+
+  constructor(
+    readonly core: LimiterCore<S>,
+    readonly directory: Directory<S>,
+  ) {
+    if (core.overrides !== undefined) core.overrides.directory = directory
+    this.overrides = overrideControls(core, directory)
+    this.usageReader = new UsageReader(core, directory)
+    this.hashesKeys = core.hashesKeys
+    this.hasOverrides = core.hasOverrides
+    this.takesAddresses = directory.addresses !== undefined
+  }
+
+  /** One for each name, address ceilings aside. */
+  rules(): { name: string; algorithm: string; shadow: boolean; byAddress: boolean }[] {
+    const described = this.directory.rules.map(({ compiled: { name, spec, shadow }, idSource }) => ({
+      name,
+      algorithm: spec.kind,
+      shadow,
+      byAddress: idSource === undefined,
+    }))
+    return [...new Map(described.map((rule) => [rule.name, rule])).values()]
+  }
+
+  /** Names the client that has a stored key. Under `hashKeys`, an id is given as its digest. */
+  clientOf(key: string): Client | undefined {
+    return clientOf(key, this.directory, this.hashesKeys)
+  }
+
+  async usage(client: unknown, rule?: string): Promise<Usage[]> {
+    return this.usageReader.ofTarget(this.directory.targetOf(client, rule), (client as { ip?: string }).ip)
+  }
+
+  async unban(client: unknown, rule?: string): Promise<void> {
+    await this.change(this.directory.targetOf(client, rule), { kind: 'unban' })
+  }
+
+  async reset(client: unknown, rule?: string): Promise<void> {
+    await this.change(this.directory.targetOf(client, rule), { kind: 'reset' })
+  }
+
+  async ban(client: unknown, duration: unknown, rule?: string): Promise<void> {
+    const target = this.directory.targetOf(client, rule)
+    await this.change(target, { kind: 'ban', durationMs: parseDuration(duration, 'duration') })
+  }
+
+  /** Does the same to a key under each of its rules. A limiter that is off does nothing. */
+  async change({ rules, key }: Target, control: Control): Promise<void> {
+    if (this.core.mode !== 'off')
+      await Promise.all(rules.map((rule) => this.core.run({ ...control, rule, key })))
+  }
+
+  async inspect(rule: CompiledRule, key: string): Promise<KeyStatus> {
+    return (await this.core.run({ kind: 'inspect', rule, key })) as KeyStatus
+  }
+
+  /** Adds an amount that `inspect` gave to a count, whatever the limit is. */
+  async restore(rule: CompiledRule, key: string, amount: number): Promise<void> {
+    const limit = rule.countsShares ? rule.scale * UNIT : (rule.fixed?.limit ?? amount)
+    const ask = { rule, key, limit, capacity: limit, cost: 0 }
+    await this.core.run(adjustOp(ask, { chargedAt: 0, generation: 0 }, 0, amount))
+  }
+
+  health(): Health {
+    return { store: this.core.storeKind, ...this.core.health() }
+  }
+
+  /** Lets `operationsOf` find these from `controls`, and from whatever they are spread into. */
+  attachTo<T extends object>(controls: T): T {
+    return Object.assign(controls, { [OPERATIONS]: () => this })
+  }
+}
+
+/** @internal The operations behind a limiter, its middleware or its controls. */
+export function operationsOf(limiter: unknown): Operations | undefined {
+  return Object(limiter)[OPERATIONS]?.()
+}
+
+/** @internal `peek({ id })` is what people try first when they want `usage`. */
+export function refuseClientInPeek(subject: unknown, instead: string): void {
+  if (!isRecord(subject) || Object.getPrototypeOf(subject) !== Object.prototype) return
+  const [field, ...others] = Object.keys(subject)
+  if (others.length > 0 || (field !== 'id' && field !== 'ip')) return
+  throw codedError(
+    'WEIRKIT_INVALID_KEY',
+    `\`peek\` asks whether a call would pass, and doesn't take { ${field} }. To look a client up, call \`${instead}\`.`,
+  )
+}

@@ -1,0 +1,276 @@
+// What each operation does to a key's state, whatever the algorithm and wherever the state is kept. The Lua in
+// the Redis package is its twin.
+import { DAY_MS } from '../options/duration.js'
+import type { CompiledRule } from '../rules/compiled-rule.js'
+import { randomBelow } from '../runtime/random.js'
+import type { Algorithm } from './algorithms/algorithm.js'
+import { type Limits, MAX_AMOUNT, UNIT } from './amounts.js'
+import { BANNED, EXHAUSTED, REFUSED } from './eviction.js'
+import type { AdjustOp, Answer, Ask, DecideOp, Op, Reason, Result } from './op.js'
+import type { State } from './state.js'
+
+/** How long after its last lockout a key keeps its place on the ladder. */
+export const LADDER_MEMORY_MS: number = DAY_MS
+
+const GENERATIONS = 2 ** 30
+let lastGeneration = 0
+
+/**
+ * Carries out an operation on the states of `keysOf(op)`. Unless it `onlyReads`, the store then saves them, or
+ * drops those whose `expiresAt` is 0.
+ */
+export function apply(op: Op, states: readonly State[], now: number): Result {
+  if (op.kind === 'decide') return decide(op, states, now)
+  const state = states[0]!
+  const { rule } = op
+  if (op.kind === 'reset') state.clear()
+  const spent = catchUp(rule, state, now)
+  switch (op.kind) {
+    case 'inspect': {
+      const bannedUntil = state.at < state.bannedUntil ? state.bannedUntil : 0
+      return { spent, resetAt: rule.algorithm.resetAt(state), bannedUntil }
+    }
+    case 'adjust':
+      adjust(op, state)
+      break
+    case 'ban':
+      state.bannedUntil = Math.max(state.bannedUntil, state.at + op.durationMs)
+      state.evictionPriority = BANNED
+      break
+    case 'unban':
+      state.bannedUntil = 0
+      state.strikes = 0
+      state.evictionPriority = rule.holdsSlots ? EXHAUSTED : priorityOf(spent, 0, state.limit)
+  }
+  markExpiry(rule, state)
+  return undefined
+}
+
+function decide({ asks, mode }: DecideOp, states: readonly State[], now: number): Answer[] {
+  let admitted = mode !== 'refused-part'
+  let mayLockOut = admitted && mode !== 'peek'
+  // Every rule is assessed before any is charged.
+  for (let i = 0; i < asks.length; i++) {
+    const ask = asks[i]!
+    const state = states[i]!
+    const reason = reasonOf(ask, state, catchUp(ask.rule, state, now))
+    // Only a charge lowers a bucket's rate, so what was taken under a higher limit drains at that.
+    if (ask.limit > state.limit && ask.limit < Infinity) state.limit = ask.limit
+    if (reason === undefined || ask.rule.shadow) continue
+    admitted = false
+    if (reason === 'too-costly') mayLockOut = false
+  }
+  const answers: Answer[] = new Array(asks.length)
+  for (let i = 0; i < asks.length; i++) {
+    const ask = asks[i]!
+    const state = states[i]!
+    const spent = ask.rule.algorithm.spent(state)
+    const reason = reasonOf(ask, state, spent)
+    answers[i] =
+      reason === undefined
+        ? pass(ask, state, spent, now, admitted, mode)
+        : refuse(ask, state, spent, now, reason, mayLockOut)
+  }
+  return answers
+}
+
+/** The answer of `decidePlain`, which has only what can't be worked out afterwards. */
+export interface PlainAnswer {
+  readonly key: string
+  readonly limits: Limits
+  readonly cost: number
+  readonly available: number
+  readonly decidedAt: number
+  readonly resetAt: number
+  /** 0 for a refusal, whose reason is `'limit'`. */
+  readonly generation: number
+}
+
+/**
+ * The commonest case of `decide`, without its bookkeeping: one rule that is `plain`, a cost above 0, and a key
+ * that has no ban and is due none. In any other case it returns `undefined`, and the state must not be saved.
+ */
+export function decidePlain(
+  rule: CompiledRule,
+  key: string,
+  limits: Limits,
+  cost: number,
+  state: State,
+  now: number,
+): PlainAnswer | undefined {
+  const { algorithm } = rule
+  const { limit, capacity } = limits
+  if (now < state.at) return undefined
+  let spent = advance(algorithm, state, now)
+  let resetAt: number
+  let generation = 0
+  if (spent + cost <= capacity) {
+    spent += cost
+    state.limit = limit
+    charge(algorithm, state, cost)
+    state.evictionPriority = priorityOf(spent, cost, capacity)
+    resetAt = algorithm.resetAt(state)
+    generation = state.generation
+  } else {
+    if (cost > capacity || limit > state.limit || rule.spec.ladderMs.length > 0) return undefined
+    state.evictionPriority = REFUSED
+    resetAt = algorithm.readyAt(state, capacity - cost)
+  }
+  state.expiresAt = algorithm.emptyAt(state)
+  return { key, limits, cost, available: capacity - spent, decidedAt: now, resetAt, generation }
+}
+
+function adjust(op: AdjustOp, state: State): void {
+  const { rule, delta } = op
+  if (state.generation === 0) state.limit = op.limit || UNIT
+  const stillCounts = state.generation !== 0 && state.generation === op.generation
+  if (delta < 0) {
+    if (stillCounts) rule.algorithm.refund(state, -delta, op.chargedAt)
+  } else if (stillCounts || !rule.holdsSlots) {
+    // Slots added to a count that was reset could never be released.
+    charge(rule.algorithm, state, Math.min(delta, MAX_AMOUNT - state.used))
+  }
+  const spent = rule.algorithm.spent(state)
+  if (spent === 0) state.clearCount()
+  markPriority(op, state, spent)
+}
+
+/** Brings a state up to `now`, its ban too, and returns what is spent. */
+function catchUp({ algorithm }: CompiledRule, state: State, now: number): number {
+  const spent = advance(algorithm, state, now)
+  if (state.bannedUntil !== 0 && state.at >= banForgottenAt(state)) {
+    state.bannedUntil = 0
+    state.strikes = 0
+  }
+  return spent
+}
+
+/** Brings a count up to `now`, and returns what is spent. Afterwards, generation 0 means that nothing is. */
+function advance(algorithm: Algorithm, state: State, now: number): number {
+  if (now > state.at) {
+    algorithm.advance(state, now)
+    state.at = now
+  }
+  const spent = algorithm.spent(state)
+  if (spent === 0) state.clearCount()
+  return spent
+}
+
+function reasonOf({ cost, capacity }: Ask, state: State, spent: number): Reason | undefined {
+  if (cost > capacity) return 'too-costly'
+  if (state.at < state.bannedUntil) return 'banned'
+  return cost > 0 && spent + cost > capacity ? 'limit' : undefined
+}
+
+/** Answers an ask whose own rule has room. `admitted` says whether all the others have too. */
+function pass(
+  ask: Ask,
+  state: State,
+  spent: number,
+  now: number,
+  admitted: boolean,
+  mode: DecideOp['mode'],
+): Answer {
+  const { rule, cost } = ask
+  const { algorithm } = rule
+  const fits = admitted && cost > 0
+  const charged = fits && mode !== 'peek' ? cost : 0
+  if (fits) state.limit = ask.limit
+  const delayMs = fits && rule.queues ? algorithm.resetAt(state) - state.at : 0
+  const resetBeforeCharge = mode === 'part' ? resetAtOf(rule, state, now) : undefined
+  charge(algorithm, state, charged)
+  markExpiry(rule, state)
+  markPriority(ask, state, spent + charged)
+  return {
+    reason: undefined,
+    available: ask.capacity - spent - charged,
+    decidedAt: now,
+    resetAt: resetAtOf(rule, state, now),
+    retryAfterMs: 0,
+    delayMs,
+    degraded: false,
+    chargedAt: state.at,
+    generation: charged > 0 ? state.generation : 0,
+    resetBeforeCharge,
+  }
+}
+
+function refuse(
+  ask: Ask,
+  state: State,
+  spent: number,
+  now: number,
+  cause: Reason,
+  mayLockOut: boolean,
+): Answer {
+  const { rule, cost, capacity } = ask
+  const { ladderMs } = rule.spec
+  let reason = cause
+  if (reason === 'limit' && mayLockOut && ladderMs.length > 0 && !rule.shadow) {
+    state.strikes = Math.min(state.strikes + 1, ladderMs.length)
+    state.bannedUntil = state.at + ladderMs[state.strikes - 1]!
+    reason = 'banned'
+  }
+  let resetAt = now
+  if (reason === 'too-costly') resetAt = resetAtOf(rule, state, now)
+  else if (cost > 0 && spent + cost > capacity) {
+    resetAt = rule.algorithm.readyAt(state, capacity - cost)
+    // The wait for a slot is a guess, which a clock that stepped back should not lengthen.
+    if (rule.holdsSlots) resetAt -= state.at - now
+  }
+  if (reason === 'banned') resetAt = Math.max(resetAt, state.bannedUntil)
+  markExpiry(rule, state)
+  if (reason === 'limit') state.evictionPriority = REFUSED
+  else markPriority(ask, state, spent)
+  return {
+    reason,
+    available: state.at < state.bannedUntil ? 0 : capacity - spent,
+    decidedAt: now,
+    resetAt,
+    retryAfterMs: reason === 'too-costly' ? Infinity : resetAt - now,
+    delayMs: 0,
+    degraded: false,
+    chargedAt: state.at,
+    generation: 0,
+    resetBeforeCharge: undefined,
+  }
+}
+
+function resetAtOf(rule: CompiledRule, state: State, now: number): number {
+  return rule.holdsSlots ? now : rule.algorithm.resetAt(state)
+}
+
+function charge(algorithm: Algorithm, state: State, amount: number): void {
+  if (amount === 0) return
+  if (state.generation === 0) state.generation = nextGeneration()
+  algorithm.charge(state, amount)
+}
+
+/** Generations start at a random number, so that threads which share a table don't hand out the same ones. */
+function nextGeneration(): number {
+  lastGeneration = ((lastGeneration || randomBelow(GENERATIONS)) % GENERATIONS) + 1
+  return lastGeneration
+}
+
+/** When a ban, and the place on the ladder that goes with it, stop mattering. */
+export function banForgottenAt(state: State): number {
+  return state.bannedUntil + (state.strikes > 0 ? LADDER_MEMORY_MS : 0)
+}
+
+/** A state that holds nothing expires at 0. */
+function markExpiry(rule: CompiledRule, state: State): void {
+  state.expiresAt = state.generation === 0 ? 0 : rule.algorithm.emptyAt(state)
+  if (state.bannedUntil !== 0) state.expiresAt = Math.max(state.expiresAt, banForgottenAt(state))
+}
+
+function markPriority({ rule, cost, capacity }: Ask, state: State, spent: number): void {
+  if (state.bannedUntil !== 0) state.evictionPriority = BANNED
+  else if (rule.holdsSlots) state.evictionPriority = EXHAUSTED
+  // A lifted limit is nothing to weigh the count against.
+  else if (capacity < Infinity) state.evictionPriority = priorityOf(spent, cost, capacity)
+}
+
+function priorityOf(spent: number, cost: number, capacity: number): number {
+  if (spent + Math.min(cost, spent) > capacity) return EXHAUSTED
+  return spent > 0 ? spent / capacity : 0
+}

@@ -1,0 +1,316 @@
+import type { Answer, Ask, Op, Result } from '../engine/op.js'
+import { codedError, messageOf } from '../errors.js'
+import { oneOf, optionalBoolean, optionalFunction, optionalName, type RawOptions } from '../options/checks.js'
+import { OverrideLookup } from '../overrides/lookup.js'
+import { CallbackCache } from '../rules/callback-cache.js'
+import { inShares, inUnits } from '../rules/ceiling-shares.js'
+import { CompiledRule, countsShares } from '../rules/compiled-rule.js'
+import { ruleId } from '../rules/ids.js'
+import { MAX_LOG_LIMIT, type ParsedRule } from '../rules/parse.js'
+import { Policy } from '../rules/policy.js'
+import { callAmountOf, keyOf, resolveAsks } from '../rules/resolve.js'
+import type { Dynamic } from '../rules/rule.js'
+import type { RuleSpec } from '../rules/spec.js'
+import { type Clock, checkedClock, systemClock } from '../runtime/clock.js'
+import { andThen, ignore, isPromise, type MaybePromise } from '../runtime/promises.js'
+import { Warnings } from '../runtime/warnings.js'
+import type { StoreConnection } from '../store.js'
+import { claimUnnamed, parseStore } from './connect.js'
+import { LimiterDecision } from './decision.js'
+import { type Observer, withObserver } from './observer.js'
+import { REFUND_ALL } from './settlement.js'
+
+export const LIMITER_OPTIONS: readonly string[] = [
+  'rules',
+  'mode',
+  'overrides',
+  'store',
+  'clock',
+  'whenDown',
+  'onDecision',
+  'onWarning',
+]
+
+export type Mode = 'enforce' | 'shadow' | 'off'
+
+export type Verb = 'consume' | 'consumeSync' | 'peek'
+
+/** What a limiter tells the calls that wait in it. */
+export interface WaitListener {
+  /** Something has been given back to a key, or it has been reset or unbanned. */
+  refunded?(rule: CompiledRule, key: string): void
+  /** Ends every call. If the store is still answering some, it resolves when those have been refunded. */
+  close(): Promise<unknown> | undefined
+}
+
+const NO_ANSWERS: readonly Answer[] = []
+
+function notSync(cause: string): Error {
+  return codedError('WEIRKIT_NOT_SYNC', `consumeSync can't wait for ${cause}. Use \`await consume()\`.`)
+}
+
+/** @internal What `createLimiter` and every adapter are built on. It owns one connection to a store, and is its only caller. */
+export class LimiterCore<S> {
+  readonly name: string
+  readonly mode: Mode
+  readonly warnings: Warnings
+  readonly storeKind: string
+  /** Whether the store answers with promises. */
+  readonly remote: boolean
+  readonly hashesKeys: boolean
+  readonly clock: Clock
+  readonly hasOverrides: boolean
+  /** `undefined` without `overrides: true`, and in a limiter that is off. */
+  readonly overrides: OverrideLookup<S> | undefined
+  closed = false
+  private readonly store: StoreConnection
+  private readonly createdAt = Date.now()
+  private readonly listeners: WaitListener[] = []
+  private hasShares = false
+  private onDecision: ((decision: LimiterDecision, subject: S) => unknown) | undefined
+  private releaseUnnamed: (() => void) | undefined
+
+  /** Runs `build` with a new core, and leaves the store as it was if that throws. */
+  static build<S, T>(options: RawOptions, build: (core: LimiterCore<S>) => T): T {
+    const core = new LimiterCore<S>(options)
+    try {
+      return build(core)
+    } catch (error) {
+      core.close().catch(ignore)
+      throw error
+    }
+  }
+
+  private constructor(options: RawOptions) {
+    const name = optionalName(options.name, 'name')
+    const store = parseStore(options.store)
+    const { whenDown: whenDownOption = 'local', mode = 'enforce' } = options
+    const whenDown = oneOf(whenDownOption, ['local', 'allow', 'deny'], 'whenDown')
+    const clock = optionalFunction<() => unknown>(options.clock, 'clock')
+    this.name = name ?? 'default'
+    this.mode = oneOf(mode, ['enforce', 'shadow', 'off'], 'mode')
+    this.clock = clock === undefined || this.mode === 'off' ? systemClock : checkedClock(clock)
+    this.onDecision = optionalFunction(options.onDecision, 'onDecision')
+    this.warnings = new Warnings(optionalFunction(options.onWarning, 'onWarning'))
+    this.hasOverrides = optionalBoolean(options.overrides, 'overrides') ?? false
+    this.storeKind = store.kind
+    this.releaseUnnamed = name === undefined ? claimUnnamed(store) : undefined
+    let connection: StoreConnection | undefined
+    try {
+      connection = store.connect({ clock: this.clock, whenDown, warnings: this.warnings })
+      const source = this.hasOverrides ? connection.overrides(this.name) : undefined
+      this.overrides =
+        source && this.mode !== 'off'
+          ? new OverrideLookup(
+              source,
+              connection.maxLogLimit ?? MAX_LOG_LIMIT,
+              this.clock,
+              this.warnings,
+              this.mode === 'enforce',
+            )
+          : undefined
+    } catch (error) {
+      this.releaseUnnamed?.()
+      connection?.close()
+      throw error
+    }
+    this.store = connection
+    this.remote = connection.remote
+    this.hashesKeys = connection.hashesKeys ?? false
+  }
+
+  observe(observer: Observer): void {
+    this.onDecision = withObserver(this.onDecision, observer, this.clock)
+  }
+
+  listen(listener: WaitListener): void {
+    this.listeners.push(listener)
+  }
+
+  health(): { up: boolean; since: number } {
+    return this.store.health?.() ?? { up: true, since: this.createdAt }
+  }
+
+  /** Gives a rule its id and its place in the store. */
+  compile(rule: ParsedRule<S>, scope?: string, variant?: string): CompiledRule<S> {
+    const { name } = rule.spec
+    // Shares must not be added to a count that holds units.
+    const id = ruleId(this.name, rule.spec, {
+      scope,
+      variant: countsShares(rule) ? `${variant}-share` : variant,
+    })
+    const shadow = rule.spec.shadow || this.mode === 'shadow'
+    const spec = { ...rule.spec, id, shadow, name: variant === undefined ? name : `${name}:${variant}` }
+    this.hasShares ||= countsShares(rule)
+    return new CompiledRule(
+      spec,
+      this.open(spec, typeof rule.limit === 'number' ? rule.limit : undefined),
+      rule,
+    )
+  }
+
+  /** See `StoreConnection.open`. */
+  open(spec: RuleSpec, limit?: number): number {
+    return this.store.open(spec, limit)
+  }
+
+  policy(rules: readonly CompiledRule<S>[], cost: Dynamic<S, number>): Policy<S> {
+    const hasShortCut = this.mode !== 'off' && this.store.decidePlain !== undefined
+    return new Policy(this, rules, cost, hasShortCut, this.overrides !== undefined)
+  }
+
+  /**
+   * Takes a call from its subject to asks, to one operation of the store, to a decision. It makes no
+   * promise unless the store is remote or a function of the user's is async.
+   *
+   * @param replaced an earlier decision about the same call, which is refunded first
+   */
+  decide(
+    policy: Policy<S>,
+    subject: S,
+    cost: number | undefined,
+    verb: Verb,
+    replaced?: LimiterDecision,
+  ): MaybePromise<LimiterDecision> {
+    const cache = policy.hasCallbacks ? new CallbackCache(subject) : undefined
+    const quick = policy.plain && verb !== 'peek' && replaced === undefined
+    return (
+      (quick && this.decidePlain(policy, subject, cost, cache)) ||
+      this.decideFully(policy, subject, cost, verb, replaced, cache)
+    )
+  }
+
+  /** Most calls are one more from a known client under one fixed limit. Those need no `Op`. */
+  private decidePlain(
+    policy: Policy<S>,
+    subject: S,
+    cost: number | undefined,
+    cache: CallbackCache<S> | undefined,
+  ) {
+    const { rules } = policy
+    const amount = callAmountOf(policy, cost, cache)
+    const key = keyOf(rules[0]!, subject, cache)
+    if (
+      key === undefined ||
+      amount === 0 ||
+      this.overrides?.coversAddress(subject) ||
+      (rules.length > 1 && keyOf(rules[1]!, subject, cache) !== undefined)
+    )
+      return undefined
+    const answer = this.store.decidePlain!(rules[0]!, key, amount, this.overrides)
+    if (answer === undefined) return undefined
+    const decision = LimiterDecision.ofPlain(answer, policy)
+    if (this.onDecision !== undefined) this.report(decision, subject)
+    return decision
+  }
+
+  private decideFully(
+    policy: Policy<S>,
+    subject: S,
+    cost: number | undefined,
+    verb: Verb,
+    replaced: LimiterDecision | undefined,
+    cache: CallbackCache<S> | undefined,
+  ): MaybePromise<LimiterDecision> {
+    if (this.mode === 'off') return this.unlimited()
+    if (verb === 'consumeSync' && this.store.remote) throw notSync('a remote store')
+    const coded = resolveAsks(policy, subject, cost, cache)
+    const pending =
+      cache?.takePending() ??
+      this.overrides?.source.ready() ??
+      (replaced && LimiterDecision.settleTo(replaced, REFUND_ALL))
+    if (pending !== undefined) return this.decideAfter(pending, policy, subject, cost, verb, replaced, cache)
+    const asks = this.overrides?.apply(coded, subject) ?? coded
+    if (typeof asks === 'number') return this.block(subject, asks, verb)
+    const answers = this.ask(asks, verb === 'peek' ? verb : 'consume')
+    if (isPromise(answers)) return this.concludeAfter(answers, asks, policy, subject, verb)
+    return this.conclude(answers, asks, policy, subject, verb)
+  }
+
+  /** Puts a call's asks to the store. It tells nobody of the answers. */
+  ask(asks: readonly Ask[], mode: 'consume' | 'peek'): MaybePromise<readonly Answer[]> {
+    if (asks.length === 0) return NO_ANSWERS
+    const onlyReads = asks[0]!.capacity === Infinity && asks.every(({ capacity }) => capacity === Infinity)
+    return this.run({ kind: 'decide', mode: onlyReads ? 'peek' : mode, asks }) as MaybePromise<
+      readonly Answer[]
+    >
+  }
+
+  /** Has the store carry out an operation, and then wakes the calls that wait for what that gave back. */
+  run(op: Op): MaybePromise<Result> {
+    const result = this.hasShares ? andThen(this.store.run(inShares(op)), inUnits, op) : this.store.run(op)
+    return op.kind === 'decide' || this.listeners.length === 0 ? result : andThen(result, this.announce, op)
+  }
+
+  private readonly announce = (result: Result, op: Exclude<Op, { kind: 'decide' }>): Result => {
+    const givesBack = op.kind === 'adjust' ? op.delta < 0 : op.kind === 'reset' || op.kind === 'unban'
+    if (givesBack) for (const listener of this.listeners) listener.refunded?.(op.rule, op.key)
+    return result
+  }
+
+  /** Refuses a blocked client, whatever the rules say. */
+  block(subject: S, waitMs: number, verb: Verb): LimiterDecision {
+    const decision = LimiterDecision.ofBlock(waitMs, this.clock())
+    if (verb !== 'peek') this.report(decision, subject)
+    return decision
+  }
+
+  /** The decision for a call that no rule is asked about. */
+  unlimited(): LimiterDecision {
+    return LimiterDecision.of([], [], undefined, this.clock)
+  }
+
+  async close(): Promise<void> {
+    this.releaseUnnamed?.()
+    this.releaseUnnamed = undefined
+    this.closed = true
+    const refunds = this.listeners.flatMap((listener) => listener.close() ?? [])
+    if (refunds.length > 0) await Promise.all(refunds)
+    await this.store.close()
+  }
+
+  // The next two are apart from `decideFully` because a closure in it would cost every call an allocation.
+  private decideAfter(pending: Promise<unknown>, ...call: Parameters<LimiterCore<S>['decideFully']>) {
+    if (call[3] === 'consumeSync') throw notSync('an async key, limit or cost')
+    return pending.then(() => this.decideFully(...call))
+  }
+
+  private concludeAfter(
+    pending: PromiseLike<readonly Answer[]>,
+    asks: readonly Ask[],
+    policy: Policy<S>,
+    subject: S,
+    verb: Verb,
+  ) {
+    return pending.then((answers) =>
+      this.conclude(answers, asks, policy, subject, verb),
+    ) as Promise<LimiterDecision>
+  }
+
+  private conclude(
+    answers: readonly Answer[],
+    asks: readonly Ask[],
+    policy: Policy<S>,
+    subject: S,
+    verb: Verb,
+  ): LimiterDecision {
+    const decision = LimiterDecision.of(asks, answers, verb === 'peek' ? undefined : policy, this.clock)
+    if (this.onDecision !== undefined && verb !== 'peek') this.report(decision, subject)
+    return decision
+  }
+
+  /** Tells `onDecision`. If that throws, the decision is refunded and the error passed on. */
+  report(decision: LimiterDecision, subject: S): void {
+    try {
+      const result = this.onDecision?.(decision, subject)
+      if (!isPromise(result)) return
+      result.then(undefined, (error) => {
+        this.warnings.once('WEIRKIT_CALLBACK_FAILED', `\`onDecision\` rejected: ${messageOf(error)}`, error)
+      })
+    } catch (error) {
+      // The caller gets the error in place of the decision, so it could never release what it took.
+      LimiterDecision.settleTo(decision, REFUND_ALL)?.catch(ignore)
+      throw error
+    }
+  }
+}

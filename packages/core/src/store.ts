@@ -1,0 +1,71 @@
+import type { PlainAnswer } from './engine/apply.js'
+import type { Op, Result } from './engine/op.js'
+import type { OverrideSource } from './overrides/copy.js'
+import type { KeyOverrides } from './overrides/key-limits.js'
+import type { CompiledRule } from './rules/compiled-rule.js'
+import type { RuleSpec } from './rules/spec.js'
+import type { Clock } from './runtime/clock.js'
+import type { MaybePromise } from './runtime/promises.js'
+import type { Warnings } from './runtime/warnings.js'
+
+/** Where counts are kept. Make one with `memoryStore`, `redisStore`, `postgresStore` or the like. */
+export interface Store {
+  readonly kind: string
+}
+
+/** What to do when a remote store can't answer: decide in memory, pass everything, or refuse it. */
+export type WhenDown = 'local' | 'allow' | 'deny'
+
+/** @internal What a store is told about a limiter that uses it. */
+export interface StoreContext {
+  readonly clock: Clock
+  readonly whenDown: WhenDown
+  readonly warnings: Warnings
+}
+
+/** @internal */
+export type Place = readonly [home: object, name: string]
+
+/** @internal What every `Store` really is. */
+export interface ConnectableStore extends Store {
+  connect(context: StoreContext): StoreConnection
+  /** Where its counts are, if another store object could have the same: such as a client, and a prefix in it. */
+  place?(): Place
+}
+
+/**
+ * @internal The store contract: one limiter's use of a store. `engine/apply.ts` defines what each
+ * operation does to a key.
+ *
+ * A local store does everything before it returns. A remote one returns promises, and may carry out
+ * operations that overlap in any order, so a caller waits for one that must come first.
+ */
+export interface StoreConnection {
+  readonly remote: boolean
+  /** Whether it keeps a digest in place of each key. It then also takes keys that `digestIn` knows. */
+  readonly hashesKeys?: boolean
+  /** The largest limit of a sliding log, where that is less than the algorithm allows. */
+  readonly maxLogLimit?: number | undefined
+  /**
+   * Readies the store for a rule, or throws if it can't hold it. Returns `CompiledRule.index`. No I/O.
+   * @param limit the rule's limit in units, unless it is a function
+   */
+  open(spec: RuleSpec, limit?: number): number
+  /** In an outage a `'decide'` is answered as `whenDown` says, an `'adjust'` warns, and the others reject. */
+  run(op: Op): MaybePromise<Result>
+  /**
+   * A short cut that a local store may offer, for a call under one rule that is `plain`, at a cost above 0.
+   * It decides the call as `run` would, or returns `undefined` and changes nothing.
+   */
+  decidePlain?(
+    rule: CompiledRule,
+    key: string,
+    cost: number,
+    overrides: KeyOverrides | undefined,
+  ): PlainAnswer | undefined
+  /** The overrides under a limiter's name, or throws if the store can't keep them. No I/O. */
+  overrides(name: string): OverrideSource
+  /** Whether it answers, and the epoch ms at which that last changed. A local store always does. */
+  health?(): { up: boolean; since: number }
+  close(): void | Promise<void>
+}

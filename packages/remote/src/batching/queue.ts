@@ -1,0 +1,80 @@
+import type { Call, RemoteOp, RemoteResult } from '../layer.js'
+import type { Transport } from '../transport.js'
+import { Fifo, Turns } from './turns.js'
+
+/** An operation, from when it is queued until the store has answered it. */
+export interface Job {
+  readonly op: RemoteOp
+  readonly call: Call
+  /** When it was queued, or last sent back, on the watchdog's clock. */
+  queuedAt: number
+  isRetry: boolean
+  /** Once its caller has been told of a failure, this is `undefined`, and `resolve` takes a late result. */
+  reject: ((failure: unknown) => void) | undefined
+  resolve: (result: RemoteResult) => void
+}
+
+/** A client is the keys of its call. */
+export function laneOf(op: RemoteOp): string {
+  if (op.kind !== 'decide') return op.kind
+  return op.asks.length === 1 ? op.asks[0]!.key : op.asks.map(({ key }) => key).join(' ')
+}
+
+/**
+ * What waits to be sent to one partition. As much as can leave at once keeps its order. The rest is a backlog, in
+ * which decisions take turns with everything else. Among decisions each client has a turn, and among the rest each
+ * kind of operation. So nothing can starve anything, however much of it there is.
+ */
+export class JobQueue {
+  readonly decisions: Turns<Job> = new Turns()
+  private readonly others = new Turns<Job>()
+  private readonly inOrder = new Fifo<Job>()
+  private readonly retries = new Fifo<Job>()
+  /** These travel alone, so they take turns with whole batches. */
+  private readonly records = new Fifo<Job>()
+  private decisionIsNext = false
+  private recordIsNext = true
+
+  get size(): number {
+    return this.retries.size + this.inOrder.size + this.decisions.size + this.others.size + this.records.size
+  }
+
+  /** @param room how many jobs can leave at once */
+  add(job: Job, room: number): void {
+    const { op } = job
+    if (op.kind === 'record') this.records.add(job)
+    else if (job.isRetry) this.retries.add(job)
+    else if (this.inOrder.size < room && this.decisions.size + this.others.size === 0) this.inOrder.add(job)
+    else (op.kind === 'decide' ? this.decisions : this.others).add(laneOf(op), job)
+  }
+
+  takeBatch({ maxOps, maxKeys }: Pick<Transport, 'maxOps' | 'maxKeys'>): Job[] {
+    const takesRecord = this.records.size > 0 && (this.recordIsNext || this.records.size === this.size)
+    this.recordIsNext = !takesRecord
+    if (takesRecord) return [this.records.take()]
+    const jobs: Job[] = []
+    for (let keys = 0; jobs.length < maxOps; ) {
+      const list = this.nextList()
+      const op = list.first?.op
+      if (op === undefined) break
+      keys += op.kind === 'decide' ? op.asks.length : 1
+      if (keys > maxKeys && jobs.length > 0) break
+      jobs.push(list.take())
+      this.decisionIsNext = list === this.others
+    }
+    return jobs
+  }
+
+  takeAll(): Job[] {
+    const batches: Job[][] = []
+    while (this.size > 0) batches.push(this.takeBatch({ maxOps: Infinity, maxKeys: Infinity }))
+    return batches.flat()
+  }
+
+  private nextList(): Fifo<Job> | Turns<Job> {
+    const { retries, inOrder, decisions, others } = this
+    if (retries.size > 0) return retries
+    if (inOrder.size > 0) return inOrder
+    return others.size === 0 || (this.decisionIsNext && decisions.size > 0) ? decisions : others
+  }
+}

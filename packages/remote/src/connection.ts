@@ -1,0 +1,90 @@
+import type {
+  Op,
+  OverrideSource,
+  Result,
+  RuleSpec,
+  StoreConnection,
+  StoreContext,
+} from '@weirkit/core/internal/stores'
+import type { Health } from './health.js'
+import { type Caller, callOf, type Failure, type Layer } from './layer.js'
+import { remoteSource } from './overrides/source.js'
+import { Reporter } from './reporter.js'
+import type { Transport } from './transport.js'
+
+/** What the limiters of one remote store share. */
+export interface Stack {
+  readonly transport: Transport
+  readonly health: Health
+  readonly hashesKeys: boolean
+  readonly top: Layer
+  /** Returns `CompiledRule.index`. */
+  open(spec: RuleSpec): number
+  /** Stops background work. An operation may start it again. */
+  stop(): void
+}
+
+/** One limiter's way into the layers, which words their failures for it. */
+export class RemoteConnection implements StoreConnection {
+  readonly remote = true
+  readonly hashesKeys: boolean
+  readonly maxLogLimit: number | undefined
+  private readonly caller: Caller
+  /** The settles and releases that the store has yet to confirm. None of them rejects. */
+  private readonly unconfirmed = new Set<Promise<unknown>>()
+
+  constructor(
+    private readonly stack: Stack,
+    context: StoreContext,
+  ) {
+    this.hashesKeys = stack.hashesKeys
+    this.maxLogLimit = stack.transport.maxLogLimit
+    this.caller = { ...context, reporter: new Reporter(stack.transport, context) }
+    stack.health.add(this.caller.reporter)
+  }
+
+  open(spec: RuleSpec, limit?: number): number {
+    this.stack.transport.open(spec, limit)
+    return this.stack.open(spec)
+  }
+
+  run(op: Op): Promise<Result> {
+    const { caller, unconfirmed } = this
+    const { top, transport } = this.stack
+    if (op.kind === 'decide') transport.validate?.(op.asks)
+    const call = callOf(caller, false, op.kind === 'adjust' ? op.chargedAt : undefined)
+    const result = top.run(op, call) as Promise<Result>
+    if (op.kind === 'decide') return result
+    if (op.kind !== 'adjust') {
+      // A control has no meaning without the store, so its failure goes to the caller.
+      return result.catch((failure: Failure) => {
+        throw caller.reporter.unavailable(
+          op.kind === 'inspect' ? 'report the usage' : `confirm the ${op.kind}`,
+          failure,
+        )
+      })
+    }
+    const ended: Promise<undefined> = result
+      .catch(({ cause }: Failure) => caller.reporter.settleLost(cause))
+      .then(() => void unconfirmed.delete(ended))
+    unconfirmed.add(ended)
+    return ended
+  }
+
+  overrides(name: string): OverrideSource {
+    const { transport, top } = this.stack
+    transport.openOverrides?.()
+    return remoteSource(top, this.caller, transport.kind, name)
+  }
+
+  health(): { up: boolean; since: number } {
+    const { up, since } = this.stack.health
+    return { up, since }
+  }
+
+  /** An adapter settles where the app can't await it, and the app may end its client as soon as this resolves. */
+  async close(): Promise<void> {
+    if (this.stack.health.remove(this.caller.reporter)) this.stack.stop()
+    await Promise.all(this.unconfirmed)
+  }
+}

@@ -1,0 +1,143 @@
+import type { Answer, Ask } from '@weirkit/core/internal'
+import { ignore } from '@weirkit/core/internal/runtime'
+import {
+  type AdjustOp,
+  adjustOp,
+  type DecideOp,
+  isRefusal,
+  onlyReads,
+  type RuleSpec,
+} from '@weirkit/core/internal/stores'
+import { type Call, callOf, type Failure, type Layer, type RemoteOp, type RemoteResult } from '../layer.js'
+import type { Leases } from '../leases.js'
+import { type LocalCharge, LocalCounts } from './local-counts.js'
+
+/** The wait that a refusal as `'unavailable'` suggests. */
+const UNAVAILABLE_RETRY_MS = 1000
+
+/** What a call stands charged under one rule, when it was decided without the store. It is `Charge.local`. */
+interface DegradedCharge {
+  amount: number
+  readonly charges: readonly LocalCharge[]
+  /** The store's answer, if it has charged the call after all. */
+  stored: Answer | undefined
+}
+
+/** Answers the decisions that the store doesn't, as their limiter's `whenDown` says. */
+export class Fallback implements Layer {
+  private readonly counts: LocalCounts
+
+  constructor(
+    private readonly inner: Leases,
+    replicas: number,
+  ) {
+    this.counts = new LocalCounts(replicas, (ask) => inner.heldBy(ask))
+  }
+
+  /** Returns the rule's `index`. */
+  open(spec: RuleSpec): number {
+    return this.counts.open(spec)
+  }
+
+  stop(): void {
+    this.counts.stop()
+  }
+
+  run(op: RemoteOp, call: Call): Promise<RemoteResult> {
+    if (op.kind === 'decide') {
+      return this.inner.run(op, call).then(
+        (answers) => {
+          if (call.caller!.whenDown === 'local') this.counts.mirror(op.asks, answers as Answer[], call)
+          return answers
+        },
+        (failure: Failure) => this.standIn(op, call, failure),
+      )
+    }
+    if (op.kind === 'adjust') return this.adjust(op, call)
+    if (!('key' in op) || op.kind === 'renew' || onlyReads(op)) return this.inner.run(op, call)
+    return this.inner.run(op, call).then(() => void this.counts.follow(op, call))
+  }
+
+  /** Each charge is settled where it was made. */
+  private adjust(op: AdjustOp, call: Call): Promise<RemoteResult> {
+    const local = op.local as DegradedCharge | undefined
+    if (local === undefined) {
+      if (call.caller!.whenDown === 'local') this.counts.follow(op, call)
+      return this.inner.run(op, call)
+    }
+    local.amount = op.cost + op.delta
+    this.counts.adjust(local.charges, op, call)
+    return local.stored
+      ? this.inner.run(adjustOp(op, local.stored, op.cost, local.amount), call)
+      : Promise.resolve(undefined)
+  }
+
+  private standIn(op: DecideOp, call: Call, failure: Failure): Answer[] {
+    const { whenDown, reporter } = call.caller!
+    if (failure.kind === 'split') throw failure
+    if (failure.kind === 'set-up') throw reporter.setUpWrongly(failure.cause)
+    // A client can cause an overload at will, so deciding locally would hand it a second budget.
+    const overloaded = failure.kind === 'overloaded'
+    const decided =
+      whenDown === 'local' && !overloaded
+        ? this.counts.decide(op, call)
+        : op.asks.map((ask) => {
+            // A rule without a limit has nothing to deny.
+            const passes = !overloaded && (whenDown === 'allow' || ask.capacity === Infinity)
+            return { answer: uncounted(ask, passes, this.counts.timeOf(call)), charges: [] }
+          })
+    const admitted = !isRefusal(
+      op.asks,
+      decided.map(({ answer }) => answer),
+    )
+    const answers = decided.map(({ answer, charges }, index) => {
+      const amount = admitted && answer.reason === undefined ? op.asks[index]!.cost : 0
+      return { ...answer, local: { amount, charges, stored: undefined } }
+    })
+    failure.late?.then((stored) => stored && this.reconcile(op, stored as Answer[], answers, call))
+    if (overloaded) reporter.overloaded(failure.cause as number)
+    // An outage has had its own warning.
+    else if (failure.kind !== 'outage') reporter.degraded(failure.cause)
+    return answers
+  }
+
+  /**
+   * Deals with a charge that the store made for a call that had been answered without it. If that call was admitted,
+   * the work was done: the charge stays, and is settled in the store from now on. Otherwise it is refunded.
+   */
+  private reconcile(
+    { asks, mode }: DecideOp,
+    stored: readonly Answer[],
+    given: readonly { local: DegradedCharge }[],
+    { caller }: Call,
+  ): void {
+    if (mode === 'peek' || mode === 'refused-part' || isRefusal(asks, stored)) return
+    for (const [index, ask] of asks.entries()) {
+      const answer = stored[index]!
+      const { local } = given[index]!
+      if (answer.reason !== undefined || ask.cost === 0) continue
+      local.stored = answer
+      if (local.amount === ask.cost) continue
+      this.inner
+        .run(adjustOp(ask, answer, ask.cost, local.amount), callOf(caller, false, answer.chargedAt))
+        .catch(ignore)
+    }
+  }
+}
+
+/** Passes or refuses an ask without counting. A cost that could never fit needs no store to refuse it. */
+function uncounted({ cost, capacity }: Ask, passes: boolean, now: number): Answer {
+  const reason = cost > capacity ? 'too-costly' : passes ? undefined : 'unavailable'
+  const waitMs = reason === 'unavailable' ? UNAVAILABLE_RETRY_MS : 0
+  return {
+    reason,
+    available: passes ? capacity : 0,
+    decidedAt: now,
+    resetAt: now + waitMs,
+    retryAfterMs: reason === 'too-costly' ? Infinity : waitMs,
+    delayMs: 0,
+    degraded: true,
+    chargedAt: now,
+    generation: 0,
+  }
+}

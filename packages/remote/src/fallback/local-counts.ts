@@ -1,0 +1,194 @@
+import { type Answer, type Ask, CompiledRule } from '@weirkit/core/internal'
+import { ignore, Warnings } from '@weirkit/core/internal/runtime'
+import {
+  type AdjustOp,
+  adjustOp,
+  type DecideOp,
+  type MemoryConnection,
+  MemoryStore,
+  type Op,
+  type RuleSpec,
+  SLOT_RETRY_MS,
+} from '@weirkit/core/internal/stores'
+import type { Call, Caller } from '../layer.js'
+import type { HeldSlots } from '../leases.js'
+import { mirrorAdjustment, mirrorAnswer, shareAsk, shareOf } from './mirror.js'
+
+/** The most rows that a store keeps for an outage. A key that is admitted locally takes two. */
+const MAX_ROWS = 200_000
+
+/** What a call was charged in one of the two counts. */
+export type LocalCharge = readonly [Ask, Answer]
+
+/**
+ * The counts that decide in an outage, for all the limiters of one store. A call must fit two:
+ *
+ * - The mirror goes on from what the store last said. Each answer from the store overwrites it.
+ * - The tally is what this process has admitted by itself. No answer changes it, so however many outages
+ *   there are, the process admits no more than its one share of a window.
+ */
+export class LocalCounts {
+  private readonly store = new MemoryStore(MAX_ROWS)
+  private connection: MemoryConnection | undefined = undefined
+  private readonly rules = new WeakMap<RuleSpec, { mirror: CompiledRule | undefined; tally: CompiledRule }>()
+  /** How far the store's clock is ahead of each limiter's. With that, windows keep their edges in an outage. */
+  private readonly offsets = new WeakMap<Caller['clock'], number>()
+  /** The time of the operation in hand, or 0 between operations, when the clock of the last caller sweeps. */
+  private time = 0
+  private lastCaller: Caller | undefined = undefined
+  private lastAnsweredAt = 0
+
+  constructor(
+    private readonly replicas: number,
+    private readonly heldBy: (ask: Ask) => HeldSlots | undefined,
+  ) {}
+
+  /** Returns the rule's `index`. */
+  open(spec: RuleSpec): number {
+    const compile = (local: RuleSpec) => new CompiledRule(local, this.memory.open(local))
+    // Nobody tells this process when others release their slots, so in the mirror a slot counts for one
+    // lease. That is how a sliding log counts. Any other rule is its own mirror.
+    const mirror =
+      spec.kind === 'concurrency'
+        ? compile({ ...spec, kind: 'sliding-log', windowMs: spec.leaseMs })
+        : undefined
+    // The mirror has the lockouts.
+    this.rules.set(spec, { mirror, tally: compile({ ...spec, id: `${spec.id} tally`, ladderMs: [] }) })
+    return mirror?.index ?? this.memory.open(spec)
+  }
+
+  /** Stops sweeping. */
+  stop(): void {
+    this.connection?.close()
+    this.connection = undefined
+  }
+
+  /** The store's time, as far as a call's limiter can tell it. */
+  timeOf({ caller, time }: Call): number {
+    return (time ?? Date.now()) + (this.offsets.get(caller!.clock) ?? 0)
+  }
+
+  /** Copies the store's answers into the mirror. */
+  mirror(asks: readonly Ask[], answers: readonly Answer[], { caller, time }: Call): void {
+    const { decidedAt } = answers[0]!
+    // The answers of one batch have one time, so the clock is read once for them all.
+    if (decidedAt !== this.lastAnsweredAt || caller !== this.lastCaller)
+      this.offsets.set(caller!.clock, decidedAt - (time ?? Date.now()))
+    this.lastAnsweredAt = this.time = decidedAt
+    this.lastCaller = caller
+    for (let i = 0; i < asks.length; i++) {
+      const ask = asks[i]!
+      // This answer doesn't say whether the key is banned.
+      if (answers[i]!.reason === 'too-costly') continue
+      const rule = this.mirrorOf(ask.rule)
+      this.memory.edit(rule, ask.key, (state) => mirrorAnswer(ask, answers[i]!, rule, this.replicas, state))
+    }
+    this.time = 0
+  }
+
+  /** Does to the mirror what is being done to the store. */
+  follow(op: Exclude<Op, DecideOp>, call: Call): void {
+    const rule = this.mirrorOf(op.rule)
+    if (op.kind === 'reset') this.run({ ...op, rule: this.tallyOf(op.rule) }, call)
+    if (op.kind !== 'adjust') this.run({ ...op, rule }, call)
+    else {
+      const now = this.timeOf(call)
+      this.time = now
+      this.memory.edit(rule, op.key, (state) => mirrorAdjustment(op, rule, this.replicas, state, now))
+      this.time = 0
+    }
+  }
+
+  /** Gives each ask's answer, and its charges in the two counts. */
+  decide({ asks, mode }: DecideOp, call: Call): { answer: Answer; charges: LocalCharge[] }[] {
+    const { replicas } = this
+    const pairs = asks.flatMap((ask) => {
+      // With a capacity of just its cost, a call too big for the share passes when nothing is spent.
+      const least = ask.cost > ask.capacity ? 0 : ask.cost
+      const tally = shareAsk(ask, this.tallyOf(ask.rule), replicas, least)
+      return [shareAsk(ask, this.mirrorOf(ask.rule), replicas, least), tally]
+    })
+    const held = asks.flatMap((ask) => this.heldBeyondMirror(ask, call) ?? [])
+    const borne = this.run({ kind: 'decide', mode: 'consume', asks: held }, call) as Answer[]
+    const answers = this.run({ kind: 'decide', mode, asks: pairs }, call) as Answer[]
+    for (const [index, ask] of held.entries()) this.run(adjustOp(ask, borne[index]!, ask.cost, 0), call)
+
+    return asks.map((ask, index) => {
+      const charges = [2 * index, 2 * index + 1].map((at): LocalCharge => [pairs[at]!, answers[at]!])
+      const beyondShare =
+        ask.capacity < Infinity ? pairs[2 * index]!.capacity - shareOf(ask.capacity, replicas) : 0
+      const answer = stricterOf(ask, answers[2 * index]!, answers[2 * index + 1]!, beyondShare)
+      if (answer.reason === undefined) return { answer, charges }
+      // A shadow rule that one count refused must not stay charged in the other.
+      const charged = charges.filter(([, { generation }]) => generation !== 0)
+      this.adjust(charged, { cost: ask.cost, delta: -ask.cost }, call)
+      return { answer, charges: [] }
+    })
+  }
+
+  adjust(
+    charges: readonly LocalCharge[],
+    { cost, delta }: Pick<AdjustOp, 'cost' | 'delta'>,
+    call: Call,
+  ): void {
+    for (const [ask, charge] of charges) this.run(adjustOp(ask, charge, cost, cost + delta), call)
+  }
+
+  /**
+   * The mirror has every slot for a lease after the latest grant, and then forgets them. From then on, this gives
+   * the charge for those that the process still holds, which the tally bears for the length of one decision.
+   */
+  private heldBeyondMirror(ask: Ask, call: Call): Ask | undefined {
+    const held = ask.rule.holdsSlots ? this.heldBy(ask) : undefined
+    if (held === undefined || this.timeOf(call) < held.grantedAt + ask.rule.spec.leaseMs) return undefined
+    const room = Number.MAX_SAFE_INTEGER
+    return { rule: this.tallyOf(ask.rule), key: ask.key, limit: room, capacity: room, cost: held.amount }
+  }
+
+  private run(op: Op, call: Call): unknown {
+    this.time = this.timeOf(call)
+    this.lastCaller = call.caller
+    const result = this.memory.run(op)
+    this.time = 0
+    return result
+  }
+
+  /** All limiters share one connection, because the memory store reads each one's clock to sweep. */
+  private get memory(): MemoryConnection {
+    const clock = () =>
+      this.time || this.lastCaller!.clock() + (this.offsets.get(this.lastCaller!.clock) ?? 0)
+    // A full memory store's warning says to raise `maxKeys`, which is no option of a remote store.
+    this.connection ??= this.store.connect({ clock, whenDown: 'local', warnings: new Warnings(ignore) })
+    return this.connection
+  }
+
+  private mirrorOf(rule: CompiledRule): CompiledRule {
+    return rule.holdsSlots ? this.rules.get(rule.spec)!.mirror! : rule
+  }
+
+  private tallyOf(rule: CompiledRule): CompiledRule {
+    return this.rules.get(rule.spec)!.tally
+  }
+}
+
+/** @param beyondShare how far the capacity was raised to let one large call in */
+function stricterOf({ rule }: Ask, inMirror: Answer, tally: Answer, beyondShare: number): Answer {
+  let mirror = inMirror
+  if (rule.holdsSlots && mirror.reason !== 'banned') {
+    // The mirror counts slots as a log, whose times say nothing of when a slot comes free.
+    const waitMs = mirror.reason === 'limit' ? SLOT_RETRY_MS : 0
+    const resetAt = mirror.decidedAt + waitMs
+    mirror = { ...mirror, retryAfterMs: waitMs || mirror.retryAfterMs, resetAt, resetBeforeCharge: resetAt }
+  }
+  const tallyIsStricter =
+    tally.retryAfterMs === mirror.retryAfterMs
+      ? tally.available < mirror.available
+      : tally.retryAfterMs > mirror.retryAfterMs
+  return {
+    ...(tallyIsStricter ? tally : mirror),
+    degraded: true,
+    reason: mirror.reason ?? tally.reason,
+    available: Math.min(mirror.available, tally.available) - beyondShare,
+    delayMs: Math.max(mirror.delayMs, tally.delayMs),
+  }
+}

@@ -1,0 +1,78 @@
+// What the layers of a remote store pass to each other. `remote-store.ts` stacks them.
+
+import { systemClock } from '@weirkit/core/internal/runtime'
+import type { AdjustOp, Op, Result, StoreContext } from '@weirkit/core/internal/stores'
+import type { PageReply, PageRequest } from './overrides/pages.js'
+import type { Reporter } from './reporter.js'
+
+/** Renews, changes or ends a lease, if it still counts, and says whether it did. Doing it twice changes nothing more. */
+export interface RenewOp
+  extends Pick<AdjustOp, 'rule' | 'key' | 'limit' | 'capacity' | 'chargedAt' | 'generation'> {
+  readonly kind: 'renew'
+  readonly leaseId: number
+  /** The slots to hold from now on. 0 ends the lease. */
+  readonly amount: number
+  /** Every amount that the store may have for the lease, since a change can be lost on the way. */
+  readonly earlierAmounts: readonly number[]
+}
+
+/** Reads or writes a limiter's overrides in one atomic step, as `applyWrite` defines. Doing it twice changes nothing more. */
+export interface RecordOp extends PageRequest {
+  readonly kind: 'record'
+}
+
+/** A `'probe'` changes no count, and succeeds only if a decision would: it has to write. */
+export type RemoteOp = Op | RenewOp | RecordOp | { readonly kind: 'probe'; readonly partition: number }
+export type RemoteResult = Result | boolean | PageReply
+
+/** A limiter that uses the store. */
+export interface Caller extends StoreContext {
+  readonly reporter: Reporter
+}
+
+/** What goes with one operation through the layers. */
+export interface Call {
+  /** `undefined` for a probe and a record, which belong to the store as a whole. */
+  readonly caller: Caller | undefined
+  /** What the limiter's `clock` option said, if it has one. A store without a clock of its own goes by that. */
+  readonly time: number | undefined
+  /** Whether nobody waits for the result, so that it doesn't keep the process alive. */
+  readonly background: boolean
+  /** When it last left for the store, by `performance.now`. Batching sets this. */
+  sentAt: number
+}
+
+export interface Layer {
+  /** Rejects with a `Failure` if the store didn't carry the operation out, or may not have. */
+  run(op: RemoteOp, call: Call): Promise<RemoteResult>
+}
+
+/** @param timeIfClockFails given for an operation that must be sent even so, as a release must */
+export function callOf(caller: Caller | undefined, background = false, timeIfClockFails?: number): Call {
+  let time = timeIfClockFails
+  try {
+    time = caller === undefined || caller.clock === systemClock ? undefined : caller.clock()
+  } catch (error) {
+    if (time === undefined) throw error
+  }
+  return { caller, time, background, sentAt: 0 }
+}
+
+/**
+ * Why an operation has no result.
+ *
+ * - `unanswered`: the store failed, or was silent for too long.
+ * - `outage`: the same, and the store is now taken to be down.
+ * - `rejected`: the store works, but could not do this one, as when a key is unreadable.
+ * - `overloaded`: too many calls already wait for the store, so it was not sent.
+ * - `set-up`: the store has never worked, and can't until it is set up otherwise.
+ * - `split`: the store has turned out to have partitions, and the keys lie in several.
+ */
+export class Failure {
+  /** @param late gives the result if the store carries the operation out after all. It may stay pending for good. */
+  constructor(
+    readonly kind: 'unanswered' | 'outage' | 'rejected' | 'overloaded' | 'set-up' | 'split',
+    readonly cause: unknown,
+    readonly late?: Promise<RemoteResult>,
+  ) {}
+}

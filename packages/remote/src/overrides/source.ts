@@ -1,0 +1,133 @@
+import { ignore } from '@weirkit/core/internal/runtime'
+import type { OverrideSource } from '@weirkit/core/internal/stores'
+import { type Caller, callOf, Failure, type Layer } from '../layer.js'
+import type { PageReply, PageRequest } from './pages.js'
+import { OverrideSync } from './sync.js'
+
+/** A decision that finds the copy this old has it checked, but doesn't wait. So a busy process never does. */
+const REFRESH_AFTER_MS = 1000
+
+/** A decision waits for a copy this old to be checked. */
+const MAX_AGE_MS = 2000
+
+/** After a check that was slow or failed, how long decisions go ahead with the copy as it is. */
+const SLOW_GRACE_MS = 100
+const FAILED_GRACE_MS = 1000
+
+/** The overrides of each store, by limiter name. */
+const byStore = new WeakMap<Layer, Map<string, RemoteOverrides>>()
+
+/** Decides when a copy of a remote store's overrides is checked. Only decisions prompt it: it has no timer. */
+class RemoteOverrides {
+  readonly sync: OverrideSync
+  /** Why the last check failed, if it did. It is one object for a whole run of failures. */
+  failure: Failure | undefined = undefined
+  everRead = false
+  /** These are by `Date.now`, which goes on while a machine sleeps. */
+  private checkedAt = 0
+  private refreshAt = 0
+  private usableUntil = 0
+  private checking: Promise<void> | undefined = undefined
+
+  constructor(store: Layer, name: string) {
+    const send = (request: PageRequest) => store.run({ kind: 'record', ...request }, callOf(undefined))
+    this.sync = new OverrideSync(name, send as (request: PageRequest) => Promise<PageReply>)
+  }
+
+  ready(): Promise<void> | undefined {
+    const now = Date.now()
+    // A clock that was set back must not make the copy young.
+    const ranBack = now < this.checkedAt
+    if (now < this.refreshAt && !ranBack) return undefined
+    this.checking ??= this.check()
+      .catch(ignore)
+      .then(() => {
+        this.checking = undefined
+      })
+    return now < this.usableUntil && !ranBack ? undefined : this.checking
+  }
+
+  async check(): Promise<void> {
+    const startedAt = Date.now()
+    try {
+      await this.sync.read()
+      this.failure = undefined
+      this.everRead = true
+      this.refreshAt = startedAt + REFRESH_AFTER_MS
+      this.usableUntil = Math.max(startedAt + MAX_AGE_MS, Date.now() + SLOW_GRACE_MS)
+    } catch (error) {
+      const failure = failureOf(error)
+      if (this.failure === undefined || this.failure.kind === 'set-up' || failure.kind === 'set-up')
+        this.failure = failure
+      this.refreshAt = Date.now() + FAILED_GRACE_MS / 2
+      this.usableUntil = Date.now() + FAILED_GRACE_MS
+      throw error
+    } finally {
+      this.checkedAt = Date.now()
+    }
+  }
+}
+
+/** An error that is no `Failure` is about what the store holds. */
+function failureOf(error: unknown): Failure {
+  return error instanceof Failure ? error : new Failure('rejected', error)
+}
+
+/** One limiter's way to the overrides under `name`, which warns it when they can't be trusted. */
+export function remoteSource(
+  store: Layer,
+  { reporter, warnings }: Caller,
+  kind: string,
+  name: string,
+): OverrideSource {
+  const byName = byStore.get(store) ?? new Map<string, RemoteOverrides>()
+  const overrides = byName.get(name) ?? new RemoteOverrides(store, name)
+  byStore.set(store, byName.set(name, overrides))
+  const { sync } = overrides
+  let toldFailure: unknown
+  let toldLosses = sync.losses
+
+  function warn(): void {
+    const { failure, everRead } = overrides
+    // Going on with the code's limits would leave every block without effect for good.
+    if (failure?.kind === 'set-up') throw reporter.setUpWrongly(failure.cause)
+    if (failure !== undefined && failure !== toldFailure) {
+      toldFailure = failure
+      const meanwhile = everRead
+        ? 'the last copy of them holds'
+        : "the code's limits hold and nobody is blocked"
+      warnings.emit(
+        'WEIRKIT_OVERRIDES_STALE',
+        `The overrides could not be read from the ${kind} store. Until they can, ${meanwhile}. ${reporter.explain(failure.cause)}`,
+        failure.cause,
+      )
+    }
+    if (sync.losses === toldLosses) return
+    toldLosses = sync.losses
+    warnings.emit(
+      'WEIRKIT_OVERRIDES_LOST',
+      `Overrides have gone from the ${kind} store without being deleted, and no longer hold. It may have been emptied, have evicted them, or have restarted without its data. Set them again.`,
+    )
+  }
+
+  const unavailable = (what: string) => (error: unknown) => {
+    if (Object(error).code === 'WEIRKIT_TOO_MANY_OVERRIDES') throw error
+    throw reporter.unavailable(what, failureOf(error))
+  }
+
+  return {
+    copy: sync.copy,
+    ready() {
+      const checking = overrides.ready()
+      if (checking !== undefined) return checking.then(warn)
+      warn()
+      return undefined
+    },
+    refresh: () => overrides.check().then(warn, unavailable('give its overrides')),
+    async edit(edit) {
+      // The limit on their number is checked against the copy.
+      await overrides.ready()
+      return sync.write(edit).catch(unavailable('confirm the change to its overrides'))
+    },
+  }
+}

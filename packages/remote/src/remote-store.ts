@@ -1,0 +1,60 @@
+import {
+  invalidOption,
+  optionalBoolean,
+  parseDuration,
+  type RawOptions,
+  wholeNumber,
+} from '@weirkit/core/internal/options'
+import type { ConnectableStore } from '@weirkit/core/internal/stores'
+import { Batching } from './batching/batching.js'
+import { Breaker } from './breaker.js'
+import { RemoteConnection, type Stack } from './connection.js'
+import { Digests } from './digests.js'
+import { Fallback } from './fallback/fallback.js'
+import { Health } from './health.js'
+import { Leases } from './leases.js'
+import { Partitions } from './partitions.js'
+import { Refusals } from './refusals.js'
+import { SetUpCheck } from './set-up.js'
+import type { Transport } from './transport.js'
+
+const LONGEST_TIMEOUT_MS = 3_600_000
+
+/**
+ * A store that asks through `transport`, and keeps answering when that doesn't.
+ * @param options the user's `timeout`, `replicas` and `hashKeys`, which are checked here
+ */
+export function remoteStore(transport: Transport, options: RawOptions): ConnectableStore {
+  const { timeout = '250ms', replicas = 1 } = options
+  const timeoutMs = parseDuration(timeout, 'timeout')
+  if (timeoutMs > LONGEST_TIMEOUT_MS) throw invalidOption('timeout', timeout, 'a duration of at most an hour')
+  const hashesKeys = optionalBoolean(options.hashKeys, 'hashKeys') ?? false
+
+  // From the transport up. An operation passes through them from the last to the first.
+  const health = new Health()
+  const batching = new Batching(transport, timeoutMs)
+  const setUpCheck = new SetUpCheck(batching)
+  const breaker = new Breaker(setUpCheck, transport, health)
+  const leases = new Leases(breaker, transport)
+  const fallback = new Fallback(leases, wholeNumber(replicas, 1, 1_000_000, 'replicas'))
+  const partitions = new Partitions(fallback, transport, (op, call) => refusals.run(op, call))
+  const refusals: Refusals = new Refusals(partitions)
+  const top = hashesKeys ? new Digests(refusals) : refusals
+
+  const stack: Stack = {
+    transport,
+    health,
+    hashesKeys,
+    top,
+    open: (spec) => fallback.open(spec),
+    stop() {
+      for (const layer of [fallback, leases, breaker]) layer.stop()
+    },
+  }
+  // The user's object holds only functions, so that logging it doesn't print the client and its password.
+  return {
+    kind: transport.kind,
+    connect: (context) => new RemoteConnection(stack, context),
+    place: () => transport.place ?? [transport, ''],
+  }
+}

@@ -1,0 +1,27 @@
+import { type Call, Failure, type Layer, type RemoteOp, type RemoteResult } from './layer.js'
+import { SetUpError } from './transport.js'
+
+/**
+ * Tells a store that is set up wrongly from one that is down. If the fallback stood in for it, each process would
+ * count alone for ever. Once the store has decided a call it is known to be right, and any failure is an outage.
+ */
+export class SetUpCheck implements Layer {
+  private hasWorked = false
+
+  constructor(private readonly inner: Layer) {}
+
+  run(op: RemoteOp, call: Call): Promise<RemoteResult> {
+    return this.hasWorked ? this.inner.run(op, call) : this.check(op, call)
+  }
+
+  private async check(op: RemoteOp, call: Call): Promise<RemoteResult> {
+    try {
+      const result = await this.inner.run(op, call)
+      this.hasWorked ||= op.kind === 'decide' && op.mode !== 'peek'
+      return result
+    } catch (failure) {
+      const { cause } = failure as Failure
+      throw cause instanceof SetUpError && !this.hasWorked ? new Failure('set-up', cause) : failure
+    }
+  }
+}
