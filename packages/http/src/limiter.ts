@@ -20,9 +20,9 @@ import { ClientAddresses } from './keys/client-addresses.js'
 import { ClientKeys } from './keys/client-keys.js'
 import { kindOf } from './kind-of.js'
 import { HTTP_ADVICE, HTTP_OPTIONS } from './known-options.js'
+import { delayAtNewCost } from './leaky-bucket-turns.js'
 import { HttpOperations } from './operating.js'
 import type { Controls } from './options.js'
-import { QueuedRequests } from './queued-requests.js'
 import type { RequestReader, Subject } from './request.js'
 import { HeaderFormat } from './response/headers.js'
 import { type Outcome, settleOutcome } from './response/outcome.js'
@@ -43,7 +43,6 @@ export class HttpLimiter<Request> {
   private readonly rules: RouteRules<Request>
   private readonly operations: HttpOperations<Request>
   private readonly access: AddressAccess<Request>
-  private readonly queued = new QueuedRequests()
   private readonly headerFormat: HeaderFormat
   private readonly skip: ((request: Request) => unknown) | undefined
   private readonly jitterMs: number
@@ -256,10 +255,7 @@ export class HttpLimiter<Request> {
       this.warnOfCeiling(decision)
       return refused(context, this.jitterMs)
     }
-    if (decision.delayMs > 0 && this.routes.overridesCosts) {
-      if (replaced?.allowed) decision.delayMs = this.queued.delayOf(replaced, decision)
-      else this.queued.add(decision)
-    }
+    if (decision.delayMs > 0 && replaced?.allowed) decision.delayMs = delayAtNewCost(replaced, decision)
     const isMetered = policy.costsByBody && this.reader.bodyLength(request) === undefined
     return admitted(context, policy.needsOutcome || isMetered)
   }

@@ -10,7 +10,7 @@ import {
   requireBuildCall,
   TOO_MANY_PROXIES,
 } from '@weirkit/http'
-import { type Action, type CostOverride, type Framework, NodeLimiter } from '@weirkit/http/node'
+import { type Action, type CostOverride, type Framework, handlerEndOf, NodeLimiter } from '@weirkit/http/node'
 import type { Context, Middleware, Next, Response } from 'koa'
 import { fullPath, pathsFromMounts } from './mounts.js'
 
@@ -75,13 +75,21 @@ function keepHeaders(this: Context, thrown: Error | null | undefined): void {
   }
 }
 
+/** Koa may never end a response whose client has left, so slots wait for the handler's promise too. */
+function runHandler(ctx: Context, next: Next): Promise<unknown> {
+  const handled = next()
+  const end = handlerEndOf(ctx.res)
+  if (end !== undefined) Promise.resolve(handled).then(() => ctx.respond === false || end.reach(), end.reach)
+  return handled
+}
+
 function follow(
   limiter: NodeLimiter<Context, Response, Handler>,
   action: Action<Handler>,
   ctx: Context,
   next: Next,
 ): unknown {
-  if (action === undefined) return next()
+  if (action === undefined) return runHandler(ctx, next)
   // `keepHeaders` saves the rate limit headers of any error. This one is for refusals alone.
   if (action.kind === 'error') throw Object.assign(action.error, { headers: { 'Cache-Control': 'no-store' } })
   if (action.kind === 'gone') {

@@ -156,7 +156,7 @@ export class ReplayLimiter {
       rules: (decision === undefined ? [] : LimiterDecision.checksOf(decision)).map((check) => ({
         rule: check.rule.spec,
         key: check.key,
-        amount: check.charged,
+        amount: LimiterDecision.amountOf(decision!, check),
         refused: check.reason !== undefined,
       })),
       lacksAddress: client === NO_ADDRESS,

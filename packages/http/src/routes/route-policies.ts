@@ -13,8 +13,6 @@ import { tightened } from './tighten.js'
 export class RoutePolicies<Request> {
   readonly appWide: RoutePolicy<Request>
   readonly exempt: RoutePolicy<Request>
-  /** Whether the app uses `limiter.cost(n)`. */
-  overridesCosts = false
   private readonly declarations: RouteDeclarations<Request>
   private readonly table: RouteTable<RoutePolicy<Request>> | undefined
   /** Tightened policies, by policy and entry. Under a mount, every request to a route needs the same one. */
@@ -132,7 +130,6 @@ export class RoutePolicies<Request> {
   /** Reads the argument of `limiter.cost(n)`. The result gives any policy that cost. */
   costOverride(value: unknown): PolicyOverride<Request> {
     const cost = this.rules.cost(value, 'cost')
-    this.overridesCosts = true
     const known = new WeakMap<RoutePolicy<Request>, RoutePolicy<Request>>()
     return (policy) => {
       if (!known.has(policy)) known.set(policy, this.withCost(policy, cost))
