@@ -97,6 +97,19 @@ export function keyCases({ start }) {
     expect(app.warnings).toEqual(['WEIRKIT_ADDRESS_CEILING'])
   })
 
+  test("under a `limit` function, a large plan doesn't use up the ceiling of a small one", async () => {
+    const limit = (request) => (headerOf(request, 'x-user-id') === 'large' ? 1000 : 10)
+    const app = await start({ limit, cost: (request) => Number(headerOf(request, 'x-cost') ?? 1), ...byUser })
+    await app.get('/', { ...user('large'), 'x-cost': 100 }).expect(200)
+    expect(await app.statuses(11, '/', user('small'))).toEqual([...times(10, 200), 429])
+  })
+
+  test('under a `limit` function, an address may use ten whole budgets whatever the plans', async () => {
+    const limit = (request) => (headerOf(request, 'x-user-id') % 2 ? 1000 : 3)
+    const app = await start({ limit, cost: limit, ...byUser })
+    expect(await app.statuses(12, '/', user)).toEqual([...times(10, 200), 429, 429])
+  })
+
   test('the ceiling can be turned off', async () => {
     const app = await start({ limit: 1, key: { header: 'x-user-id', addressCeiling: false } })
     expect(await app.statuses(15, '/', user)).toEqual(times(15, 200))
