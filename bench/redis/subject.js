@@ -21,7 +21,13 @@ const send = (...command) => (ioredis ? client.call(...command) : client.sendCom
 /** Each makes `{ decide(key), allowed(result) }` for a limit. */
 const SUBJECTS = {
   weirkit(limit) {
-    const limiter = createLimiter({ limit, window: WINDOW_MS, store: redisStore({ client }) })
+    // Two limiters on one client must be named. This name keeps the keys as long as an unnamed limiter's.
+    const limiter = createLimiter({
+      name: 'default',
+      limit,
+      window: WINDOW_MS,
+      store: redisStore({ client }),
+    })
     return {
       decide: (key) => limiter.consume(key),
       allowed(decision) {

@@ -16,10 +16,17 @@ const store = {
   kind: inner.kind,
   connect(context) {
     const connection = inner.connect(context)
-    const decide = connection.decide.bind(connection)
-    connection.decide = (checks, peek) => {
-      questions++
-      return decide(checks, peek)
+    const run = connection.run.bind(connection)
+    connection.run = (op) => {
+      if (op.kind === 'decide') questions++
+      return run(op)
+    }
+    // The memory store's short cut is a question too, unless it leaves the call to `run`.
+    const decidePlain = connection.decidePlain?.bind(connection)
+    connection.decidePlain &&= (...call) => {
+      const answer = decidePlain(...call)
+      if (answer !== undefined) questions++
+      return answer
     }
     return connection
   },

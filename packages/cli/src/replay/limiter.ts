@@ -2,7 +2,7 @@
 import { memoryStore } from '@weirkit/core'
 import { type CompiledRule, isId, LimiterDecision } from '@weirkit/core/internal'
 import type { CodedError, RawOptions } from '@weirkit/core/internal/options'
-import { andThen, isPromise } from '@weirkit/core/internal/runtime'
+import { andThen, ignore, isPromise } from '@weirkit/core/internal/runtime'
 import {
   declaredLength,
   HttpLimiter,
@@ -146,6 +146,8 @@ export class ReplayLimiter {
       const status = logged === NO_STATUS || logged === CLIENT_LEFT ? undefined : logged
       const outcome = { response: { status, statusCode: status }, status, bodyBytes: undefined }
       this.http.finish(context, policy, decision!, outcome)
+      // A log doesn't say which requests overlapped, so each ends before the next begins.
+      if (policy.holdsSlots) decision!.release().catch(ignore)
     }
     const client = (isId(key) ? key : this.addresses.find(context)) as string
     return {
