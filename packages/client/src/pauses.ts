@@ -26,7 +26,7 @@ function localLimiterOf<S>({ core, maxWaiting }: LimiterParts<S>): LocalLimiter 
   if (!localLimiters.has(core)) {
     const local = createLimiter({ name: 'pause', maxWaiting })
     localLimiters.set(core, local)
-    core.onClose = () => local.close().catch(ignore)
+    core.listen({ close: () => local.close().catch(ignore) })
   }
   return localLimiters.get(core)!
 }
@@ -86,7 +86,8 @@ export class Pauses<S> {
     const pauseMs = Math.min(wantedMs, this.maxPauseMs)
     if (pauseMs === 0) return
     const { core, rules } = this
-    const shared = core.ban({ rules, key: storedKey(key, core.name) }, pauseMs).catch(ignore)
+    const ban = { kind: 'ban', key: storedKey(key, core.name), durationMs: pauseMs } as const
+    const shared = Promise.all(rules.map(async (rule) => core.run({ ...ban, rule }))).catch(ignore)
     await Promise.all([this.local.ban(key, pauseMs), shared])
   }
 

@@ -84,7 +84,7 @@ async function refusalFor(action: NonNullable<Action<Handler>>, exchange: Exchan
 
 /** The decision for a request of which no rule was asked: an exempt one, or one refused early, as by a 411. */
 function undecided(allowed: boolean): Decision {
-  const decision = LimiterDecision.ofChecks([], undefined, Date.now)
+  const decision = LimiterDecision.of([], [], undefined, Date.now)
   return allowed ? decision : Object.assign(decision, { allowed, reason: 'limit', retryAfterMs: Infinity })
 }
 

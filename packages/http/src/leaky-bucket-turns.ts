@@ -78,7 +78,7 @@ function join({ rule, key, cost }: Check, isNew: boolean): { line: Line; leave()
 function putBack(line: Line, decision: LimiterDecision, check: Check, lateMs: number): void {
   line.lostMs += lateMs
   const missed = Math.min(Math.floor((lateMs * check.limit) / check.rule.spec.windowMs), line.amount)
-  const amount = check.charged + missed
+  const amount = LimiterDecision.amountOf(decision, check) + missed
   LimiterDecision.settleTo(decision, (rule) => (rule === check.rule ? amount : undefined), true)?.catch(
     ignore,
   )
