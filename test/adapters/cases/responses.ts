@@ -130,7 +130,7 @@ export function responseCases({ start, driver }) {
       type: 'https://iana.org/assignments/http-problem-types#quota-exceeded',
       status: 429,
       'violated-policies': ['caf%C3%A9'],
-      error: 'Too Many Requests',
+      error: { message: 'Rate limit exceeded. Try again in 60s.' },
     })
   })
 

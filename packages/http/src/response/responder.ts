@@ -64,8 +64,8 @@ export class Responder<Handler extends unknown[]> {
       status,
       detail: message,
       'violated-policies': violated?.map((rule) => policyName(rule.name)),
-      // Stripe's SDK takes a body without this for a success, whatever the status.
-      error: title,
+      // Stripe's SDK takes a body without this for a success, and one where it is a string for an OAuth error.
+      error: { message },
       retryAfter,
     })
     return { kind: 'body', rejection, contentType: 'application/problem+json', body }
