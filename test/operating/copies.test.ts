@@ -1,6 +1,7 @@
 // Each limiter here has a store of its own over the same rows, as separate processes would.
 import { operationsOf } from '@weirkit/core/internal/operations'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
+import { createLimiter } from 'weirkit'
 import { defineStore } from 'weirkit/store'
 import { limiterOn, mapDriver } from '../databases/rig.ts'
 import { pass, useFakeTime } from '../waiting/rig.ts'
@@ -154,4 +155,45 @@ test('a limit that is too large for a rule which has become a log counts as the 
   const limiter = db.join({ algorithm: 'sliding-log' })
   expect([await limitOf(limiter, 'store'), await limitOf(limiter, 'algorithm')]).toEqual([1000, 1000])
   expect(limiter.codes()).toEqual([])
+})
+
+test.each([
+  ['everyone', { everyone: true }],
+  ['one client', { id: 'k' }],
+])('a timed limit for %s holds after the clock has stepped forward and back', async (_, target) => {
+  const limiter = createLimiter({ limit: 1000, overrides: true })
+  await limiter.overrides.set({ ...target, limit: 5, duration: '30m' })
+  const limits = []
+  for (const stepMs of [0, 3_600_000, -3_600_000]) {
+    vi.setSystemTime(Date.now() + stepMs)
+    // Any change has the index built anew.
+    if (stepMs > 0) await limiter.overrides.set({ id: 'other', limit: 1 })
+    limits.push(limiter.consumeSync('k').limit, limiter.consumeSync('k').limit)
+  }
+  expect(limits).toEqual([5, 5, 1000, 1000, 5, 5])
+})
+
+test('a process whose clock is an hour fast deletes no override but the one that it edits', async () => {
+  const db = database()
+  const [writer, fast] = [db.join(), db.join({ clock: () => Date.now() + 3_600_000 })]
+  const blocks = Array.from({ length: 1000 }, (_, id) =>
+    writer.overrides.set({ id, block: true, duration: '30m' }),
+  )
+  await settled(Promise.all(blocks))
+  for (const id of ['a', 'b', 'a']) await settled(fast.overrides.set({ id, limit: 1 }))
+  expect(await settled(writer.overrides.list())).toHaveLength(1002)
+})
+
+test('an override that has ended leaves the store with the first edit of its page a day later', async () => {
+  const db = database()
+  const { overrides } = db.join({ rules: [{ name: 'a' }, { name: 'b' }], limit: undefined })
+  const isStored = () => [...db.rows.values()].some(({ value }) => Buffer.from(value).includes('old note'))
+  await settled(overrides.set({ id: 'k', rule: 'a', limit: 5, duration: '1m', note: 'old note' }))
+  const stored = []
+  for (const waitMs of [86_400_000, 60_000]) {
+    await pass(waitMs)
+    await settled(overrides.set({ id: 'k', rule: 'b', limit: 5 }))
+    stored.push(isStored())
+  }
+  expect(stored).toEqual([true, false])
 })

@@ -1,14 +1,20 @@
 import { codedError } from '../errors.js'
+import { DAY_MS } from '../options/duration.js'
 import { isInForce, PAGE_COUNT, type Page, type StoredOverride } from './format.js'
 
 export const MAX_OVERRIDES = 10_000
+
+/** How long an override is kept after it has ended, since the clock that says so may be fast. */
+const GRACE_MS = DAY_MS
+/** The most ended ones that a page keeps. That is more than it has in force when the limiter has all it can. */
+const MAX_ENDED_PER_PAGE = 400
 
 /** Takes some overrides off a page, and may add one. */
 export interface Edit {
   readonly page: number
   readonly removes: (override: StoredOverride) => boolean
   readonly adds: StoredOverride | undefined
-  /** The limiter's time. Overrides that have ended by then go too. */
+  /** The limiter's time. Overrides that ended long before it go too. */
   readonly now: number
 }
 
@@ -34,11 +40,10 @@ export class OverrideCopy {
    */
   edited(before: Page, edit: Edit, addedElsewhere = 0): { after: Page; found: boolean } {
     const { removes, adds, now } = edit
-    const inForce = before.filter((each) => isInForce(each, now))
-    const after = inForce.filter((each) => !removes(each))
-    const found = after.length < inForce.length
+    const found = before.some((each) => removes(each) && isInForce(each, now))
+    const after = withoutLongEnded(before, now).filter((each) => !removes(each))
     if (adds === undefined) return { after, found }
-    if (!found) this.requireRoom(edit, after.length + addedElsewhere)
+    if (!found) this.requireRoom(edit, after.filter((each) => isInForce(each, now)).length + addedElsewhere)
     after.push(adds)
     return { after, found }
   }
@@ -54,6 +59,14 @@ export class OverrideCopy {
       'A limiter can have 10,000 overrides, and this one has. Delete some, or give them a `duration`. For a limit for each customer, make `limit` a function.',
     )
   }
+}
+
+function withoutLongEnded(page: Page, now: number): Page {
+  const ended = page.filter((each) => !isInForce(each, now)).sort((a, b) => b.expiresAt! - a.expiresAt!)
+  const dropped = new Set(
+    ended.filter(({ expiresAt }, index) => index >= MAX_ENDED_PER_PAGE || expiresAt! <= now - GRACE_MS),
+  )
+  return page.filter((each) => !dropped.has(each))
 }
 
 /** One limiter's way to the overrides that its store keeps. */

@@ -12,11 +12,11 @@ export interface KeyOverrides {
 export class KeyLimits {
   private readonly version: number
 
-  /** @param endsAt when the first of the key's overrides ends */
   constructor(
     readonly limits: Limits,
     private readonly rule: CompiledRule,
     private readonly copy: OverrideCopy,
+    private readonly startsAt: number,
     private readonly endsAt: number,
   ) {
     this.version = copy.version
@@ -24,6 +24,8 @@ export class KeyLimits {
 
   /** Limiters of one name share a store's rows, and each has rules of its own. */
   holdFor(rule: CompiledRule, now: number): boolean {
-    return rule === this.rule && this.version === this.copy.version && now < this.endsAt
+    return (
+      rule === this.rule && this.version === this.copy.version && now >= this.startsAt && now < this.endsAt
+    )
   }
 }

@@ -19,7 +19,10 @@ const NONE: readonly StoredOverride[] = []
 /** No call fits under these, so the short cut leaves it to the whole decision. */
 const NO_ROOM: Limits = { limit: 0, capacity: 0 }
 
-/** Finds the overrides that bear on a call, in an index that is built anew when the copy has changed. */
+/**
+ * Finds the overrides that bear on a call, in an index that is built anew when the copy has changed. The index has
+ * those that have ended too, since the clock may be set back.
+ */
 export class OverrideLookup<S> implements KeyOverrides {
   /** Set by whoever builds the limiter, once it has its rules. */
   directory!: Directory<S>
@@ -52,15 +55,18 @@ export class OverrideLookup<S> implements KeyOverrides {
   limitsOf(rule: CompiledRule, key: string, now: number): KeyLimits {
     let limits = this.amountsOf(rule, key, undefined, rule.fixed!, now) ?? rule.fixed!
     if (limits.limit === Infinity || this.blockedUntil(rule, key, undefined, now) > 0) limits = NO_ROOM
-    let endsAt = this.ofEveryone(rule.name, now)?.expiresAt ?? Infinity
-    for (const { expiresAt = Infinity } of this.ofKey(key))
+    // The limits hold from the last end of an override that bears on the key until the next.
+    let [startsAt, endsAt] = [0, Infinity]
+    for (const { expiresAt = Infinity } of this.ofKey(key).concat(this.forEveryone.get(rule.name) ?? NONE)) {
       if (expiresAt > now) endsAt = Math.min(endsAt, expiresAt)
+      else startsAt = Math.max(startsAt, expiresAt)
+    }
 
     if (!this.keyLimits.has(rule)) this.keyLimits.set(rule, new Map())
     const known = this.keyLimits.get(rule)!
-    const id =
-      limits === rule.fixed && endsAt === Infinity ? '' : `${limits.limit} ${limits.capacity} ${endsAt}`
-    if (!known.has(id)) known.set(id, new KeyLimits(limits, rule, this.copy, endsAt))
+    const isUsual = limits === rule.fixed && startsAt === 0 && endsAt === Infinity
+    const id = isUsual ? '' : `${limits.limit} ${limits.capacity} ${startsAt} ${endsAt}`
+    if (!known.has(id)) known.set(id, new KeyLimits(limits, rule, this.copy, startsAt, endsAt))
     return known.get(id)!
   }
 
@@ -160,7 +166,7 @@ export class OverrideLookup<S> implements KeyOverrides {
     for (let each = this.around?.(address); each; each = each.wider)
       if (this.setsLimit(each.value, rule, now)) return each.value
     // Everyone's never raises a limit of 0, and one that is unknown may be 0.
-    const override = coded ? this.ofEveryone((rule.ceilingOf ?? rule).name, now) : undefined
+    const override = coded ? this.forEveryone.get((rule.ceilingOf ?? rule).name) : undefined
     return override && this.setsLimit(override, rule, now) ? override : undefined
   }
 
@@ -172,14 +178,6 @@ export class OverrideLookup<S> implements KeyOverrides {
     const plain = this.byKey.get(key) ?? NONE
     const hashed = this.byDigest.size === 0 ? undefined : this.byDigest.get(hashOf(key))
     return hashed === undefined ? plain : [...plain, ...hashed]
-  }
-
-  private ofEveryone(name: string, now: number): StoredOverride | undefined {
-    const override = this.forEveryone.get(name)
-    if (override === undefined || isInForce(override, now)) return override
-    // Until it is dropped, `apply` does its whole work for every call.
-    this.forEveryone.delete(name)
-    return undefined
   }
 
   /** Whether an id under the rule called `name` is the same client under `rule`. */
@@ -199,12 +197,11 @@ export class OverrideLookup<S> implements KeyOverrides {
     this.forEveryone = new Map()
     for (const page of this.copy.pages) {
       for (const override of page) {
-        if (!isInForce(override, now)) continue
         if (override.key !== undefined) add(this.byKey, override.key, override)
         else if (override.digest !== undefined) add(this.byDigest, override.digest, override)
         else if (override.ip !== undefined) ranges.push(override)
         else this.forEveryone.set(override.rule!, override)
-        unknownRules.add(override.rule)
+        if (isInForce(override, now)) unknownRules.add(override.rule)
       }
     }
     this.keyLimits = new Map()
