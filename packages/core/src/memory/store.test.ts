@@ -86,6 +86,20 @@ test('when only throttled keys remain, the soonest free go first and bans last, 
   expect(warnings).toEqual(['WEIRKIT_STORE_FULL'])
 })
 
+test('a flood into a store full of throttled keys forgets few, looks at few, and still limits a new key', () => {
+  const { store, keys, spend } = setup(6400)
+  const throttled = keys('held', 6400)
+  spend(throttled, 10)
+  spend(keys('early', 1000), 1)
+  const looks = vi.spyOn(store.table, 'rank')
+  const tries = keys('round', 400).map((round) => spend([...keys(`${round} `, 4), 'new'], 1).at(-1))
+  expect(looks.mock.calls.length / (400 * 4)).toBeLessThan(3)
+  expect(tries.filter((decision) => decision.allowed)).toHaveLength(10)
+  looks.mockRestore()
+  spend(keys('flood', 50_000), 1)
+  expect(spend(throttled, 0).filter(({ remaining }) => remaining > 0).length).toBeLessThan(120)
+})
+
 test('expired keys are dropped in small steps, on one timer', async () => {
   vi.useFakeTimers()
   const { store, time, limiter, keys, spend, left } = setup(100_000)
