@@ -44,7 +44,7 @@ function circlesIn(files, importsOf) {
 }
 
 test('the search follows imports, and finds a circle where there is one', () => {
-  expect(importsOf('core/src/index.ts')).toContain('core/src/limiter.ts')
+  expect(importsOf('core/src/index.ts')).toContain('core/src/create-limiter.ts')
   expect(importsOf('express/src/index.ts')).toContain('core/src/index.ts')
   const graph = { a: ['b', 'd'], b: ['c', 'd'], c: ['b'], d: [] }
   expect(circlesIn(Object.keys(graph), (file) => graph[file])).toEqual(['b → c → b'])
@@ -85,6 +85,6 @@ test("the core's internal entries export only what another package uses, and eac
   const used = SOURCES.flatMap((file) =>
     namesIn(file, (_, from) => from.startsWith('@weirkit/core/internal')),
   )
-  expect(exported).toEqual(expect.arrayContaining(['LimiterCore', 'remoteStore']))
+  expect(exported).toEqual(expect.arrayContaining(['LimiterCore', 'apply']))
   expect(exported.filter((name, index) => !used.includes(name) || exported.indexOf(name) < index)).toEqual([])
 })

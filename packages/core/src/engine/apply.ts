@@ -15,6 +15,9 @@ export const LADDER_MEMORY_MS: number = DAY_MS
 const GENERATIONS = 2 ** 30
 let lastGeneration = 0
 
+/** What is spent under each ask of the decision in hand. It is reused, since nothing else runs during one. */
+const spentByAsk: number[] = []
+
 /**
  * Carries out an operation on the states of `keysOf(op)`. Unless it `onlyReads`, the store then saves them, or
  * drops those whose `expiresAt` is 0.
@@ -53,7 +56,8 @@ function decide({ asks, mode }: DecideOp, states: readonly State[], now: number)
   for (let i = 0; i < asks.length; i++) {
     const ask = asks[i]!
     const state = states[i]!
-    const reason = reasonOf(ask, state, catchUp(ask.rule, state, now))
+    spentByAsk[i] = catchUp(ask.rule, state, now)
+    const reason = reasonOf(ask, state, spentByAsk[i]!)
     // Only a charge lowers a bucket's rate, so what was taken under a higher limit drains at that.
     if (ask.limit > state.limit && ask.limit < Infinity) state.limit = ask.limit
     if (reason === undefined || ask.rule.shadow) continue
@@ -64,7 +68,7 @@ function decide({ asks, mode }: DecideOp, states: readonly State[], now: number)
   for (let i = 0; i < asks.length; i++) {
     const ask = asks[i]!
     const state = states[i]!
-    const spent = ask.rule.algorithm.spent(state)
+    const spent = spentByAsk[i]!
     const reason = reasonOf(ask, state, spent)
     answers[i] =
       reason === undefined

@@ -164,7 +164,7 @@ export class LimiterDecision implements Decision {
       degraded ||= answer.degraded
       if (!speaksForCall(asks[i]!, answer)) continue
       if (answer.delayMs > delayMs) delayMs = answer.delayMs
-      const own = tightness(asks[i]!, answer)
+      const own = asks.length === 1 ? 0 : tightness(asks[i]!, answer)
       if (own <= tightest) continue
       tightest = own
       limiting = i

@@ -96,9 +96,12 @@ export class MemoryConnection implements StoreConnection {
     if (page.bannedUntil(row) !== 0) return undefined
     const limits = overrides === undefined ? rule.fixed! : page.limitsUnder(overrides, rule, row, now)
     const count = this.entries[0]!
-    page.readCount(row, count)
+    if (rule.keepsLog) page.read(row, count)
+    else page.readCount(row, count)
     const answer = decidePlain(rule, key, limits, cost, count, now)
-    if (answer !== undefined) page.writeCount(row, count)
+    if (answer === undefined) return undefined
+    if (rule.keepsLog) page.write(row, count)
+    else page.writeCount(row, count)
     return answer
   }
 

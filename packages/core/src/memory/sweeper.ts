@@ -7,6 +7,11 @@ const IDLE_MS = 1000
 const STEP = 16_384
 /** The keys looked at for each key added. More than one, so expired keys go faster than new ones come. */
 const STEP_PER_INSERT = 2
+/**
+ * A new key pushes out only those that expired this long ago. A bucket can be full again between two calls of
+ * a busy client, and to drop and add its key each time would cost more than the decision.
+ */
+const GRACE_MS = 1000
 
 /** Drops expired keys in small steps: on one timer for the whole table, and a few with each new key. */
 export class Sweeper {
@@ -42,7 +47,7 @@ export class Sweeper {
     // A sweep reads every clock, so with many clocks it waits for as many new keys.
     this.inserts += count
     if (this.inserts < this.clocks.size) return
-    this.sweep(this.inserts * STEP_PER_INSERT, this.clocks.size > 1 ? this.earliestTime() : now)
+    this.sweep(this.inserts * STEP_PER_INSERT, (this.clocks.size > 1 ? this.earliestTime() : now) - GRACE_MS)
     this.inserts = 0
   }
 

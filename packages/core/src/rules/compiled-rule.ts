@@ -34,6 +34,7 @@ export class CompiledRule<S = never> implements RuleInputs<S> {
   /** Whether it delays the calls that it admits. */
   readonly queues: boolean
   readonly holdsSlots: boolean
+  readonly keepsLog: boolean
   readonly limit: Dynamic<S, number>
   readonly burst: Dynamic<S, number> | undefined
   readonly key: KeyFunction<S> | undefined
@@ -46,7 +47,7 @@ export class CompiledRule<S = never> implements RuleInputs<S> {
   readonly countsShares: boolean
   /** The limit and the capacity as amounts, if they and the rule's cost are the same for every subject. */
   readonly fixed: Limits | undefined
-  /** Whether it is `fixed`, and an admission under it only adds to a count: no queue, slot, log or shadow. */
+  /** Whether it is `fixed`, and an admission under it only adds to a count: no queue, slot or shadow. */
   readonly plain: boolean
 
   /** @param index what `StoreConnection.open` returned for `spec` */
@@ -60,6 +61,7 @@ export class CompiledRule<S = never> implements RuleInputs<S> {
     this.shadow = spec.shadow
     this.queues = spec.kind === 'leaky-bucket'
     this.holdsSlots = spec.kind === 'concurrency'
+    this.keepsLog = spec.kind === 'sliding-log'
     this.limit = inputs.limit
     this.burst = inputs.burst
     this.key = inputs.key
@@ -74,7 +76,7 @@ export class CompiledRule<S = never> implements RuleInputs<S> {
     this.fixed = isFixed
       ? { limit: this.amountOf(limit), capacity: this.amountOf(limit && burst) }
       : undefined
-    this.plain = isFixed && !this.queues && !this.holdsSlots && spec.kind !== 'sliding-log' && !this.shadow
+    this.plain = isFixed && !this.queues && !this.holdsSlots && !this.shadow
   }
 
   /** A limit or a burst as an amount. */
