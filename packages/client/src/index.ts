@@ -7,6 +7,7 @@ import {
   readOptions,
   wholeNumber,
 } from '@weirkit/core/internal/options'
+import { ignore } from '@weirkit/core/internal/runtime'
 import {
   type AcquireOptions,
   parseMaxWait,
@@ -16,7 +17,6 @@ import {
 } from '@weirkit/core/internal/waiting'
 import { type Fetch, Outgoing, type PerRequest } from './outgoing.js'
 import { Pauses } from './pauses.js'
-import { discard, withFields } from './responses.js'
 import { retryAfterMs } from './retry-after.js'
 import { release, releaseAtEnd } from './slots.js'
 
@@ -46,8 +46,6 @@ interface Call<S> {
   readonly pauseKey: string
   readonly options: AcquireOptions
   waitLeftMs: number
-  /** The request to send next. It moves on with each redirect, so none that was accepted is sent again. */
-  outgoing: Outgoing
 }
 
 /**
@@ -86,7 +84,6 @@ export function limitFetch<S = string>(
         signal: outgoing.signal,
       },
       waitLeftMs: maxWaitMs,
-      outgoing,
     }
   }
 
@@ -105,24 +102,10 @@ export function limitFetch<S = string>(
     }
   }
 
-  /** Sends the call's request, and those that redirects ask for, until one gets another answer. */
-  async function sendAndFollow(call: Call<S>): Promise<Response> {
-    for (;;) {
-      const response = await call.outgoing.send(send)
-      if (!call.outgoing.isRedirectedBy(response)) return response
-      discard(response)
-      call.outgoing = call.outgoing.next(response)
-    }
-  }
-
   /** Sends the request once, starts the pause that the answer asks for, and says whether to try again. */
-  async function attempt(call: Call<S>) {
+  async function attempt(outgoing: Outgoing, { pauseKey }: Call<S>) {
     const number = pauses.nextAttempt()
-    const response = await sendAndFollow(call)
-    const { outgoing, pauseKey } = call
-    // If `fetch` itself has followed a redirect, the request that it was given has been accepted.
-    const isRepeatable = !response.redirected && !outgoing.isStreamed
-    if (outgoing.redirects > 0) withFields(response, { redirected: true })
+    const response = await outgoing.send(send)
     const { status } = response
     const toldMs = status === 429 || status === 503 ? retryAfterMs(response) : undefined
     if ((status !== 429 && toldMs === undefined) || parts.core.mode === 'shadow') {
@@ -131,8 +114,9 @@ export function limitFetch<S = string>(
     }
     const pauseMs = toldMs ?? pauses.backOff(pauseKey, number)
     await pauses.start(pauseKey, pauseMs)
-    const isSafe = status === 429 || outgoing.isIdempotent
-    return { response, mayRetry: isSafe && isRepeatable && pauseMs <= maxPauseMs }
+    // After a redirect it is a later request that was throttled, and the first may have been carried out.
+    const isSafe = response.redirected ? outgoing.onlyReads : status === 429 || outgoing.isIdempotent
+    return { response, mayRetry: isSafe && !outgoing.isStreamed && pauseMs <= maxPauseMs }
   }
 
   if (parts.core.mode === 'off') return (input, init) => send(input, init)
@@ -151,7 +135,7 @@ export function limitFetch<S = string>(
     for (let retriesLeft = retries; ; retriesLeft--) {
       let throttled: Response
       try {
-        const { response, mayRetry } = await attempt(call)
+        const { response, mayRetry } = await attempt(outgoing, call)
         if (!mayRetry || retriesLeft === 0) {
           return leasesMs.length === 0
             ? response
@@ -175,4 +159,8 @@ export function limitFetch<S = string>(
       discard(throttled)
     }
   }
+}
+
+function discard(response: Response): void {
+  response.body?.cancel().catch(ignore)
 }

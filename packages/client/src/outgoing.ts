@@ -1,6 +1,5 @@
 import { ignore } from '@weirkit/core/internal/runtime'
 import { AbortListeners, parseSignal } from '@weirkit/core/internal/waiting'
-import { isRedirect, nextHop } from './redirects.js'
 
 export type Fetch = typeof fetch
 
@@ -67,25 +66,12 @@ export class Outgoing {
   readonly signal: AbortSignal | undefined
   /** Whether its body can be sent only once. */
   readonly isStreamed: boolean
-  /**
-   * Whether its redirects are followed here. `fetch` keeps those of a `Request`, whose dispatcher can't be read
-   * and so would be lost, and those under `integrity`, which it would check against the redirect's own body.
-   */
-  private readonly followsRedirects: boolean
   private readonly request: Request
   private readonly input: string | Request
   private readonly init: RequestInit | undefined
 
-  /**
-   * Throws what `fetch` would for arguments that make no request.
-   *
-   * @param redirects how many led to it
-   */
-  constructor(
-    input: Parameters<Fetch>[0],
-    init: RequestInit | undefined,
-    readonly redirects: number = 0,
-  ) {
+  /** Throws what `fetch` would for arguments that make no request. */
+  constructor(...[input, init]: Parameters<Fetch>) {
     const body = Object(init?.body)
     this.isStreamed = 'getReader' in body || Symbol.asyncIterator in body
     this.input = input instanceof Request ? input : String(input)
@@ -94,8 +80,6 @@ export class Outgoing {
     this.signal = parseSignal((init?.signal === undefined ? inputSignal : init.signal) ?? undefined)
     // A `Request` would leave a listener on the signal until it is collected.
     this.request = new Request(this.copyOfInput(), { ...this.init, signal: null })
-    this.followsRedirects =
-      !(input instanceof Request) && (init?.redirect ?? 'follow') === 'follow' && !init?.integrity
   }
 
   get host(): string {
@@ -105,6 +89,10 @@ export class Outgoing {
   /** Whether `fetch` answers it by itself, with no upstream. */
   get isLocal(): boolean {
     return /^(data|blob):/.test(this.request.url)
+  }
+
+  get onlyReads(): boolean {
+    return this.request.method === 'GET' || this.request.method === 'HEAD'
   }
 
   get isIdempotent(): boolean {
@@ -123,29 +111,13 @@ export class Outgoing {
   }
 
   send(fetch: Fetch): Promise<Response> {
-    const { input, signal } = this
-    const init: RequestInit | undefined = this.followsRedirects
-      ? { ...this.init, redirect: 'manual' }
-      : this.init
+    const { init, input, signal } = this
     // Cloning the request has taken over the caller's stream.
     if (this.isStreamed) return fetch(input, { ...init, body: this.request.body })
     // Node may stop passing an abort on to a clone, so the signal is given again.
     return input instanceof Request && input.body !== null
       ? fetch(input.clone(), { ...init, signal })
       : fetch(input, init)
-  }
-
-  isRedirectedBy(response: Response): boolean {
-    return this.followsRedirects && isRedirect(response)
-  }
-
-  /** The request that a redirect asks for. */
-  next(response: Response): Outgoing {
-    const { request, init, redirects, isStreamed } = this
-    return new Outgoing(
-      ...nextHop({ url: request.url, init, redirects, isStreamed }, response),
-      redirects + 1,
-    )
   }
 
   /** Closes the stream of a request that will never be sent, unless the caller can still use it. */

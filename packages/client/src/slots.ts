@@ -1,6 +1,5 @@
 import type { Decision } from '@weirkit/core'
 import { ignore, type Warnings, watchBody } from '@weirkit/core/internal/runtime'
-import { withFields } from './responses.js'
 
 /** Frees a call's slots. Nobody is left to be told of a failure, and a lease ends by itself. */
 export function release(decision: Decision): void {
@@ -32,4 +31,12 @@ export function releaseAtEnd(
   // The constructor takes no URL, and refuses statuses that some servers do send.
   const copy = new Response(watched, { headers, status: Math.min(status, 599) })
   return withFields(copy, { status, statusText, ok, url, redirected, type })
+}
+
+function withFields(response: Response, fields: Partial<Response>): Response {
+  const clone = () => withFields(Response.prototype.clone.call(response), fields)
+  for (const [name, value] of Object.entries({ ...fields, clone })) {
+    Object.defineProperty(response, name, { value, configurable: true })
+  }
+  return response
 }
