@@ -4,6 +4,8 @@ import { createServer, request } from 'node:http'
 import { connect, createServer as createHttp2Server } from 'node:http2'
 import { Readable } from 'node:stream'
 import { buffer, text } from 'node:stream/consumers'
+import { pipeline } from 'node:stream/promises'
+import websocket from '@fastify/websocket'
 import express5 from 'express'
 import express4 from 'express4'
 import Fastify from 'fastify'
@@ -13,6 +15,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { rateLimit as forExpress } from 'weirkit/express'
 import { rateLimit as forFastify } from 'weirkit/fastify'
 import { rateLimit as forKoa } from 'weirkit/koa'
+import { WebSocket } from 'ws'
 import { times } from './serve.ts'
 
 const SLOTS = { algorithm: 'concurrency', limit: 1 }
@@ -95,7 +98,7 @@ describe('Fastify', () => {
   async function serve(options, addRoutes) {
     const app = Fastify()
     await app.register(forFastify, options)
-    addRoutes(app)
+    await addRoutes(app)
     await app.ready()
     return { url: await listen(app.server), limiter: app.rateLimit }
   }
@@ -127,6 +130,18 @@ describe('Fastify', () => {
     await handler.abandon(url)
     expect(await taken(limiter)).toBe(1)
     handler.goOn(answer())
+    await expect.poll(() => taken(limiter)).toBe(0)
+  })
+
+  test('keeps the slot of a WebSocket until it closes, and no longer', async () => {
+    const { url, limiter } = await serve(SLOTS, async (app) => {
+      await app.register(websocket)
+      app.get('/', { websocket: true }, () => {})
+    })
+    const client = new WebSocket(url.replace('http', 'ws'))
+    await once(client, 'open')
+    expect(await taken(limiter)).toBe(1)
+    client.close()
     await expect.poll(() => taken(limiter)).toBe(0)
   })
 
@@ -176,6 +191,21 @@ describe.each([
   test('breaks off a response that has begun', async () => {
     const url = await serve(forExpress(BY_SIZE), (incoming, response) => incoming.pipe(response))
     expect(await upload(url)).toMatchObject({ status: 200, body: 'ECONNRESET' })
+  })
+
+  test.each([
+    ['destroys its response', (response) => response.destroy()],
+    [
+      'streams from a source that fails at once',
+      (response) =>
+        pipeline(new ReadableStream({ pull: (source) => source.error(new Error('failed')) }), response).catch(
+          () => {},
+        ),
+    ],
+  ])('frees the slot of a handler that %s', async (_, fail) => {
+    const limiter = forExpress(SLOTS)
+    await expect(fetch(await serve(limiter, (_request, response) => fail(response)))).rejects.toThrow()
+    await expect.poll(() => taken(limiter)).toBe(0)
   })
 
   test('frees the slot of a client that left when the handler sends a file', async () => {

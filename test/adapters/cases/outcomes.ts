@@ -238,13 +238,16 @@ export function outcomeCases({ start, has }) {
     const app = await start({ algorithm: 'leaky-bucket', limit: 1, window, burst: 5, onDecision, ...options })
     vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
     onTestFinished(() => vi.useRealTimers())
+    // On the real clock, a slow machine would look like a stall of the event loop.
+    const monotonic = vi.spyOn(performance, 'now').mockReturnValue(0)
+    onTestFinished(() => monotonic.mockRestore())
     async function send() {
       const socket = await app.open()
       socket.write(request('/'))
       await new Promise((resolve) => waiters.push(resolve))
       return socket
     }
-    return { app, delays, send }
+    return { app, delays, send, monotonic }
   }
 
   test.each([
@@ -262,9 +265,8 @@ export function outcomeCases({ start, has }) {
 
   test('after a stall of 600 ms, held requests still start 100 ms apart, and so does a newcomer', async () => {
     let now = 0
-    const { app, send } = await queue(100, { burst: 10 })
-    const spy = vi.spyOn(performance, 'now').mockImplementation(() => now)
-    onTestFinished(() => spy.mockRestore())
+    const { app, send, monotonic } = await queue(100, { burst: 10 })
+    monotonic.mockImplementation(() => now)
     for (let i = 0; i < 9; i++) await send()
     const starts = []
     // The clocks jump before any timer runs, as they do when the event loop is busy.

@@ -1,5 +1,6 @@
 import { HandlerEnd } from '../connection/handler-end.js'
 import type { RawResponse } from '../connection/raw.js'
+import { isUpgrade } from './upgrade.js'
 
 const ends = new WeakMap<RawResponse, NodeHandlerEnd>()
 
@@ -10,8 +11,6 @@ export function handlerEndOf(response: RawResponse): NodeHandlerEnd | undefined 
 
 /** Takes a handler's answer for the end of its work. */
 export class NodeHandlerEnd extends HandlerEnd {
-  private watchesCalls = false
-
   /**
    * @param reply the framework's own response
    * @param started whether the handler may be running from now on
@@ -23,6 +22,8 @@ export class NodeHandlerEnd extends HandlerEnd {
   ) {
     super()
     ends.set(response, this)
+    // A response that has closed emits no more events, so only its methods can tell that it is being answered.
+    for (const name of ['write', 'end', 'destroy']) this.reachOnCall(response, name)
     // A stream that is piped to a response never ends it once the client has left.
     response.once('pipe', this.reach)
     // Nor does a Web stream that Fastify is given to send.
@@ -31,16 +32,10 @@ export class NodeHandlerEnd extends HandlerEnd {
 
   /** For when the response has closed. */
   override wait(leaseMs: number, listener: () => void): void {
-    const { response } = this
-    if (!this.started || response.headersSent || response.writableEnded) this.reach()
-    else if (!this.watchesCalls) this.watchCalls()
+    const { headersSent, req } = this.response
+    // An upgrade, as to a WebSocket, is answered on the socket, and its response never hears of that.
+    if (!this.started || headersSent || isUpgrade(req)) this.reach()
     super.wait(leaseMs, listener)
-  }
-
-  /** A response that has closed emits no more events, so only its methods can tell that it is being answered. */
-  private watchCalls(): void {
-    this.watchesCalls = true
-    for (const name of ['write', 'end', 'destroy']) this.reachOnCall(this.response, name)
   }
 
   private reachOnCall(target: unknown, name: string): void {
