@@ -17,7 +17,8 @@ import { serve } from './serve.ts'
  * What every adapter must do, over real sockets.
  *
  * `driver.build(options, setup)` gives `{ server, limiter, close? }`: see `drivers/`. `driver.lacks`
- * may list `'http2'`, `'404'` and `'proxy setting'`, and `driver.respond(body, ...handlerArguments)` sends JSON.
+ * may list `'http2'`, `'404'`, `'proxy setting'` and `'parsed bodies'`, and
+ * `driver.respond(body, ...handlerArguments)` sends JSON.
  */
 export function adapterSuite(title, driver) {
   const suite = {

@@ -79,8 +79,8 @@ export function bodyCases({ start, has }) {
     const body = chunked(JSON.stringify({ text: 'x'.repeat(3500) }), 'application/json')
     const response = await app.raw('POST /parsed', body)
     // Where the parser read a clone, the limiter sees the bytes only afterwards.
-    if (response.startsWith('HTTP/1.1 200')) await app.client.post('/parsed').send({}).expect(429)
-    else expect([response.slice(0, 12), app.handled]).toEqual(['HTTP/1.1 429', []])
+    if (has('parsed bodies')) expect([response.slice(0, 12), app.handled]).toEqual(['HTTP/1.1 429', []])
+    else await app.client.post('/parsed').send({}).expect(429)
   })
 
   describe.each([

@@ -19,7 +19,7 @@ function plainRequest({ url, method, headers, body, signal }, { socket }) {
 // The handler gets what Deno would give it, and nothing of Node's. So the adapter has only the signal and the
 // streams to go by, while Hono's driver covers what it does on Hono's Node server.
 export const fetchDriver = {
-  lacks: ['proxy setting'],
+  lacks: ['proxy setting', 'parsed bodies'],
   respond: (body) => Response.json(body, { status: body.blocked ? 403 : 429 }),
 
   build(options, { routes, trustProxy, second, answerEarly, parseBody, http2 }) {
