@@ -269,6 +269,20 @@ describe('at start-up', () => {
     await (await clientOf(inScope(build))).get('/a/b').expect(429)
   })
 
+  test('a scope whose hooks are wrapped, as tracing does, is limited', async () => {
+    const app = inScope((scope) => {
+      const { addHook } = scope
+      scope.addHook = (name, hook) =>
+        addHook.call(
+          scope,
+          name,
+          name === 'onRequest' ? (request, reply, done) => hook(request, reply, done) : hook,
+        )
+      scope.register(rateLimit, { limit: 0 }).get('/b', decision)
+    })
+    await (await clientOf(app)).get('/a/b').expect(429)
+  })
+
   test('a root with no routes is limited', async () => {
     await (await clientOf(Fastify().register(rateLimit, { limit: 0 }))).get('/').expect(429)
   })

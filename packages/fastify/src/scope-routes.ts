@@ -15,13 +15,12 @@ export function addCoveringHook(app: FastifyInstance, hook: onRequestHookHandler
     return Function.prototype.bind.call(hook, instance)
   }
   app.addHook('onRequest', hook)
-  // Tracing wraps hooks, and then its wrapper is what Fastify binds.
-  app.addHook('onRoute', () => {
-    coversAny = true
-  })
   app.addHook('onReady', async () => {
     // Only the root inherits from no other scope.
     if (coversAny || Object.getPrototypeOf(app) === Object.prototype) return
+    // Tracing wraps hooks. Fastify then binds its wrapper, and there is no telling.
+    const hooks = Object.getOwnPropertySymbols(app).find(({ description }) => description === 'fastify.hooks')
+    if (!Reflect.get(app, hooks!).onRequest.includes(hook)) return
     throw optionError(
       'The rate limit plugin is in a scope with no routes, so it limits nothing. Write `await app.register(rateLimit)` before the routes, in their scope or at the root. A plugin of your own that registers it must be wrapped in `fastify-plugin`.',
     )
