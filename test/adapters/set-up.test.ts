@@ -88,15 +88,18 @@ describe('with no way to find an address', () => {
   test.each([
     ['fetch', (options) => fetchLimit(options).wrap(ok)],
     ['Hono', (options) => new Hono().onError(answerCode).use(honoLimit(options)).get('/', ok).fetch],
-  ])('%s fails what a server delivers, and limits what a test makes', async (_title, build) => {
+  ])('%s fails what a proxy forwards, and limits what a test makes', async (_title, build) => {
     const warnings = []
     const handler = build({ limit: 1, onWarning: ({ code }) => warnings.push(code) })
     const call = async (request) => handler(request)
     const answer = (request) => call(request).catch(answerCode)
     expect(await (await answer(request(forwarded()))).text()).toBe('WEIRKIT_NO_ADDRESS')
-    expect(await (await served(getRequestListener(answer)))(1)).toEqual(['WEIRKIT_NO_ADDRESS'])
     expect([(await call(request())).status, (await call(request())).status]).toEqual([200, 429])
     expect(warnings).toEqual([])
+    // A test that names a host can't be told from a server whose other arguments were dropped.
+    expect((await answer(request({ host: 'api.test' }))).status).toBe(429)
+    expect(await (await served(getRequestListener(answer)))(1)).toEqual([429])
+    expect(warnings).toEqual(['WEIRKIT_UNTRUSTED_PROXY'])
   })
 
   test('only a request that needs one fails', async () => {
@@ -115,9 +118,13 @@ describe('with no way to find an address', () => {
     ],
   ])('%s on a Unix socket fails what a proxy forwards, until it is trusted', async (title, build) => {
     const path = (name) => join(tmpdir(), `weirkit-${process.pid}-${title}-${name}.sock`)
-    const send = await served(build({ limit: 1 }), path('plain'))
+    const warnings = []
+    const onWarning = ({ code }) => warnings.push(code)
+    const send = await served(build({ limit: 1, onWarning }), path('plain'))
     expect([await send(1, forwarded), await send(2)]).toEqual([['WEIRKIT_NO_ADDRESS'], [200, 429]])
-    const trusting = await served(build({ limit: 1, trustProxy: 1 }), path('trusting'))
+    // A proxy that adds no header looks like a health check, and its clients share one budget.
+    expect(warnings).toEqual(['WEIRKIT_UNTRUSTED_PROXY'])
+    const trusting = await served(build({ limit: 1, trustProxy: 1, onWarning }), path('trusting'))
     expect([await trusting(2, forwarded), await trusting(1)]).toEqual([[200, 429], [200]])
   })
 })
@@ -153,7 +160,9 @@ describe('a limiter that is built in a handler', () => {
       ),
   }
 
-  describe.each(Object.entries(APPS))('in %s', (_title, appOf) => {
+  describe.each(Object.entries(APPS))('in %s', (title, appOf) => {
+    // Elsewhere the requests might have raced to build a limiter that is kept.
+    const isCertain = !['Express, after an await', 'fetch'].includes(title)
     let warnings = []
     function options(more) {
       return { limit: 2, algorithm: 'sliding-log', onWarning: ({ code }) => warnings.push(code), ...more }
@@ -163,15 +172,20 @@ describe('a limiter that is built in a handler', () => {
       return served(appOf(get))
     }
 
-    test('fails once the same request has had three', async () => {
+    test.runIf(isCertain)('fails once the same request has had three', async () => {
       const send = await start((build) => build(options()))
       expect(await send(5)).toEqual([200, 200, ...times(3, 'WEIRKIT_BUILT_PER_REQUEST')])
       expect(await send(1, () => ({ tenant: 'other' }))).toEqual(['WEIRKIT_BUILT_PER_REQUEST'])
     })
 
-    test('fails with a memory store of its own too', async () => {
+    test.runIf(isCertain)('fails with a memory store of its own too', async () => {
       const send = await start((build) => build(options({ store: memoryStore() })))
       expect(await send(3)).toEqual([200, 200, 'WEIRKIT_BUILT_PER_REQUEST'])
+    })
+
+    test.skipIf(isCertain)('is warned of once where it is not certain', async () => {
+      const send = await start((build) => build(options()))
+      expect([await send(12), warnings]).toEqual([times(12, 200), ['WEIRKIT_BUILT_PER_REQUEST']])
     })
 
     test('is warned of once where requests differ, as it may be kept for a tenant', async () => {
@@ -201,6 +215,49 @@ describe('a limiter that is built in a handler', () => {
         expect(await (await start((build) => (kept ??= build(options()))))(1)).toEqual([200])
       }
     })
+  })
+
+  test.each([
+    ['Express', rateLimit, (handle) => expressWith(express, handle)],
+    [
+      'Koa',
+      koaLimit,
+      (handle) =>
+        new Koa()
+          .use(handle)
+          .use((ctx) => (ctx.body = 'ok'))
+          .callback(),
+    ],
+    ['Hono', honoLimit, (handle) => getRequestListener(new Hono().use(handle).get('/', ok).fetch)],
+    ['fetch', () => fetchLimit().wrap(ok), (handle) => getRequestListener(handle)],
+  ])('is right in %s if the same requests race to build one that is kept', async (_title, build, appOf) => {
+    const loading = []
+    let kept: unknown
+    const send = await served(
+      appOf(async (...handler) => {
+        if (kept === undefined) {
+          await new Promise((loaded) => loading.push(loaded))
+          kept = build()
+        }
+        return kept(...handler)
+      }),
+    )
+    const answers = times(5).map(() => send(1))
+    await expect.poll(() => loading.length).toBe(5)
+    for (const loaded of loading) loaded()
+    expect((await Promise.all(answers)).flat()).toEqual(times(5, 200))
+  })
+
+  test("is right in each test's own Hono app, whose requests name a host", async () => {
+    for (let i = 0; i < 4; i++) {
+      let kept: unknown
+      const app = new Hono().use((c, next) => {
+        kept ??= honoLimit({ key: () => 'ann' })
+        return kept(c, next)
+      })
+      app.get('/', ok)
+      expect((await app.request('/', { headers: { host: 'api.test' } })).status).toBe(200)
+    }
   })
 
   test('and never used is warned of', async () => {

@@ -4,7 +4,7 @@ import { codedError } from '@weirkit/core/internal/options'
 import type { Warnings } from '@weirkit/core/internal/runtime'
 import type { RequestReader } from './request.js'
 
-/** How many limiters in a row the very same request must get. Two may be a race to build one that is kept. */
+/** How many limiters in a row the very same request must get. */
 const REPEATS_TO_FAIL = 3
 /** After a longer pause, a cache may have let its limiter expire. */
 const REPEAT_WITHIN_MS = 10_000
@@ -31,6 +31,8 @@ const sites = new Map<string, Site>()
 export class BuildWatch<Request> {
   /** True until the code that built the limiter has returned. No new request can arrive that soon. */
   private running = true
+  /** After an `await`, requests may be racing to build a limiter that is kept, so only this case is certain. */
+  private readonly isBuiltAtOnce: boolean
   private site: Site | undefined = undefined
   private first: Request | undefined = undefined
 
@@ -40,7 +42,8 @@ export class BuildWatch<Request> {
     private readonly reader: RequestReader<Request>,
     private readonly warnings: Warnings,
   ) {
-    if (reader.handlerFrame?.test(stack)) this.noteBuild()
+    this.isBuiltAtOnce = reader.handlerFrame?.test(stack) ?? false
+    if (this.isBuiltAtOnce) this.noteBuild()
     Promise.resolve().then(() => {
       this.running = false
     })
@@ -53,7 +56,8 @@ export class BuildWatch<Request> {
     if (site === undefined) return false
     if (first !== undefined && first !== request) site.keepsCounts = true
     if (site.keepsCounts) return false
-    if (first === undefined && site.repeats < REPEATS_TO_FAIL) this.noteRequest(site, request)
+    if (this.isBuiltAtOnce && first === undefined && site.repeats < REPEATS_TO_FAIL)
+      this.noteRequest(site, request)
     this.first = request
     if (site.repeats < REPEATS_TO_FAIL) return true
     throw codedError(
@@ -80,7 +84,7 @@ export class BuildWatch<Request> {
   private noteRequest(site: Site, request: Request): void {
     const { reader } = this
     // A body may name a tenant, and a `Request` that a test made doesn't say which app it is for.
-    const isComparable = reader.isServed?.(request) && reader.bodyLength(request) === 0
+    const isComparable = reader.peer(request) !== undefined && reader.bodyLength(request) === 0
     const parts = isComparable ? reader.partsOf?.(request) : undefined
     const now = Date.now()
     const isRepeat =

@@ -1,5 +1,3 @@
-import type { RawRequest } from './connection/raw.js'
-
 /** How to read one framework's requests. This is all that the HTTP layer knows of a framework. */
 export interface RequestReader<Request> {
   /** The values that its `hook` option takes, earliest first. Without them it has no such option. */
@@ -10,7 +8,7 @@ export interface RequestReader<Request> {
   readonly proxyAdvice?: string
   /** Set where the platform has already looked past its proxies. */
   readonly peerIsClient?: boolean
-  /** Matches a stack trace taken inside one of its request handlers. */
+  /** Matches a stack trace taken inside one of its request handlers, before that has awaited anything. */
   readonly handlerFrame?: RegExp | undefined
   /** Whether it sends header names in lower case anyway. Giving them so spares it a new string for each. */
   readonly lowersHeaderNames?: boolean
@@ -29,8 +27,8 @@ export interface RequestReader<Request> {
   peer(request: Request): string | undefined
   /** Whether `address` is whatever a client writes in X-Forwarded-For. */
   trustsEveryProxy?(request: Request): boolean
-  /** For a request with no address: whether it came from a client that has one, so that the set-up is at fault. */
-  needsAddress?(request: Request): boolean
+  /** Whether its client has gone, which takes a connection's address away. */
+  hasLeft?(request: Request): boolean
   /** Whether a server delivered it, as against a test that made it. */
   isServed?(request: Request): boolean
   /** All that an app can tell it from another request by, but its body. */
@@ -78,12 +76,4 @@ export function declaredLength(contentLength: unknown, transferEncoding: unknown
   if (transferEncoding !== undefined) return undefined
   if (contentLength === undefined) return 0
   return /^\d{1,20}$/.test(String(contentLength)) ? Number(contentLength) : undefined
-}
-
-/**
- * For a request whose socket has no address: whether a proxy sent it, as over a Unix socket. Otherwise its
- * client is on this host, or has left.
- */
-export function isForwardedLocally({ headers, socket }: RawRequest): boolean {
-  return headers['x-forwarded-for'] !== undefined && !socket?.destroyed
 }

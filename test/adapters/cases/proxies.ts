@@ -25,7 +25,9 @@ export function proxyCases({ start, has }) {
   test.each([
     { 'x-forwarded-for': '192.0.2.1' },
     { 'x-forwarded-for': '127.0.0.1, 192.0.2.1' },
+    { 'x-forwarded-for': '192.0.2.1, 127.0.0.1' },
     { 'x-real-ip': '192.0.2.1' },
+    { 'x-real-ip': '192.0.2.1', 'x-forwarded-for': '127.0.0.1' },
     { forwarded: 'for=192.0.2.1' },
   ])("an exempt proxy that isn't trusted doesn't exempt what it forwards with %j", async (headers) => {
     const app = await start({ limit: 2, exempt: ['127.0.0.0/8'] })
@@ -66,6 +68,13 @@ export function proxyCases({ start, has }) {
   ])('%s settles it, and no forged address counts', async (_title, options) => {
     const app = await start({ limit: 2, ...options }, trustsAll)
     expect(await app.statuses(4, '/', forged)).toEqual([200, 200, 429, 429])
+  })
+
+  test("a client can't shed its id by passing it off as the framework's address", async () => {
+    const app = await start({ limit: 1, trustProxy: 1, key: () => 'ann' }, trustsAll)
+    expect(await app.statuses(2, '/', forged)).toEqual([200, 429])
+    const asAnn = (i) => ({ 'x-forwarded-for': `ann, 203.0.113.${i}` })
+    expect(await app.statuses(2, '/', asAnn)).toEqual([400, 400])
   })
 
   test('a limiter that is off minds no proxy', async () => {

@@ -15,6 +15,9 @@ export const STRANGER = '11.22.33.44'
 export const TOO_MANY_PROXIES = 32
 
 const TRUST_PROXY = '`trustProxy: 1`, or however many proxies of yours add to X-Forwarded-For'
+const NO_ADDRESS_ADVICE = `Nothing tells this request's address, and all such requests would share one budget. Behind a proxy, write ${TRUST_PROXY}. If your platform names the client elsewhere, write an \`address\` function. On Node, Bun and Deno, pass on all the arguments that the server gave with the request.`
+
+const FORWARDING_HEADERS = ['x-forwarded-for', 'x-real-ip', 'forwarded']
 
 /** Finds the address of a request's client: by `address`, else by `trustProxy`, else as the framework does. */
 export class ClientAddresses<Request> {
@@ -40,7 +43,12 @@ export class ClientAddresses<Request> {
     const { reader, proxies } = this
     const found = this.find && usableAddress(this.find(request))
     if (found !== undefined) return found
-    if (proxies !== undefined) return this.forwarded(request, proxies) || reader.peer(request)
+    if (proxies === 0) return reader.peer(request)
+    if (proxies !== undefined) {
+      // Each proxy appends the address that it saw. Anything further left was written by the client.
+      const entries = reader.header(request, 'x-forwarded-for')?.toString().split(',')
+      return entries?.at(-proxies)?.trim() || reader.peer(request)
+    }
     if (!reader.trustsEveryProxy?.(request)) return reader.address(request)
     this.requireSettled()
     return reader.peer(request)
@@ -57,44 +65,43 @@ export class ClientAddresses<Request> {
 
   /** Whether `text`, which a `key` function returned, is the request's address in any spelling. */
   isOwn(text: string, { request, address }: Subject<Request>): boolean {
-    // The function may have read the framework's address, which then isn't ours, and may be anything.
-    if (this.isSettled && text === this.reader.address(request)) return true
-    const own = normaliseAddress(text, 128)
-    return own !== undefined && own === normaliseAddress(address, 128)
+    const { reader } = this
+    const given = normaliseAddress(text, 128)
+    // The function may have read the framework's address, which then isn't ours.
+    if (!this.isSettled || text !== reader.address(request))
+      return given !== undefined && given === normaliseAddress(address, 128)
+    if (given !== undefined || !reader.trustsEveryProxy?.(request)) return true
+    // The client wrote this text. As an id it could be a new budget, and as an address a way to shed a real id.
+    const error = codedError('WEIRKIT_INVALID_KEY', 'X-Forwarded-For must start with an address.')
+    throw Object.assign(error, { status: 400, statusCode: 400 })
   }
 
   /** Whether a request is known by the address of a proxy, which forwarded it for someone else. */
   isProxy({ request, address }: Subject<Request>): boolean {
     const { reader } = this
     if (address !== reader.peer(request) || reader.peerIsClient) return false
-    const client =
-      this.forwarded(request, 1) ?? reader.header(request, 'x-real-ip') ?? reader.header(request, 'forwarded')
-    return client !== undefined && client !== address
+    // A proxy may pass on one of these as the client wrote it, so none can vouch for the others.
+    return FORWARDING_HEADERS.some((name) => (reader.header(request, name) ?? address) !== address)
   }
 
   /** Call this before relying on a request's address. It throws or warns if the set-up hides the client's. */
   check(subject: Subject<Request>): void {
     const { reader, warnings } = this
     const { request, address } = subject
-    if (!address && this.find === undefined && !this.proxies && reader.needsAddress?.(request)) {
-      throw codedError(
-        'WEIRKIT_NO_ADDRESS',
-        `Nothing tells this request's address, so all clients would share one budget. Behind a proxy, write ${TRUST_PROXY}. If your platform names the client elsewhere, write an \`address\` function. On Node, Bun and Deno, pass on all the arguments that the server gave with the request.`,
+    const isForwarded = reader.header(request, 'x-forwarded-for') !== undefined
+    if (!address) {
+      if (reader.peerIsClient || reader.hasLeft?.(request)) return
+      if (isForwarded && this.find === undefined && !this.proxies)
+        throw codedError('WEIRKIT_NO_ADDRESS', NO_ADDRESS_ADVICE)
+      // It may be only a health check on a Unix socket.
+      if (isForwarded || reader.isServed?.(request))
+        warnings.once('WEIRKIT_UNTRUSTED_PROXY', NO_ADDRESS_ADVICE)
+    } else if (isForwarded && !warnings.gave('WEIRKIT_UNTRUSTED_PROXY') && this.isProxy(subject)) {
+      warnings.once(
+        'WEIRKIT_UNTRUSTED_PROXY',
+        `A request came with X-Forwarded-For, but not through proxies that are trusted, so it was ignored. If the app is behind a proxy, all its clients share the proxy's address and one budget: write ${TRUST_PROXY}.`,
       )
     }
-    if (warnings.gave('WEIRKIT_UNTRUSTED_PROXY') || reader.header(request, 'x-forwarded-for') === undefined)
-      return
-    if (!this.isProxy(subject)) return
-    warnings.once(
-      'WEIRKIT_UNTRUSTED_PROXY',
-      `A request came with X-Forwarded-For, but not through proxies that are trusted, so it was ignored. If the app is behind a proxy, all its clients share the proxy's address and one budget: write ${TRUST_PROXY}.`,
-    )
-  }
-
-  /** Each proxy appends the address that it saw. Anything further left was written by the client. */
-  private forwarded(request: Request, proxies: number): string | undefined {
-    if (proxies === 0) return undefined
-    return this.reader.header(request, 'x-forwarded-for')?.toString().split(',').at(-proxies)?.trim()
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Decision } from '@weirkit/core'
 import type { RawRequest, RawResponse } from '../connection/raw.js'
-import { isForwardedLocally, type RequestReader } from '../request.js'
+import type { RequestReader } from '../request.js'
 import type { BodyReply } from '../response/responder.js'
 import { bodyLengthOf, meterChunkedBodies } from './body-size.js'
 
@@ -57,7 +57,7 @@ export function readerOf<Request>(framework: Framework<Request, unknown>): Reque
       const app = framework.appOf(request)
       return app !== undefined && framework.trustsEveryProxy(app)
     },
-    needsAddress: (request) => isForwardedLocally(framework.rawRequest(request)),
+    hasLeft: (request) => framework.rawRequest(request).socket?.destroyed,
     isServed: (request) => framework.rawRequest(request).socket?.bytesRead > 0,
     partsOf(request) {
       const { method, url, headers, socket } = framework.rawRequest(request)

@@ -1,6 +1,6 @@
 import type { Decision } from '@weirkit/core'
 import { ON_WORKERS } from '@weirkit/core/internal/runtime'
-import { declaredLength, isForwardedLocally, type RequestReader } from '../request.js'
+import { declaredLength, type RequestReader } from '../request.js'
 import { exchangeOf } from './exchange.js'
 import { nodeBindings, peerAddress } from './host.js'
 
@@ -23,30 +23,23 @@ export function readerOf<Input extends object>(framework: WebFramework<Input>): 
     return peerAddress(request, env)
   }
 
-  // HTTP/1 requires a Host header, which `new Request` doesn't add.
-  const isServed = (input: Input) =>
-    framework.rawRequest(input).headers.has('host') || nodeBindings(exchangeOf(input)!.env) !== undefined
-
-  function needsAddress(input: Input): boolean {
-    // Workers tell the address of every request from outside. The rest come from the app's own Workers.
-    if (ON_WORKERS) return false
-    const incoming = nodeBindings(exchangeOf(input)!.env)?.incoming
-    if (incoming !== undefined) return isForwardedLocally(incoming)
-    const { headers, signal } = framework.rawRequest(input)
-    return (headers.has('x-forwarded-for') || isServed(input)) && !signal.aborted
-  }
-
   return {
     ...framework,
     peerIsClient: ON_WORKERS,
+    // A fetch handler may be run by Hono too. No other caller can be told by its stack.
+    handlerFrame: /at dispatch .*hono/,
     lowersHeaderNames: true,
     method: (input) => framework.rawRequest(input).method,
     url: (input) => framework.rawRequest(input).url,
     header: (input, name) => framework.rawRequest(input).headers.get(name) ?? undefined,
     address: peer,
     peer,
-    needsAddress,
-    isServed,
+    hasLeft: (input) =>
+      nodeBindings(exchangeOf(input)!.env)?.incoming.socket.destroyed ??
+      framework.rawRequest(input).signal.aborted,
+    // HTTP/1 requires a Host header, which `new Request` doesn't add.
+    isServed: (input) =>
+      framework.rawRequest(input).headers.has('host') || nodeBindings(exchangeOf(input)!.env) !== undefined,
     partsOf(input) {
       const { method, url, headers } = framework.rawRequest(input)
       return [peer(input), method, url, JSON.stringify([...headers])]
