@@ -48,7 +48,6 @@ function trustsEveryProxy({ settings }: ExpressApp): boolean {
 }
 
 export const expressFramework: SendingFramework<ExpressRequest, ServerResponse> = {
-  proxyAdvice: "write `app.set('trust proxy', 1)`, with that number",
   handlerFrame: /at Layer\.handle/,
   rawRequest: (request) => request,
   rawResponse: (response) => response,

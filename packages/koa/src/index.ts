@@ -33,7 +33,6 @@ export interface RateLimitMiddleware extends Middleware, Controls<Context> {
 }
 
 const koa: Framework<Context, Response> = {
-  proxyAdvice: 'write `new Koa({ proxy: true, maxIpsCount: 1 })`, with that number',
   handlerFrame: /at dispatch .*koa-compose/,
   rawRequest: (ctx) => ctx.req,
   rawResponse: (response) => response.res,

@@ -22,7 +22,6 @@ export class RateLimitService implements OnModuleInit, OnApplicationShutdown {
   private readonly limiter: NodeLimiter<object, object, Handler>
   private readonly policies: HandlerPolicies
   private readonly early: EarlyAnswers<object, object, Handler>
-  private readonly isEnforcing: boolean
   private readonly chargedFields = new WeakSet<ExecutionContext>()
   private readonly fieldOutcomes = new FieldOutcomes()
   /** The fields of one GraphQL request share its early verdict. */
@@ -38,7 +37,6 @@ export class RateLimitService implements OnModuleInit, OnApplicationShutdown {
     this.isGlobal = optionalBoolean(global, 'global')
     this.limiter = new NodeLimiter(own, this.platform)
     this.early = new EarlyAnswers(own, this.platform, this.limiter.http.keys)
-    this.isEnforcing = (own.mode ?? 'enforce') === 'enforce'
     this.controls = this.limiter.controls()
     this.policies = new HandlerPolicies(this.limiter.http.routes)
     try {
@@ -131,7 +129,7 @@ export class RateLimitService implements OnModuleInit, OnApplicationShutdown {
 
   /** Subscriptions come over a WebSocket in a right set-up, so they pass unless they ask for a limit. */
   private checkWithoutRequest(field: Field, declared: RoutePolicy<object> | undefined): true {
-    if (!this.isEnforcing || (declared?.exempt ?? field.isSubscription)) return true
+    if (this.limiter.http.core.mode !== 'enforce' || (declared?.exempt ?? field.isSubscription)) return true
     throw codedError(
       'WEIRKIT_NO_REQUEST',
       "This field can't be rate limited, because `req` in its GraphQL context is not an HTTP request. If your `context` function sets `req`, leave it as the platform's request. To serve the field over a WebSocket, give it `@RateLimit(false)` and call a limiter from `createLimiter` in it.",
