@@ -18,4 +18,4 @@ function awkwardDriver() {
 
 const open = onTestClock(() => defineStore(awkwardDriver(), { timeout: '1h' }))
 storeSuite('defineStore', open)
-modelSuite('defineStore', open)
+modelSuite('defineStore', open, { storesRefusals: false })

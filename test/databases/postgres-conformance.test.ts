@@ -22,7 +22,7 @@ function conforms(server, { model }) {
     return storeOn(withClock(pool, clock), { table: 'shared' })
   })
   storeSuite('postgresStore', open)
-  if (model) modelSuite('postgresStore', open, { runs: 15 })
+  if (model) modelSuite('postgresStore', open, { runs: 15, storesRefusals: false })
 }
 
 describePostgres(NEWEST, 'Postgres', (server) => {

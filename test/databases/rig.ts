@@ -50,6 +50,7 @@ export function withClock(pool, clock) {
     sql.replaceAll("date_part('epoch', clock_timestamp()) * 1000", sql.includes('SKIP LOCKED') ? 0 : clock())
   return {
     totalCount: 0,
+    options: pool.options,
     on() {},
     connect(callback) {
       pool.connect((error, client) =>

@@ -15,5 +15,5 @@ describeSqlite('SQLite', (library) => {
     return sqliteStore({ database: library.open(), timeout: '1h' })
   })
   storeSuite('sqliteStore', open)
-  modelSuite('sqliteStore', open, { runs: 40 })
+  modelSuite('sqliteStore', open, { runs: 40, storesRefusals: false })
 })

@@ -40,7 +40,7 @@ describeSqlite('sqliteStore', (library) => {
   test('the driver passes checkStore', async () => {
     const file = temporaryFile()
     library.open(file).exec('PRAGMA journal_mode = WAL')
-    await checkStore(() => new SqliteDriver(library.open(file), 'weirkit'))
+    await checkStore(() => new SqliteDriver(library.open(file), 'weirkit', 1000))
   })
 
   test('counts outlive the connection, under any table name', async () => {
@@ -97,7 +97,7 @@ describeSqlite('sqliteStore', (library) => {
   })
 
   test('after a slow transaction it leaves the lock free for long enough that another process would try', async () => {
-    const driver = new SqliteDriver(library.open(), 'weirkit')
+    const driver = new SqliteDriver(library.open(), 'weirkit', 1000)
     const { signal } = new AbortController()
     const events = []
     function slowly() {

@@ -47,7 +47,7 @@ async function play([user, shared], batches, onUnlockedRead) {
     { ...shared, name: 'shared', window: '3s', key: () => 'all', limit: 6 },
   ])
   const limiters = [0, 1, 2].map(() =>
-    limiterOn(storeOnDriver(driver, {}, onUnlockedRead && readUnlocked), {
+    limiterOn(storeOnDriver(driver, {}, onUnlockedRead && { readUnlocked }), {
       name: 'shared',
       rules,
       clock: () => now,
@@ -86,7 +86,7 @@ test('while time runs forwards, reading without a lock changes no answer', async
 
 test('a key that holds no state can be reset, and then refused in the same batch', async () => {
   const driver = mapDriver(new Map(), () => START)
-  const limiter = limiterOn(storeOnDriver(driver, {}, vi.fn()), { limit: 1 })
+  const limiter = limiterOn(storeOnDriver(driver, {}, { readUnlocked: vi.fn() }), { limit: 1 })
   await limiter.consume('k')
   for (const row of driver.rows.values()) row.value = new Uint8Array(0)
   const [, ...decisions] = await Promise.all([limiter.reset('k'), limiter.consume('k'), limiter.consume('k')])

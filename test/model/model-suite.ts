@@ -12,9 +12,9 @@ const SEED = Number(process.env.MODEL_SEED ?? 20_261_225)
 const QUICK_RUNS = 15
 
 /** Plays one history on a limiter and on the model, and compares every answer. */
-async function play({ store, clock, setTime, maxLogLimit = 1e5 }, history, seen) {
+async function play({ store, clock, setTime, maxLogLimit = 1e5 }, history, seen, storesRefusals) {
   const rules = history.rules.map((rule, index) => ({ ...rule, name: `r${index}`, factor: 1 }))
-  const model = new Model(rules)
+  const model = new Model(rules, storesRefusals)
   const limiter = createLimiter({
     store,
     clock,
@@ -132,16 +132,18 @@ async function play({ store, clock, setTime, maxLogLimit = 1e5 }, history, seen)
 
 /**
  * Holds a store to the model. `open` is as for `storeSuite`, and may add the store's `maxLogLimit`.
- * `runs` is for the full set.
+ * `runs` is for the full set, and `storesRefusals` is the model's.
  * `MODEL_SEED` and `MODEL_RUNS` in the environment make it search further.
  */
-export function modelSuite(title, open, { without = [], runs = 100 } = {}) {
+export function modelSuite(title, open, { without = [], runs = 100, storesRefusals = true } = {}) {
   const algorithms = ALGORITHMS.filter((algorithm) => !without.includes(algorithm))
   const numRuns = Number(process.env.MODEL_RUNS ?? (FULL ? runs : QUICK_RUNS))
 
   async function agreesOn(arbitrary) {
     const seen = new Set()
-    const property = fc.asyncProperty(arbitrary, async (history) => play(await open(), history, seen))
+    const property = fc.asyncProperty(arbitrary, async (history) =>
+      play(await open(), history, seen, storesRefusals),
+    )
     await fc.assert(property, { seed: SEED, numRuns, includeErrorInReport: true })
     return [...seen]
   }

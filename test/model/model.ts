@@ -152,8 +152,13 @@ class Account {
 export class Model {
   accounts = new Map()
 
-  constructor(rules) {
+  /**
+   * Without `storesRefusals`, a refused call leaves no trace on a key unless it starts a lockout or raises the rate.
+   * That shows only once the clock steps back.
+   */
+  constructor(rules, storesRefusals = true) {
     this.rules = rules
+    this.storesRefusals = storesRefusals
   }
 
   /** A copy of a key's account, brought up to `now`. */
@@ -181,12 +186,25 @@ export class Model {
       const account = this.open(rule, key, now)
       const capacity = limit === 0 ? 0n : BigInt(burst) * 1000n
       const amount = thousandths(cost)
+      const raises = account.scaledSpent(account.time) > 0n && BigInt(limit) * 1000n > account.rate
       account.rate = max(account.rate, BigInt(limit) * 1000n)
       let reason: unknown
       if (amount > capacity) reason = 'too-costly'
       else if (account.time < account.bannedUntil) reason = 'banned'
       else if (!account.fits(amount, capacity)) reason = 'limit'
-      return { rule, key, account, limit, capacity, amount, reason, delay: 0n, charge: undefined, open: true }
+      return {
+        rule,
+        key,
+        account,
+        limit,
+        capacity,
+        amount,
+        reason,
+        raises,
+        delay: 0n,
+        charge: undefined,
+        open: true,
+      }
     })
     const enforced = parts.filter((part) => !part.rule.shadow)
     const allowed = enforced.every((part) => !part.reason)
@@ -199,12 +217,14 @@ export class Model {
         if (rule.algorithm === 'leaky-bucket') part.delay = account.resetAt(now) - account.time
         if (!peek) part.charge = account.charge(part.amount)
       }
-      if (part.reason === 'limit' && rule.ban && !rule.shadow && !peek && !hopeless) {
+      const locksOut = part.reason === 'limit' && rule.ban && !rule.shadow && !peek && !hopeless
+      if (locksOut) {
         account.bannedUntil =
           account.time + BigInt(rule.ban[Math.min(account.lockouts++, rule.ban.length - 1)])
         part.reason = 'banned'
       }
-      if (!peek) this.keep(rule, part.key, account)
+      const isStored = allowed || locksOut || part.raises || this.storesRefusals
+      if (!peek && isStored) this.keep(rule, part.key, account)
     }
 
     const reports = parts.map((part) => report(part, now))

@@ -1,28 +1,15 @@
 import { backgroundTimer, ignore, type Timer } from '@weirkit/core/internal/runtime'
+import { checkIn, checkOut, type Pool, type PoolClient } from './pool.js'
 
-/** As much of pg's `Pool` as the store uses. */
-export interface Pool {
-  readonly totalCount: number
-  connect(callback: (error: Error | undefined, client: PoolClient | undefined) => void): void
-  on(event: 'error', listener: (error: Error) => void): unknown
-}
-
-interface PoolClient {
-  query(sql: string): Promise<unknown>
-  release(destroy?: boolean): void
-  on(event: 'error', listener: (error: Error) => void): unknown
-  off(event: 'error', listener: (error: Error) => void): unknown
-}
+/** The least time that connecting is given, which may take far longer than a query. */
+const CONNECT_MS = 3000
+/** Each attempt that runs out of time gives the next longer, up to this many times as long. */
+const MAX_PATIENCE = 4
 
 export interface Result {
   readonly command: string
   readonly rowCount: number
   readonly rows: readonly unknown[]
-}
-
-function checkIn(client: PoolClient, destroy: boolean): void {
-  client.off('error', ignore)
-  client.release(destroy)
 }
 
 /** A connection that is on loan from the pool for one piece of work. */
@@ -54,7 +41,7 @@ export class Session {
     return this.query(sql)
   }
 
-  /** Gives the connection back. Destroying it rolls its transaction back, and fails a query that waits. */
+  /** Gives the connection back. Destroying it rolls its transaction back. */
   release(destroy: boolean): void {
     if (this.released) return
     this.released = true
@@ -62,6 +49,12 @@ export class Session {
     this.signal.removeEventListener('abort', this.onAbort)
     checkIn(this.client, destroy)
     this.client.off('error', this.onError)
+  }
+
+  /** Fails a query that waits. Left to itself, a client with `pipeline: true` would wait for the answer. */
+  private cutOff(): void {
+    this.release(true)
+    this.client.connection?.stream.destroy()
   }
 
   private throwIfEnded(): void {
@@ -75,8 +68,8 @@ export class Session {
 
   /** A commit gets one more timeout: if it is confirmed late, the limiter can still refund what it refused. */
   private readonly onAbort = (): void => {
-    if (this.commitSent) this.timer = backgroundTimer(() => this.release(true), this.timeoutMs)
-    else this.release(true)
+    if (this.commitSent) this.timer = backgroundTimer(() => this.cutOff(), this.timeoutMs)
+    else this.cutOff()
   }
 }
 
@@ -87,6 +80,7 @@ export class Session {
 export class Connection {
   private readonly turns = new Set<(client: Promise<PoolClient>) => Promise<void>>()
   private busy = false
+  private patience = 1
 
   constructor(
     private readonly pool: Pool,
@@ -114,31 +108,20 @@ export class Connection {
   private async serve(): Promise<void> {
     this.busy = true
     while (this.turns.size > 0) {
-      // A request to the pool can't be withdrawn. So what it gives goes to whoever is first by then.
-      const client = this.checkOut()
-      await client.catch(ignore)
+      // A request can outlast the work that it was made for. So what it gives goes to whoever is first by then.
+      const client = checkOut(this.pool, this.patience * Math.max(this.timeoutMs, CONNECT_MS))
+      const timedOut = (await client.catch(() => null)) === undefined
+      this.patience = timedOut ? Math.min(this.patience + 1, MAX_PATIENCE) : 1
+      // The time may have gone on a stall of this process. Work has its own signal to say when it is too late.
+      if (timedOut) continue
       const [turn] = this.turns
-      if (turn === undefined) await client.then((unwanted) => checkIn(unwanted, false), ignore)
+      if (turn === undefined) await client.then((unwanted) => checkIn(unwanted!, false), ignore)
       else {
         this.turns.delete(turn)
-        await turn(client)
+        await turn(client as Promise<PoolClient>)
       }
     }
     this.busy = false
-  }
-
-  /**
-   * The pool doesn't listen to a client that is on loan, and an unheard error would end the process. One can
-   * come in the very packet that completes a connection, so a promise would hand the client over too late.
-   */
-  private checkOut(): Promise<PoolClient> {
-    return new Promise((resolve, reject) => {
-      this.pool.connect((error, client) => {
-        if (error || client === undefined) return reject(error)
-        client.on('error', ignore)
-        resolve(client)
-      })
-    })
   }
 
   private async run<T>(client: PoolClient, signal: AbortSignal, work: (session: Session) => Promise<T>) {

@@ -1,19 +1,30 @@
 import { messageOf, show } from '@weirkit/core/internal/options'
 import { ignore } from '@weirkit/core/internal/runtime'
 import type { StoreDriver } from '@weirkit/store'
-import { checkShape, SetUpError, type Snapshot, Sweeper } from '@weirkit/store/internal'
-import { Connection, type Pool, type Session } from './connection.js'
+import {
+  checkShape,
+  GaveWay,
+  type RowLocks,
+  SetUpError,
+  type Snapshot,
+  Sweeper,
+} from '@weirkit/store/internal'
+import { Connection, type Session } from './connection.js'
+import {
+  CREATED_BY_ANOTHER,
+  codeOf,
+  explainLogin,
+  explainStatement,
+  INSUFFICIENT_PRIVILEGE,
+  LOCK_NOT_AVAILABLE,
+  mayRepeat,
+  UNDEFINED_SCHEMA,
+  UNDEFINED_TABLE,
+} from './failures.js'
+import type { Pool } from './pool.js'
 import { MISSING, type Read, SHAPE, Statements } from './sql.js'
 
 type Update = Parameters<StoreDriver['transact']>[1]
-
-// Postgres's error codes.
-const UNDEFINED_TABLE = '42P01'
-const INSUFFICIENT_PRIVILEGE = '42501'
-/** What the loser of a race to create a table is told, depending on how far the winner had got. */
-const CREATED_BY_ANOTHER = ['42P07', '42710', '23505']
-/** This process stalled in mid-transaction, or gave way over a lock. The transaction was rolled back. */
-const ROLLED_BACK = ['25P03', '40P01', '55P03']
 
 /** Both of the store's connections may have died in the pool, and the third is a new one. */
 const ATTEMPTS = 3
@@ -24,7 +35,7 @@ const CONTENDED_MS = 1000
 const guardedPools = new WeakSet<Pool>()
 
 /** Reads a batch's rows in one round trip, and writes and commits them in a second. */
-export class PostgresDriver implements StoreDriver {
+export class PostgresDriver implements StoreDriver, RowLocks {
   readonly kind = 'postgres'
   private readonly sql: Statements
   private readonly connection: Connection
@@ -50,11 +61,30 @@ export class PostgresDriver implements StoreDriver {
     guardedPools.add(pool)
   }
 
-  transact(keys: readonly string[], update: Update, signal: AbortSignal): Promise<void> {
-    return this.withSession(signal, async (session) => {
-      if (keys.length > 1 || !(await this.trySwap(session, keys[0]!, update))) {
-        await this.runLocked(session, keys, update)
+  async transact(keys: readonly string[], update: Update, signal: AbortSignal): Promise<void> {
+    const gaveWay = await this.withSession(signal, async (session) => {
+      try {
+        if (keys.length > 1 || !(await this.trySwap(session, keys[0]!, update)))
+          await this.runLocked(session, keys, update)
+        return false
+      } catch (error) {
+        if (codeOf(error) !== LOCK_NOT_AVAILABLE) throw error
+        // Nothing is wrong with the connection, so it is kept.
+        session.commitSent = false
+        await session.query('ROLLBACK')
+        return true
       }
+    })
+    if (gaveWay) throw new GaveWay('Another session keeps a row or the table locked.')
+  }
+
+  holdersOf(keys: readonly string[], signal: AbortSignal): Promise<Map<string, string>> {
+    return this.withSession(signal, async (session) => {
+      const rows = (await session.query(this.sql.holders(keys))).at(-2)!.rows as {
+        key: string
+        holder: string
+      }[]
+      return new Map(rows.map(({ key, holder }) => [key, holder]))
     })
   }
 
@@ -67,7 +97,8 @@ export class PostgresDriver implements StoreDriver {
 
   /** Runs `work` once the table is ready, and again after a failure that surely wrote nothing. */
   private async withSession<T>(signal: AbortSignal, work: (session: Session) => Promise<T>): Promise<T> {
-    for (let attempt = 1; ; attempt++) {
+    for (let failures = 0; ; ) {
+      const startedAt = performance.now()
       let used: Session | undefined
       try {
         const result = await this.connection.use(signal, async (session) => {
@@ -79,17 +110,19 @@ export class PostgresDriver implements StoreDriver {
         return result
       } catch (error) {
         this.ready = false
-        if (Object(error).code === INSUFFICIENT_PRIVILEGE) throw this.forbidden(error)
-        if (attempt === ATTEMPTS || used === undefined) throw error
-        if (Object(error).code === UNDEFINED_TABLE) await this.create(error, signal)
-        else if (!mayRepeat(error, used)) throw error
+        if (used === undefined) throw explainLogin(error)
+        // A stall of this process is no failure of Postgres's. If those go on, `signal` ends the work.
+        const mayHaveStalled = performance.now() - startedAt >= this.sql.stallMs
+        if (!mayHaveStalled && ++failures === ATTEMPTS) throw explainStatement(error, this.table)
+        if ([UNDEFINED_TABLE, UNDEFINED_SCHEMA].includes(codeOf(error))) await this.create(error, signal)
+        else if (!mayRepeat(error, used.commitSent)) throw explainStatement(error, this.table)
       }
     }
   }
 
   private async getReady(session: Session): Promise<void> {
     await this.checkTable(session)
-    await session.query(this.sql.deleteNothing)
+    await session.query(this.sql.changeNothing)
     this.onLinux = (await session.query(this.sql.findLinux))[0]!.rowCount === 1
     this.ready = true
     // This cleans up for processes too short-lived for the sweeper. No call waits for it: while a backup
@@ -147,20 +180,16 @@ export class PostgresDriver implements StoreDriver {
     try {
       await this.connection.use(signal, (session) => session.query(this.sql.create))
     } catch (error) {
-      const { code } = Object(error)
-      if (code === INSUFFICIENT_PRIVILEGE)
+      const code = codeOf(error)
+      if (code === INSUFFICIENT_PRIVILEGE || code === UNDEFINED_SCHEMA)
         throw this.tableMissing(`creating it failed (${messageOf(error)})`, error)
-      if (!CREATED_BY_ANOTHER.includes(code)) throw error
+      if (!CREATED_BY_ANOTHER.includes(code)) throw explainStatement(error, this.table)
     }
   }
 
-  private forbidden(cause: unknown): Error {
-    const message = `The user may not use the table ${show(this.table)} (${messageOf(cause)}). Grant it SELECT, INSERT, UPDATE and DELETE.`
-    return new SetUpError('WEIRKIT_STORE_FORBIDDEN', message, cause)
-  }
-
   private tableMissing(why: string, cause: unknown): Error {
-    const message = `The table ${show(this.table)} does not exist, and ${why}. Create it with: ${this.sql.definition}`
+    const remedy = codeOf(cause) === UNDEFINED_SCHEMA ? 'Create its schema, and then the table' : 'Create it'
+    const message = `The table ${show(this.table)} does not exist, and ${why}. ${remedy} with: ${this.sql.definition}`
     return new SetUpError('WEIRKIT_TABLE_MISSING', message, cause)
   }
 }
@@ -171,15 +200,4 @@ async function readFrom(session: Session, sql: string): Promise<Read> {
 
 function valuesOf({ stored }: Read): (Uint8Array | undefined)[] {
   return stored.split(' ').map((hex) => (hex === MISSING ? undefined : Buffer.from(hex, 'hex')))
-}
-
-/** Whether a failed transaction surely wrote nothing, and another connection might do better. */
-function mayRepeat(error: unknown, session: Session): boolean {
-  return ROLLED_BACK.includes(Object(error).code) || (!session.commitSent && isConnectionLoss(error))
-}
-
-/** Postgres reports the end of a session as `FATAL`, under class 57 or 08. pg's own errors have no severity. */
-function isConnectionLoss(error: unknown): boolean {
-  const { severity, code } = Object(error)
-  return severity === undefined || /^(57P|08)/.test(code)
 }

@@ -4,7 +4,7 @@
 // written as quoted literals. That also leaves nothing prepared in a session, which PgBouncer would lose.
 // Results are read as text, so that the app's own type parsers leave them alone.
 import type { Write } from '@weirkit/store'
-import { IS_OURS, ROWS_PER_SWEEP, type Shape } from '@weirkit/store/internal'
+import { IS_OURS, LOCK_WAITS_PER_TIMEOUT, ROWS_PER_SWEEP, type Shape } from '@weirkit/store/internal'
 import { array, hex, identifier, literal } from './quoting.js'
 
 const NOW_MS = "floor(date_part('epoch', clock_timestamp()) * 1000)::bigint"
@@ -40,8 +40,8 @@ export class Statements {
   /** Gives each of the table's columns as JSON, and fails if the table is missing. */
   readonly columns: string
   readonly sweep: string
-  /** Fails if the user may not delete rows. Nobody would hear of a sweep that failed for that reason. */
-  readonly deleteNothing: string
+  /** Fails if the user lacks a right that only some calls need, or only a sweep, whose failure nobody hears of. */
+  readonly changeNothing: string
   readonly findLinux = "SELECT WHERE version() ILIKE '%linux%'"
   private readonly table: string
   /**
@@ -50,11 +50,13 @@ export class Statements {
    */
   private readonly timeLimit: string
   private readonly begin: string
+  /** Begins a transaction that gives way if a row stays locked, so that other keys' calls can go on. */
+  private readonly beginCharge: string
   /**
    * Postgres ends the session of a process that stalls for this long while it holds locks. It is half the
    * timeout, so that those who wait for the locks still get their answers from the database.
    */
-  private readonly stallMs: number
+  readonly stallMs: number
 
   constructor(
     table: string,
@@ -64,6 +66,7 @@ export class Statements {
     this.stallMs = Math.ceil(timeoutMs / 2)
     this.timeLimit = `SET LOCAL statement_timeout = ${timeoutMs};`
     this.begin = `BEGIN ISOLATION LEVEL READ COMMITTED; ${this.timeLimit}`
+    this.beginCharge = `${this.begin} SET LOCAL lock_timeout = ${Math.ceil(timeoutMs / LOCK_WAITS_PER_TIMEOUT)};`
     this.definition = `CREATE TABLE ${this.table} (key text COLLATE "C" PRIMARY KEY, value bytea, expires_at bigint); CREATE INDEX ON ${this.table} (expires_at);`
     this.create = `${this.begin} ${this.definition} COMMIT`
     // An upsert can't use a primary key that is deferrable.
@@ -74,7 +77,10 @@ export class Statements {
         'comparesLoosely', EXISTS (SELECT FROM pg_collation WHERE oid = attcollation AND NOT collisdeterministic)
       )::text AS json
       FROM pg_attribute WHERE attrelid = ${literal(this.table)}::regclass AND attnum > 0 AND NOT attisdropped`
-    this.deleteNothing = `${this.timeLimit} DELETE FROM ${this.table} WHERE false`
+    this.changeNothing = `${this.timeLimit}
+      INSERT INTO ${this.table} (key) SELECT key FROM ${this.table} WHERE false;
+      UPDATE ${this.table} SET value = NULL WHERE false;
+      DELETE FROM ${this.table} WHERE false`
     // It skips locked rows, so it never waits for a decision and can't deadlock with one.
     this.sweep = `${this.begin}
       DELETE FROM ${this.table} WHERE key = ANY (ARRAY(
@@ -94,7 +100,7 @@ export class Statements {
    */
   lock(keys: readonly string[], onLinux: boolean): string {
     const list = array(keys, 'text')
-    return `${this.begin}
+    return `${this.beginCharge}
       SET LOCAL enable_seqscan = off;
       SET LOCAL idle_in_transaction_session_timeout = ${this.stallMs};
       ${onLinux ? `SET LOCAL tcp_user_timeout = ${this.stallMs};` : ''}
@@ -137,6 +143,14 @@ export class Statements {
       FROM unnest(${array(keys, 'text')}) WITH ORDINALITY AS wanted (key, place)`
   }
 
+  /** Gives each of the keys whose row is locked, with the id of the transaction that holds it. */
+  holders(keys: readonly string[]): string {
+    const wanted = `FROM ${this.table} WHERE key = ANY (${array(keys, 'text')})`
+    return `${this.begin}
+      SELECT key::text, xmax::text AS holder ${wanted} AND key <> ALL (ARRAY(SELECT key ${wanted} FOR UPDATE SKIP LOCKED));
+      ROLLBACK`
+  }
+
   /** Writes one key if it is still as `read` found it, and the timeout has not passed. It changes one row or none. */
   swap({ key, value, expiresAt }: Put, read: Read): string {
     const [newValue, expiry] = [bytes(hex(value)), expiresAt ?? 'NULL']
@@ -147,7 +161,7 @@ export class Statements {
            WHERE ${inTime} ON CONFLICT (key) DO NOTHING`
         : `UPDATE ${this.table} SET value = ${newValue}, expires_at = ${expiry}
            WHERE key = ${literal(key)} AND value = ${bytes(read.stored)} AND ${inTime}`
-    return `${this.begin} ${durably(read)} ${change}; COMMIT`
+    return `${this.beginCharge} ${durably(read)} ${change}; COMMIT`
   }
 }
 

@@ -8,8 +8,8 @@ import {
 } from '@weirkit/core/internal/options'
 import type { DefineStoreOptions } from '@weirkit/store'
 import { storeOnDriver } from '@weirkit/store/internal'
-import type { Pool } from './connection.js'
 import { PostgresDriver } from './driver.js'
+import type { Pool } from './pool.js'
 
 export interface PostgresStoreOptions extends DefineStoreOptions {
   /** Your own `Pool`, from `pg`. The store holds at most two of its connections, and never ends it. */
@@ -48,10 +48,7 @@ export function postgresStore(options: PostgresStoreOptions): Store {
   }
   const creates = optionalBoolean(createTable, 'createTable') ?? true
   const driver = new PostgresDriver(pool, table, creates, parseDuration(timeout, 'timeout'))
-  return storeOnDriver(driver, { timeout, replicas, hashKeys }, driver.readUnlocked.bind(driver), [
-    pool,
-    table,
-  ])
+  return storeOnDriver(driver, { timeout, replicas, hashKeys }, driver, [pool, table])
 }
 
 function isPool(value: unknown): value is Pool {

@@ -1,10 +1,22 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
+import { messageOf } from '@weirkit/core/internal/options'
 import type { StoreDriver } from '@weirkit/store'
-import { Sweeper } from '@weirkit/store/internal'
+import { SetUpError, Sweeper } from '@weirkit/store/internal'
 import { type Database, firstValue, Table } from './table.js'
 
 /** Another connection has the file, or the app is in the middle of its own work on this one. */
 const BUSY = /is locked|within a transaction|busy executing a query|statements in progress/
+
+/** Waiting would cure none of these. */
+const UNUSABLE = /readonly database|not a database|not open|unable to open|is malformed/
+
+/**
+ * Outside WAL mode a commit needs the file's readers to finish. SQLite keeps new ones out only while it stays in
+ * the transaction, so readers that overlap would starve a store that always rolled back. Nor may the transaction
+ * stay open while other code runs: the app's statements would join it, or block on it from a second connection.
+ * So the thread waits, for longer at each try. It starts briefly, since a reader in this very thread can't finish.
+ */
+const COMMIT_WAITS_MS = [2, 8, 32, 128, 512]
 
 const RETRY_MS = 1
 /**
@@ -31,6 +43,7 @@ export class SqliteDriver implements StoreDriver {
   constructor(
     private readonly database: Database,
     private readonly tableName: string,
+    private readonly timeoutMs: number,
   ) {}
 
   async transact(...[keys, update, signal]: Parameters<StoreDriver['transact']>): Promise<void> {
@@ -48,12 +61,13 @@ export class SqliteDriver implements StoreDriver {
     }
     // Otherwise a backlog would run batch after batch, and the event loop would never turn.
     await nextTurn()
+    const commitWaitsMs = COMMIT_WAITS_MS.filter((waitMs) => waitMs < this.timeoutMs)
     for (;;) {
       signal.throwIfAborted()
       try {
-        return this.withoutWaiting(() => this.inTransaction(work))
+        return this.withoutWaiting(() => this.inTransaction(work, commitWaitsMs))
       } catch (error) {
-        if (!BUSY.test(Object(error).message)) throw error
+        if (!BUSY.test(messageOf(error))) throw explain(error)
       }
       await pause(RETRY_MS)
     }
@@ -71,7 +85,7 @@ export class SqliteDriver implements StoreDriver {
     }
   }
 
-  private inTransaction<T>(work: (table: Table) => T): T {
+  private inTransaction<T>(work: (table: Table) => T, commitWaitsMs: number[]): T {
     // `BEGIN` would adopt a write of the app's whose rows are still being read, and a rollback would undo it.
     // A savepoint fails in that case.
     this.database.exec('SAVEPOINT weirkit; RELEASE weirkit; BEGIN IMMEDIATE')
@@ -79,7 +93,7 @@ export class SqliteDriver implements StoreDriver {
     try {
       this.table ??= this.openTable()
       const result = work(this.table)
-      this.database.exec('COMMIT')
+      this.commit(commitWaitsMs)
       return result
     } catch (error) {
       // The table may have been dropped, or its creation may be what is rolled back.
@@ -88,6 +102,20 @@ export class SqliteDriver implements StoreDriver {
       throw error
     } finally {
       this.heldMs += performance.now() - lockedAt
+    }
+  }
+
+  /** If readers are in the way, it uses up the first of `waitsMs`. */
+  private commit(waitsMs: number[]): void {
+    try {
+      this.database.exec('COMMIT')
+    } catch (error) {
+      if (!BUSY.test(messageOf(error)) || waitsMs.length === 0) throw error
+      try {
+        this.database.exec(`PRAGMA busy_timeout = ${waitsMs.shift()}; COMMIT`)
+      } finally {
+        this.database.exec('PRAGMA busy_timeout = 0')
+      }
     }
   }
 
@@ -105,4 +133,10 @@ export class SqliteDriver implements StoreDriver {
       // After some errors, such as a full disk, SQLite has rolled back already.
     }
   }
+}
+
+function explain(error: unknown): unknown {
+  if (error instanceof SetUpError || !UNUSABLE.test(messageOf(error))) return error
+  const message = `The database can't be written (${messageOf(error)}). Open a SQLite file for writing, in a folder that this user may write to.`
+  return new SetUpError('WEIRKIT_STORE_FORBIDDEN', message, error)
 }

@@ -1,5 +1,5 @@
 import type { Duration, Store } from '@weirkit/core'
-import { invalidOption, optionError, readOptions } from '@weirkit/core/internal/options'
+import { invalidOption, optionError, parseDuration, readOptions } from '@weirkit/core/internal/options'
 import { storeOnDriver } from '@weirkit/store/internal'
 import { SqliteDriver } from './driver.js'
 import type { Database } from './table.js'
@@ -31,7 +31,7 @@ export function sqliteStore(options: SqliteStoreOptions): Store {
     db: '`database`',
     tableName: '`table`',
   })
-  const { database, table = 'weirkit', timeout, hashKeys } = options
+  const { database, table = 'weirkit', timeout = '1s', hashKeys } = options
   if (!isDatabase(database)) {
     throw invalidOption('database', database, 'an open database from node:sqlite or better-sqlite3')
   }
@@ -43,7 +43,8 @@ export function sqliteStore(options: SqliteStoreOptions): Store {
       "`database` has no file, so each process would count alone and lose its counts at exit. Open it on a path, as in `new DatabaseSync('limits.db')`, or use `memoryStore()`.",
     )
   }
-  return storeOnDriver(new SqliteDriver(database, table), { timeout, hashKeys }, undefined, [database, table])
+  const driver = new SqliteDriver(database, table, parseDuration(timeout, 'timeout'))
+  return storeOnDriver(driver, { timeout, hashKeys }, undefined, [database, table])
 }
 
 /** True for `':memory:'` and `''`. It takes no lock. A database that can't say, such as one not yet open, may have a file. */

@@ -12,7 +12,7 @@ import {
 import type { Write } from './driver.js'
 import { StoredState } from './stored-state.js'
 import type { Step } from './transactions.js'
-import { decode, encode, FORMAT, timeIn } from './values.js'
+import { decode, encode, FORMAT } from './values.js'
 
 const PROBE_LIFETIME_MS = 60_000
 const NEEDS_WRITE = Symbol('needs a write')
@@ -36,8 +36,6 @@ export class Attempt {
   private readonly states = new Map<string, StoredState>()
   private readonly systemNow = Date.now()
   private readonly changed = new Set<string>()
-  /** The keys whose last change was a refusal. */
-  private readonly refused = new Set<string>()
   private readonly overrideWrites: Write[] = []
   /** They hold once the writes are committed. */
   readonly outcomes: Map<Step, Outcome> = new Map()
@@ -65,15 +63,6 @@ export class Attempt {
       this.outcomes.set(step, new Rejected(codedError('WEIRKIT_UNREADABLE_KEY', message)))
     }
     return true
-  }
-
-  hasNoneOf(keys: readonly string[]): boolean {
-    return keys.every((key) => this.values.get(key) === undefined)
-  }
-
-  /** If the last step to change a key was a refusal: the key's time as it was read, or 0 if it was missing. */
-  changedBeforeRefusalAt(key: string): number | undefined {
-    return this.refused.has(key) ? timeIn(this.values.get(key)) : undefined
   }
 
   /** What the steps have changed, in the order of the keys. */
@@ -140,13 +129,16 @@ export class Attempt {
         !isRefusal(asks, answers) || asks.some((ask, i) => refusalChanges(ask, answers[i]!, states[i]!))
       return changes ? NEEDS_WRITE : answers
     }
+    const before = states.map(({ limit, bannedUntil }) => ({ limit, bannedUntil }))
     const answers = apply(op, states, now) as Answer[]
     const isRefused = isRefusal(asks, answers)
     asks.forEach((ask, i) => {
-      if (ask.rule.holdsSlots && answers[i]!.generation !== 0)
-        states[i]!.addLease(this.storeId, leaseId! + i, ask)
-      this.markChanged(keys[i]!)
-      if (isRefused) this.refused.add(keys[i]!)
+      const state = states[i]!
+      if (ask.rule.holdsSlots && answers[i]!.generation !== 0) state.addLease(this.storeId, leaseId! + i, ask)
+      // Any other refusal only moves the key's time on, which the next call does just as well.
+      const startsLockout = state.bannedUntil > before[i]!.bannedUntil
+      const raisesRate = state.generation !== 0 && state.limit > before[i]!.limit
+      if (!isRefused || startsLockout || raisesRate) this.markChanged(keys[i]!)
     })
     return answers
   }
@@ -165,7 +157,6 @@ export class Attempt {
 
   private markChanged(key: string): void {
     this.changed.add(key)
-    this.refused.delete(key)
     // A state that holds nothing is deleted, so later steps must see what they would after a commit.
     const state = this.states.get(key)!
     if (state.expiresAt === 0) state.clear()

@@ -3,8 +3,8 @@ import { readOptions } from '@weirkit/core/internal/options'
 import type { Place } from '@weirkit/core/internal/stores'
 import { remoteStore } from '@weirkit/remote'
 import type { StoreDriver } from './driver.js'
+import type { RowLocks } from './locked-rows.js'
 import { DriverTransport } from './transport.js'
-import type { ReadUnlocked } from './unlocked-reads.js'
 
 export interface DefineStoreOptions {
   /** The longest that a call waits for a database that has stopped answering. Default `'1s'`. */
@@ -28,14 +28,14 @@ export function defineStore(driver: StoreDriver, options: DefineStoreOptions = {
 
 /**
  * @internal `defineStore`, for weirkit's own drivers.
- * @param readUnlocked for a database whose locks are slow enough to be worth avoiding
+ * @param rowLocks for a database that locks rows, which the store then waits for as little as it can
  */
 export function storeOnDriver(
   driver: StoreDriver,
   options: DefineStoreOptions,
-  readUnlocked?: ReadUnlocked,
+  rowLocks?: RowLocks,
   place: Place = [driver, ''],
 ): Store {
   const { timeout = '1s', replicas, hashKeys } = readOptions(options, ['timeout', 'replicas', 'hashKeys'])
-  return remoteStore(new DriverTransport(driver, place, readUnlocked), { timeout, replicas, hashKeys })
+  return remoteStore(new DriverTransport(driver, place, rowLocks), { timeout, replicas, hashKeys })
 }

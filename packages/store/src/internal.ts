@@ -2,5 +2,6 @@
 export { SetUpError } from '@weirkit/remote'
 export type { Snapshot } from './attempt.js'
 export { storeOnDriver } from './define-store.js'
+export { GaveWay, LOCK_WAITS_PER_TIMEOUT, type RowLocks } from './locked-rows.js'
 export { IS_OURS, ROWS_PER_SWEEP, Sweeper } from './sweeper.js'
 export { type Column, checkShape, type Shape } from './table-shape.js'

@@ -14,17 +14,24 @@ export interface Step {
   readonly keys: readonly string[]
 }
 
-/** Steps that are committed together, in order, and all their keys. */
-export interface Transaction {
+/** Steps that are committed together, in order, and how many keys they have. */
+interface Transaction {
   readonly steps: Step[]
-  readonly keys: string[]
+  keyCount: number
+}
+
+/** The steps' keys, distinct and sorted. */
+export function keysIn(steps: readonly Step[]): string[] {
+  const keys = new Set<string>()
+  for (const step of steps) for (const key of step.keys) keys.add(key)
+  return [...keys].sort()
 }
 
 /**
  * Packs steps into transactions that share no key, so those can run side by side and each key still
  * sees its steps in order. It stops at the first step that has no place.
  */
-export function packTransactions(steps: readonly Step[], maxKeys: number, sizes: ValueSizes): Transaction[] {
+export function packTransactions(steps: readonly Step[], maxKeys: number, sizes: ValueSizes): Step[][] {
   const transactions: Transaction[] = []
   const owners = new Map<string, Transaction>()
   let bytes = 0
@@ -44,9 +51,9 @@ export function packTransactions(steps: readonly Step[], maxKeys: number, sizes:
     if (newBytes > 0 && bytes >= MAX_BYTES) return undefined
     bytes += newBytes
     const candidate = owner ?? transactions.at(-1)
-    if (candidate !== undefined && candidate.keys.length + newKeys <= maxKeys) return candidate
+    if (candidate !== undefined && candidate.keyCount + newKeys <= maxKeys) return candidate
     if (owner !== undefined || transactions.length === MAX_TRANSACTIONS) return undefined
-    transactions.push({ steps: [], keys: [] })
+    transactions.push({ steps: [], keyCount: 0 })
     return transactions.at(-1)
   }
 
@@ -56,9 +63,9 @@ export function packTransactions(steps: readonly Step[], maxKeys: number, sizes:
     if (transaction === undefined) break
     transaction.steps.push(step)
     for (const key of keys) {
-      if (!owners.has(key)) transaction.keys.push(key)
+      if (!owners.has(key)) transaction.keyCount++
       owners.set(key, transaction)
     }
   }
-  return transactions
+  return transactions.map((transaction) => transaction.steps)
 }

@@ -6,8 +6,9 @@ import { Attempt, type Snapshot } from './attempt.js'
 import { checkDriver, checkRead } from './contract.js'
 import { brokenDriver, DEFAULT_KEYS_PER_TRANSACTION, type StoreDriver } from './driver.js'
 import { storedKeysOf } from './keys.js'
-import { packTransactions, type Step, type Transaction } from './transactions.js'
-import { type ReadUnlocked, UnlockedReads } from './unlocked-reads.js'
+import { LockedRows, type RowLocks } from './locked-rows.js'
+import { keysIn, packTransactions, type Step } from './transactions.js'
+import { UnlockedReads } from './unlocked-reads.js'
 import { ValueSizes } from './value-sizes.js'
 
 /** A log is read and written whole by each transaction, so it has to stay short. */
@@ -22,18 +23,19 @@ export class DriverTransport implements Transport {
   readonly leasesSlots = true
   private readonly maxKeysPerTransaction: number
   private readonly sizes = new ValueSizes()
-  private readonly unlocked: UnlockedReads | undefined
+  private readonly unlocked = new UnlockedReads()
+  private readonly lockedRows: LockedRows | undefined
   private storeId = 0
 
   constructor(
     private readonly driver: StoreDriver,
     readonly place: Place,
-    readUnlocked: ReadUnlocked | undefined,
+    private readonly rowLocks: RowLocks | undefined,
   ) {
     this.maxKeysPerTransaction = checkDriver(driver)
     this.maxKeys = Math.max(this.maxKeysPerTransaction, DEFAULT_KEYS_PER_TRANSACTION)
     this.kind = driver.kind
-    this.unlocked = readUnlocked && new UnlockedReads(readUnlocked)
+    this.lockedRows = rowLocks && new LockedRows(rowLocks)
   }
 
   open(spec: RuleSpec, limit = 0): void {
@@ -71,19 +73,16 @@ export class DriverTransport implements Transport {
     return 1
   }
 
-  async send({ jobs, signal }: Batch): Promise<Outcome[]> {
-    const steps = jobs.map(({ op, call }): Step => ({ op, time: call.time, keys: storedKeysOf(op) }))
+  async send(batch: Batch): Promise<Outcome[]> {
+    const steps = batch.jobs.map(({ op, call }): Step => ({ op, time: call.time, keys: storedKeysOf(op) }))
     const transactions = packTransactions(steps, this.maxKeysPerTransaction, this.sizes)
-    const results = await Promise.allSettled(transactions.map((each) => this.run(each, signal)))
+    const outcomes = new Map<Step, Outcome>()
+    const results = await Promise.allSettled(transactions.map((each) => this.run(each, batch, outcomes)))
     const failures = results.filter((result) => result.status === 'rejected')
     if (failures.length === results.length) throw failures[0]!.reason
-    const outcomes = new Map<Step, Outcome>()
     results.forEach((result, index) => {
       if (result.status === 'rejected')
-        for (const step of transactions[index]!.steps) outcomes.set(step, new Rejected(result.reason))
-      else
-        for (const attempt of result.value)
-          for (const [step, outcome] of attempt.outcomes) outcomes.set(step, outcome)
+        for (const step of transactions[index]!) outcomes.set(step, new Rejected(result.reason))
     })
     return steps.map((step) => (outcomes.has(step) ? outcomes.get(step) : AGAIN))
   }
@@ -94,14 +93,27 @@ export class DriverTransport implements Transport {
       : ''
   }
 
-  /** Resolves with the attempts that have the steps' outcomes. */
-  private async run(transaction: Transaction, signal: AbortSignal): Promise<Attempt[]> {
-    const { unlocked } = this
-    const keys = unlocked?.keysToRead(transaction) ?? []
-    if (unlocked === undefined || keys.length === 0) return [await this.commit(transaction, signal)]
-    const attempt = this.attemptOn(keys, await unlocked.read(keys, signal), true)
-    const left = unlocked.answer(transaction, attempt)
-    return left.steps.length === 0 ? [attempt] : [attempt, await this.commit(left, signal)]
+  /** Carries out one transaction's steps, and adds theirs to `outcomes`. */
+  private async run(steps: readonly Step[], batch: Batch, outcomes: Map<Step, Outcome>): Promise<void> {
+    const { rowLocks, lockedRows, unlocked } = this
+    const { signal } = batch
+    const keep = (attempt: Attempt) => {
+      for (const [step, outcome] of attempt.outcomes) outcomes.set(step, outcome)
+    }
+    if (rowLocks === undefined || lockedRows === undefined) return keep(await this.commit(steps, signal))
+
+    let left = steps
+    const keys = unlocked.keysToRead(steps)
+    if (keys.length > 0) {
+      const attempt = this.attemptOn(keys, await rowLocks.readUnlocked(keys, signal), true)
+      left = unlocked.answer(steps, attempt)
+      keep(attempt)
+    }
+    await lockedRows.commitAround(left, batch, outcomes, async (free) => {
+      const attempt = await this.commit(free, signal)
+      unlocked.note(attempt.outcomes)
+      keep(attempt)
+    })
   }
 
   private attemptOn(keys: readonly string[], { values, now }: Snapshot, readOnly: boolean): Attempt {
@@ -114,9 +126,9 @@ export class DriverTransport implements Transport {
   }
 
   /** Resolves with the attempt whose writes were committed. */
-  private async commit({ steps, keys }: Transaction, signal: AbortSignal): Promise<Attempt> {
+  private async commit(steps: readonly Step[], signal: AbortSignal): Promise<Attempt> {
     let last: Attempt | undefined
-    keys.sort()
+    const keys = keysIn(steps)
     const update = (values: readonly (Uint8Array | undefined)[], now?: number) => {
       last = undefined
       const attempt = this.attemptOn(keys, { values, now }, false)
@@ -130,7 +142,6 @@ export class DriverTransport implements Transport {
     await this.driver.transact([...keys], update, signal)
     if (last === undefined)
       throw brokenDriver(this.kind, 'resolved, though no call of `update` had returned.')
-    this.unlocked?.note(keys, last)
     return last
   }
 }

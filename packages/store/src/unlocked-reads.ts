@@ -1,69 +1,51 @@
-// A lock is held for a round trip, so the processes that want one key take turns. A client that kept calling
-// through all of them could hold up everybody's batches, though it is only ever refused. So calls that need no
-// write are answered from a plain read, if the driver can make one.
+// A lock is held for a round trip, and the database logs it. A client that is only ever refused could hold up
+// everybody's batches that way. So calls that are likely to need no write are tried on a plain read first.
+import type { Answer } from '@weirkit/core/internal'
 import { onlyReads } from '@weirkit/core/internal/stores'
-import type { Attempt, Snapshot } from './attempt.js'
-import type { Step, Transaction } from './transactions.js'
+import type { Outcome } from '@weirkit/remote'
+import type { Attempt } from './attempt.js'
+import { keysIn, type Step } from './transactions.js'
 
-/** Reads keys at one instant, and waits for no row's lock. Its driver must give the database's time. */
-export type ReadUnlocked = (keys: readonly string[], signal: AbortSignal) => Promise<Snapshot>
-
-const MAX_KEYS = 20_000
-
-const COMMITS_REMEMBERED = 256
+const MAX_KEYS = 100_000
 
 /** Knows which calls are worth a try without a lock. A try that fails costs a round trip. */
 export class UnlockedReads {
-  /** The keys of calls that were refused here, just after another process had changed them. */
-  private readonly contended = new Set<string>()
-  /** The database's time at each of this process's last commits, and the latest time of those before them. */
-  private readonly ownTimes: number[] = []
-  private forgottenUntil = 0
+  /** The keys that refused their last call here. */
+  private readonly refusing = new Set<string>()
 
-  constructor(readonly read: ReadUnlocked) {}
-
-  /** Learns from an attempt that was committed. A key bears the time of its last change, which tells whose that was. */
-  note(keys: readonly string[], attempt: Attempt): void {
-    const { contended, ownTimes } = this
-    if (contended.size >= MAX_KEYS) contended.clear()
-    for (const key of keys) {
-      const changedAt = attempt.changedBeforeRefusalAt(key)
-      if (changedAt === undefined) contended.delete(key)
-      else if (changedAt > this.forgottenUntil && !ownTimes.includes(changedAt)) contended.add(key)
+  /** Learns from steps that were committed. */
+  note(outcomes: ReadonlyMap<Step, Outcome>): void {
+    const { refusing } = this
+    if (refusing.size >= MAX_KEYS) refusing.clear()
+    for (const [{ op, keys }, outcome] of outcomes) {
+      if (op.kind !== 'decide' || op.mode === 'peek' || !Array.isArray(outcome)) continue
+      outcome.forEach(({ reason }: Answer, i) => {
+        if (reason !== undefined && !op.asks[i]!.rule.shadow) refusing.add(keys[i]!)
+        else refusing.delete(keys[i]!)
+      })
     }
-    if (ownTimes.push(attempt.databaseNow!) > COMMITS_REMEMBERED)
-      this.forgottenUntil = Math.max(this.forgottenUntil, ownTimes.shift()!)
   }
 
   /** The keys to read without a lock. It is empty if no step is worth a try. */
-  keysToRead({ steps }: Transaction): string[] {
-    return [...new Set(steps.flatMap((step) => (this.isWorthTrying(step) ? step.keys : [])))].sort()
+  keysToRead(steps: readonly Step[]): string[] {
+    return keysIn(steps.filter((step) => this.isWorthTrying(step)))
   }
 
   /** Runs the steps that need no write in a read-only `attempt`, and returns the others. */
-  answer({ steps }: Transaction, attempt: Attempt): Transaction {
-    const left: Step[] = []
+  answer(steps: readonly Step[], attempt: Attempt): Step[] {
     const leftKeys = new Set<string>()
-    for (const step of steps) {
-      const { op, keys } = step
+    return steps.filter((step) => {
       // A step must see what the earlier ones do to its keys.
-      const mayTry = this.isWorthTrying(step) && !keys.some((key) => leftKeys.has(key))
-      // A refusal stores its time, which matters if the clock is set back. That is given up only for a reason.
-      const mayGoUnstored = onlyReads(op) || this.isContended(keys) || attempt.hasNoneOf(keys)
-      if (mayTry && mayGoUnstored && attempt.run(step)) continue
-      left.push(step)
-      for (const key of keys) leftKeys.add(key)
-    }
-    return { steps: left, keys: [...leftKeys] }
+      const mayTry = this.isWorthTrying(step) && !step.keys.some((key) => leftKeys.has(key))
+      if (mayTry && attempt.run(step)) return false
+      for (const key of step.keys) leftKeys.add(key)
+      return true
+    })
   }
 
   private isWorthTrying({ op, keys }: Step): boolean {
     if (onlyReads(op)) return true
     if (op.kind !== 'decide') return false
-    return this.isContended(keys) || op.asks.some((ask) => ask.cost > ask.capacity)
-  }
-
-  private isContended(keys: readonly string[]): boolean {
-    return this.contended.size > 0 && keys.some((key) => this.contended.has(key))
+    return op.asks.some((ask, i) => ask.cost > ask.capacity || this.refusing.has(keys[i]!))
   }
 }

@@ -67,12 +67,6 @@ export function decode(value: Uint8Array, algorithm: RuleSpec['kind']): StoredSt
   return charged && (state.generation === 0 || state.limit === 0) ? undefined : state
 }
 
-/** The key's own time in a value, or 0 if there is none. A key that is reset need not have held a state. */
-export function timeIn(value: Uint8Array | undefined): number {
-  if (value === undefined || value.byteLength < FORMAT_BYTES + NUMBER_BYTES) return 0
-  return new DataView(value.buffer, value.byteOffset + FORMAT_BYTES).getFloat64(0, true)
-}
-
 function numbersOf(value: Uint8Array): number[] | undefined {
   const count = (value.byteLength - FORMAT_BYTES) / NUMBER_BYTES
   if (value[0] !== FORMAT || !Number.isInteger(count) || count < STATE_NUMBERS) return undefined
