@@ -8,7 +8,7 @@ import { YEARLY } from './fleet.ts'
 import { statesIn } from './loads.ts'
 import { startProxy } from './proxy.ts'
 import { limiterOn, newTable, storeOn } from './rig.ts'
-import { describePostgres, NEWEST, poolOn } from './servers.ts'
+import { describePostgres, NEWEST, poolOn, startOnUnixSocket } from './servers.ts'
 
 /** The store is back far sooner, or never. */
 const BACK_WITHIN_MS = 20_000
@@ -63,59 +63,57 @@ describePostgres(NEWEST, 'an event loop that stalls', (server) => {
     'on the reply to': (send, ms) => send().finally(() => stall(ms)),
   }
 
-  async function expectEachChargedOnce(callers, poolOptions, arrangeStall) {
-    const table = newTable()
-    const pool = poolOn(server, poolOptions)
-    const limiter = limiterOn(storeOn(pool, { table, timeout: undefined }), {
-      rules: [{ name: 'user', limit: 1e9, ...YEARLY }],
+  /** Stalls at `moment` of the next `count` statements that match. The result says whether they are over. */
+  function stallAt(moment, statement, ms, count = 1) {
+    const { query } = pg.Client.prototype
+    let left = count
+    const spy = vi.spyOn(pg.Client.prototype, 'query').mockImplementation(function (sql) {
+      if (!statement.test(sql)) return query.call(this, sql)
+      if (--left === 0) spy.mockRestore()
+      return MOMENTS[moment](() => query.call(this, sql), ms)
     })
+    return () => left === 0
+  }
+
+  async function expectEachChargedOnce(arrangeStall, { callers = 40, on = server, poolOptions = {} } = {}) {
+    const table = newTable()
+    const store = storeOn(poolOn(on, poolOptions), { table, timeout: undefined })
+    const limiter = limiterOn(store, { rules: [{ name: 'user', limit: 1e9, ...YEARLY }] })
     await limiter.consume('warm')
-    const hasStalled = arrangeStall(pool)
+    const hasStalled = arrangeStall()
     const calls = await times(callers, async (i) => {
       let count = 0
       for (; !hasStalled() || count < 3; count++) await limiter.consume(i)
       return count
     })
-    const state = await statesIn(server, table)
-    expect([calls.map((_, i) => state('user', i).used), limiter.codes()]).toEqual([calls, []])
+    const state = await statesIn(on, table)
+    expect([limiter.codes(), calls.map((_, i) => state('user', i).used)]).toEqual([[], calls])
   }
 
   test.for([
     ['after sending', 'the locks', 600, LOCK],
-    ['on the reply to', 'the locks', 600, LOCK],
     ['on the reply to', 'the locks', 2000, LOCK],
     ['before sending', 'the commit', 600, COMMIT],
     ['after sending', 'the commit', 1200, COMMIT],
     ['before sending', 'a swap', 1200, SWAP],
   ])('%s %s, for %d ms, degrades nothing', ([moment, , ms, statement]) =>
-    expectEachChargedOnce(statement === SWAP ? 1 : 40, {}, () => {
-      const { query: send } = pg.Client.prototype
-      let stalled = false
-      const spy = vi.spyOn(pg.Client.prototype, 'query').mockImplementation(function (sql) {
-        if (stalled || !statement.test(sql)) return send.call(this, sql)
-        stalled = true
-        spy.mockRestore()
-        return MOMENTS[moment](() => send.call(this, sql), ms)
-      })
-      return () => stalled
-    }),
+    expectEachChargedOnce(() => stallAt(moment, statement, ms), { callers: statement === SWAP ? 1 : 40 }),
   )
 
-  test('in several transactions in a row degrades nothing', () =>
-    expectEachChargedOnce(40, {}, () => {
-      const { query: send } = pg.Client.prototype
-      let left = 4
-      const spy = vi.spyOn(pg.Client.prototype, 'query').mockImplementation(function (sql) {
-        if (!LOCK.test(sql)) return send.call(this, sql)
-        if (--left === 0) spy.mockRestore()
-        return MOMENTS['on the reply to'](() => send.call(this, sql), 600)
-      })
-      return () => left === 0
-    }))
+  // There a write to a session that has ended fails at once, before Postgres's reason can be read.
+  test('in mid-transaction on a Unix socket degrades nothing', async () =>
+    expectEachChargedOnce(() => stallAt('on the reply to', LOCK, 600), { on: await startOnUnixSocket() }))
 
-  test("for longer than the pool's `connectionTimeoutMillis` degrades nothing", () =>
-    expectEachChargedOnce(40, { connectionTimeoutMillis: 500, maxUses: 1 }, () => {
+  test('in several transactions in a row degrades nothing', () =>
+    expectEachChargedOnce(() => stallAt('on the reply to', LOCK, 600, 4)))
+
+  test("for longer than the pool's `connectionTimeoutMillis` degrades nothing", () => {
+    function stallWhileConnecting() {
       setImmediate(stall, 600)
       return () => true
-    }))
+    }
+    return expectEachChargedOnce(stallWhileConnecting, {
+      poolOptions: { connectionTimeoutMillis: 500, maxUses: 1 },
+    })
+  })
 })

@@ -66,6 +66,16 @@ export function describePgBouncer(server, title, body) {
   })
 }
 
+/** Starts a server for one test that listens only on a Unix socket. */
+export async function startOnUnixSocket() {
+  const bin = postgresBin(NEWEST)
+  const postgres = new Postgres(bin, 5432)
+  onTestFinished(() => postgres.stop())
+  const flags = ['-D', 'data', '-h', '', '-k', postgres.directory]
+  postgres.child = await startServer(join(bin, 'postgres'), flags, /ready to accept/, postgres.options)
+  return { connection: { ...postgres.connection, host: postgres.directory } }
+}
+
 /** A pool for one test. It has no `error` listener, as many apps' pools have none. */
 export function poolOn({ connection }, options = {}) {
   const pool = new pg.Pool({ ...connection, ...options })

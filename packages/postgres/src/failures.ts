@@ -23,7 +23,9 @@ export function codeOf(error: unknown): string {
 
 /** Whether a failed transaction surely wrote nothing, and another connection might do better. */
 export function mayRepeat(error: unknown, commitSent: boolean): boolean {
-  return ROLLED_BACK.includes(codeOf(error)) || (!commitSent && isConnectionLoss(error))
+  // A commit that the socket did not take whole can't have been run.
+  const mayHaveCommitted = commitSent && Object(error).syscall !== 'write'
+  return ROLLED_BACK.includes(codeOf(error)) || (!mayHaveCommitted && isConnectionLoss(error))
 }
 
 /** Postgres reports the end of a session as `FATAL`, under class 57 or 08. pg's own errors have no severity. */
