@@ -100,7 +100,7 @@ describeWith('Redis', 'processes on a Cluster', (binary) => {
       const most = Math.max(...counts.values())
       expect(most).toBeLessThanOrEqual(rule.limit)
       expect(most, 'both rules were put to the test').toBeGreaterThan(rule.limit * 0.9)
-      const observer = limiterOn(client, { rules: [rule] })
+      const observer = limiterOn(client, { name: 'default', rules: [rule] })
       for (const [key, count] of counts) {
         await expect
           .poll(async () => (await observer.peek(key)).remaining, { timeout: 10_000 })

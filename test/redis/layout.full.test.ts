@@ -105,6 +105,7 @@ describeWith('Redis 6.2', 'format 1', (binary) => {
     for (const algorithm of ALGORITHMS) {
       const windowed = !['calendar', 'concurrency'].includes(algorithm)
       const limiter = limiterOn(client, {
+        name: algorithm,
         algorithm,
         limit: 6,
         ban: ['400h'],
@@ -117,7 +118,7 @@ describeWith('Redis 6.2', 'format 1', (binary) => {
       await times(3, () => limiter.consume('plain'))
       await times(8, () => limiter.consume('locked'))
       await limiter.ban('banned', '1m')
-      if (windowed) await limiterOn(client, { algorithm, window: 100 }).consume('brief', 5)
+      if (windowed) await limiterOn(client, { name: algorithm, algorithm, window: 100 }).consume('brief', 5)
     }
     const keys = await call('KEYS', '*')
     expect(keys.filter((key) => key.endsWith(':expired'))).toEqual([])
@@ -179,25 +180,15 @@ describeWith('Redis', 'keys on a Cluster', (binary) => {
     })
   })
 
-  test("a bad key in one slot undoes the other's charge", async () => {
-    const client = await clientOf('ioredis', group)
-    await client.set(keyOf('sliding-window:60000'), 'hello')
-    const good = { name: 'good', limit: 10, window: LONG, key: () => 'id:42' }
-    const limiter = limiterOn(client, { name: 'api', rules: [good, { name: 'api' }] })
-    const observer = limiterOn(client, { name: 'api', rules: [good] })
-    await observer.consume('')
-    expect((await limiter.consume('ann')).degraded).toBe(true)
-    await limiter.reset('ann', 'api')
-    await expect.poll(async () => (await limiter.peek('ann')).rules[0].remaining, { timeout: 10_000 }).toBe(9)
-  })
-
-  test("a bad key in one slot frees the other's concurrency slot", async () => {
+  test('a bad key in one slot degrades only its own part of a call', async () => {
     const client = await clientOf('ioredis', group)
     await client.set(keyOf('sliding-window:60000'), 'hello')
     const slots = { name: 'slots', algorithm: 'concurrency', limit: 1, lease: '1h', key: () => 'id:42' }
     const observer = limiterOn(client, { name: 'api', rules: [slots] })
     const limiter = limiterOn(client, { name: 'api', rules: [slots, { name: 'api' }] })
-    expect((await limiter.consume('ann')).degraded).toBe(true)
-    await expect.poll(async () => (await observer.peek('')).allowed, { timeout: 10_000 }).toBe(true)
+    const decision = await limiter.consume('ann')
+    expect([decision.degraded, (await observer.peek('')).allowed]).toEqual([true, false])
+    await decision.release()
+    expect([(await observer.peek('')).allowed, limiter.warnings]).toEqual([true, ['WEIRKIT_UNREADABLE_KEY']])
   })
 })

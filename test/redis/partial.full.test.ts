@@ -40,8 +40,7 @@ describeWith('Redis', 'a plain client on a Cluster of three', (binary) => {
   test('is told to use a Cluster client', async () => {
     const { masters } = await own(startCluster, binary)
     const limiter = limiterOn(await clientOf('ioredis', { kind: 'single', port: masters[2].port }))
-    expect((await limiter.consume('k')).degraded).toBe(true)
-    expect(limiter.messages).toEqual([expect.stringContaining('use a Cluster client')])
+    await expect(limiter.consume('k')).rejects.toThrow('use a Cluster client')
   })
 })
 
@@ -92,7 +91,7 @@ for (const server of ['Redis', 'Redis 6.2', 'Valkey']) {
         const client = await clientOf(name, group)
         await group.server.call('CONFIG', 'SET', 'maxmemory', 1)
         for (const algorithm of ALGORITHMS) {
-          const limiter = limiterOn(client, { algorithm })
+          const limiter = limiterOn(client, { name: algorithm, algorithm })
           expect((await limiter.consume('k')).degraded, algorithm).toBe(true)
           expect(limiter.messages).toEqual([expect.stringContaining('raise `maxmemory`')])
         }
@@ -107,15 +106,26 @@ for (const server of ['Redis', 'Redis 6.2', 'Valkey']) {
         ['SETRANGE', 'fixed-window'],
         ['ZADD', 'sliding-log'],
         ['PSETEX', 'fixed-window'],
-      ])('an ACL without %s is named as the cause', async ([command, algorithm]) => {
-        const group = await own(startSingle, binary)
-        await group.server.call('ACL', 'SETUSER', 'app', 'on', '>pw', '~*', '+@all', `-${command}`)
-        const client = await clientOf(name, group, { username: 'app', password: 'pw' })
-        const limiter = limiterOn(client, { algorithm, window: LONG })
-        await times(2, () => limiter.consume('k'))
-        expect(limiter.warnings).toEqual(['WEIRKIT_STORE_DEGRADED'])
-        expect(limiter.messages[0]).toMatch(new RegExp(`may not run ${command}\\b.*ACL`))
-      })
+      ])(
+        'an ACL without %s is named: in an error, or once the store has worked, in a warning',
+        async ([command, algorithm]) => {
+          const group = await own(startSingle, binary)
+          await group.server.call('ACL', 'SETUSER', 'app', 'on', '>pw', '~*', '+@all', `-${command}`)
+          const client = await clientOf(name, group, { username: 'app', password: 'pw' })
+          const limiter = limiterOn(client, { algorithm, window: LONG })
+          const named = new RegExp(`may not run ${command}\\b.*ACL`)
+          // A window's first call has no use for SETRANGE.
+          if (command !== 'SETRANGE') await expect(limiter.consume('k')).rejects.toThrow(named)
+          await group.server.call('ACL', 'SETUSER', 'app', `+${command}`)
+          await limiter.consume('k')
+          await group.server.call('ACL', 'SETUSER', 'app', `-${command}`)
+          expect((await limiter.consume('k')).degraded).toBe(true)
+          expect([limiter.warnings, limiter.messages]).toEqual([
+            ['WEIRKIT_STORE_DEGRADED'],
+            [expect.stringMatching(named)],
+          ])
+        },
+      )
     })
   })
 }
@@ -134,9 +144,11 @@ describeWith('Redis', 'a client that is not ready', (binary) => {
     expect(limiter.messages).toEqual([expect.stringMatching(/`lazyConnect`.*client\.connect\(\)/)])
   })
 
-  test('one that was never connected warns at its first call', async () => {
-    const limiter = limiterOn(clientFor('node-redis', group))
-    await limiter.consume('k')
-    expect(limiter.messages).toEqual([expect.stringContaining('The client is not open. Connect the client')])
+  test('one without the password that the server wants rejects calls', async () => {
+    const { server, ...rest } = await own(startSingle, binary)
+    const client = await clientOf('ioredis', { server, ...rest })
+    await server.call('CONFIG', 'SET', 'requirepass', 'pw')
+    await client.call('RESET')
+    await expect(limiterOn(client).consume('k')).rejects.toMatchObject({ code: 'WEIRKIT_STORE_FORBIDDEN' })
   })
 })

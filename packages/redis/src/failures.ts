@@ -29,6 +29,16 @@ export function adviceFor(error: unknown): string {
   return ADVICE.find(([pattern]) => pattern.test(message))?.[1] ?? ''
 }
 
+/** Replies that no retry will change: a missing password, a Cluster behind a plain client, and a server without scripts. */
+const SET_UP_WRONGLY = /^(NOAUTH|MOVED|ERR unknown command)\b/
+
+/** The error for a request that failed as a whole. */
+export function requestError(error: unknown): unknown {
+  const message = messageOf(error)
+  if (SET_UP_WRONGLY.test(message)) return new SetUpError('WEIRKIT_STORE_FORBIDDEN', message, error)
+  return forbiddenError(message) ?? error
+}
+
 /** The error for a command on `keys` that the script could not carry out. */
 export function commandError(problem: string, keys: readonly string[]): Error {
   const names = keys.map((key) => JSON.stringify(key)).join(' or ')

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { codedError, messageOf } from '@weirkit/core/internal/options'
 import { type Batch, type Outcome, Rejected, type RemoteOp, AGAIN as SEND_AGAIN } from '@weirkit/remote'
 import type { Connection } from './client.js'
-import { commandError, forbiddenError } from './failures.js'
+import { commandError, requestError } from './failures.js'
 import type { Layout } from './layout.js'
 import { SCRIPT, SCRIPT_SHA } from './lua/script.js'
 import { AGAIN, FAILED, GENERATIONS, MAX_KEYS } from './protocol.js'
@@ -70,7 +70,7 @@ export class ScriptRunner {
           batch.progress()
         } else if (message.startsWith('TRYAGAIN') && !batch.signal.aborted) {
           await sleep(MOVING_SLOT_RETRY_MS, undefined, { ref: false })
-        } else throw forbiddenError(message) ?? error
+        } else throw requestError(error)
       }
     }
 

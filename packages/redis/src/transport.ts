@@ -58,7 +58,7 @@ export class RedisTransport implements Transport {
       if (connection.hasTried()) throw codedError('WEIRKIT_STORE_NOT_READY', 'The client is not open.')
       throw new SetUpError(
         'WEIRKIT_STORE_NOT_READY',
-        'The client was never told to connect. Write `await client.connect()`.',
+        'The client was never told to connect, or had given up before the store was built. Write `await client.connect()`, and leave its `reconnectStrategy` on.',
       )
     }
     const first = jobs[0]!.op

@@ -48,9 +48,14 @@ class RemoteOverrides {
   }
 
   async check(): Promise<void> {
-    const startedAt = Date.now()
+    let startedAt = Date.now()
     try {
       await this.sync.read()
+      // The process may have stalled with the reply waiting, and calls made since then must not go by that.
+      if (Date.now() - startedAt >= MAX_AGE_MS - SLOW_GRACE_MS) {
+        startedAt = Date.now()
+        await this.sync.read()
+      }
       this.failure = undefined
       this.everRead = true
       this.refreshAt = startedAt + REFRESH_AFTER_MS
