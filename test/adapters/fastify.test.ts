@@ -220,6 +220,14 @@ describe('with a late hook', () => {
     await send({ user: 'a' }).expect(200).expect('RateLimit-Remaining', '4')
   })
 
+  test('a key that finds no user without one is told to choose one', async () => {
+    const warnings = []
+    const onWarning = ({ message }) => warnings.push(message)
+    const { send } = await signingIn({ hook: undefined, key: (request) => request.body?.email, onWarning })
+    await send({ user: 'a' }, '{"email":"a"}').expect(200)
+    expect(warnings).toEqual([expect.stringMatching(/body parser.*`hook: 'handler'`/)])
+  })
+
   test('signed-in users spend none of that, whether they pass or are refused', async () => {
     const { send } = await signingIn({ limit: 1 })
     expect(await statuses(24, (i) => send({ user: i % 12 }))).toEqual([...times(12, 200), ...times(12, 429)])

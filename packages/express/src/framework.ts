@@ -48,6 +48,7 @@ function trustsEveryProxy({ settings }: ExpressApp): boolean {
 }
 
 export const expressFramework: SendingFramework<ExpressRequest, ServerResponse> = {
+  proxyAdvice: "write `app.set('trust proxy', 1)`, with the number of your proxies",
   handlerFrame: /at Layer\.handle/,
   rawRequest: (request) => request,
   rawResponse: (response) => response,

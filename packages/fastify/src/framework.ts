@@ -60,6 +60,7 @@ function trustsEveryProxy(app: object): boolean {
 export const fastifyFramework: SendingFramework<FastifyRequest, FastifyReply> = {
   hooks: HOOKS,
   lowersHeaderNames: true,
+  proxyAdvice: "write `fastify({ trustProxy: '10.0.0.0/8' })`, with the addresses of your proxies",
   rawRequest: (request) => request.raw,
   rawResponse: (reply) => reply.raw,
   address: (request) => request.ip,

@@ -4,6 +4,8 @@ export interface RequestReader<Request> {
   readonly hooks?: readonly string[]
   /** Set where time is not real, so that `maxWait` is ignored. */
   readonly neverHolds?: boolean
+  /** How to make it trust only the app's own proxies, if it has such a setting. */
+  readonly proxyAdvice?: string
   /** Set where the platform has already looked past its proxies. */
   readonly peerIsClient?: boolean
   /** Matches a stack trace taken inside one of its request handlers, before that has awaited anything. */

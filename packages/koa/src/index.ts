@@ -33,6 +33,7 @@ export interface RateLimitMiddleware extends Middleware, Controls<Context> {
 }
 
 const koa: Framework<Context, Response> = {
+  proxyAdvice: 'write `new Koa({ proxy: true, maxIpsCount: 1 })`, with the number of your proxies',
   handlerFrame: /at dispatch .*koa-compose/,
   rawRequest: (ctx) => ctx.req,
   rawResponse: (response) => response.res,

@@ -46,6 +46,9 @@ function watchRequests(app: FastifyApp): void {
 /** Express or Fastify, whichever the app runs on. A testing module builds its providers before it knows. */
 export class NestPlatform implements Framework<object, object> {
   current: SendingFramework<object, object> = expressFramework
+  readonly proxyAdvice: string =
+    `on Express, ${expressFramework.proxyAdvice}; on Fastify, ${fastifyFramework.proxyAdvice}`
+
   private globalPrefix = ''
 
   adopt({ httpAdapter }: HttpAdapterHost, globalPrefix: string): void {

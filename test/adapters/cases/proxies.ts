@@ -52,7 +52,7 @@ export function proxyCases({ start, has }) {
       },
       (error) => error.message,
     )
-    expect(message).toMatch(/trusts every proxy.*`trustProxy: 1`/)
+    expect(message).toMatch(/trusts every proxy.*own setting.*`trustProxy: 1`/)
   })
 
   test.each([

@@ -59,7 +59,7 @@ export class ClientAddresses<Request> {
     if (this.isSettled) return
     throw codedError(
       'WEIRKIT_TRUSTS_EVERY_PROXY',
-      `The app trusts every proxy, so a client can choose its own address through X-Forwarded-For, and escape any limit. Give weirkit ${TRUST_PROXY}, or 0 if there is none. Or make the framework trust only your own proxies.`,
+      `The app trusts every proxy, so a client can choose its own address through X-Forwarded-For, and escape any limit. Narrow the framework's own setting: ${this.reader.proxyAdvice}. If it must stay, give weirkit ${TRUST_PROXY}, and build no key from the request's \`ip\`, which can still be forged.`,
     )
   }
 

@@ -167,12 +167,11 @@ export class ClientKeys<Request> {
   }
 
   private byCallback(ask: (request: Request) => unknown, mayOptOut: boolean): KeySource<Request> {
+    const remedy = this.reader.hooks ? "write `hook: 'handler'`" : 'move it after'
+    const fallback = `A \`key\` function returned nothing, so the request was limited by its address. That is right for anonymous clients. If this one had an id, the limiter is running before your authentication or body parser: ${remedy}.`
     const keyOf = (answer: unknown, subject: Subject<Request>) => {
       if (answer === undefined || answer === null || answer === '') {
-        this.warnings.once(
-          'WEIRKIT_KEY_FALLBACK',
-          'A `key` function returned nothing, so the request was limited by its address. That is right for anonymous clients. If this one was signed in, the limiter is running before your authentication: move it after.',
-        )
+        this.warnings.once('WEIRKIT_KEY_FALLBACK', fallback)
         return this.addressOf(subject)
       }
       if (answer === false && !mayOptOut) return this.addressOf(subject)

@@ -15,7 +15,7 @@ export interface HasContext {
 export interface Framework<Request, Response>
   extends Pick<
     RequestReader<Request>,
-    'hooks' | 'lowersHeaderNames' | 'handlerFrame' | 'path' | 'otherPaths' | 'address'
+    'hooks' | 'lowersHeaderNames' | 'proxyAdvice' | 'handlerFrame' | 'path' | 'otherPaths' | 'address'
   > {
   /** The app that a request is in. One that a test made may have none. */
   appOf(request: Request): object | undefined
@@ -39,6 +39,7 @@ export function readerOf<Request>(framework: Framework<Request, unknown>): Reque
   return {
     hooks: framework.hooks,
     lowersHeaderNames: framework.lowersHeaderNames,
+    proxyAdvice: framework.proxyAdvice,
     handlerFrame: framework.handlerFrame,
     method: (request) => framework.rawRequest(request).method ?? 'GET',
     header(request, name) {
