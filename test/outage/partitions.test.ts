@@ -117,3 +117,26 @@ test('`close` waits for the part of a settle that goes to a partition that is up
   await wait(50)
   expect(await leftAtClose).toBe(10)
 })
+
+test('the refund of a refused call is waited for by `close`, and announced if it is lost', async () => {
+  const { limiter, transport, modes, warnings } = partitioned({ rules: TWO_RULES })
+  const who = { user: '0', org: '1' }
+  await limiter.consume(who)
+  transport.latencyMs = 50
+  const refusal = limiter.consume(who)
+  await wait(10)
+  modes[0] = 'frozen'
+  const warningsAtClose = refusal.then(() => limiter.close()).then(() => [...warnings])
+  await wait(400)
+  expect(await refusal).toMatchObject({ allowed: false, degraded: false })
+  expect(await warningsAtClose).toEqual(['WEIRKIT_SETTLE_LOST'])
+})
+
+test("a flood doesn't hold up others in the partition of a key that they all share", async () => {
+  const { limiter, transport } = partitioned({ rules: TWO_RULES })
+  transport.latencyMs = 10
+  for (let i = 0; i < 2000; i++) limiter.consume({ user: '0 flooder', org: '1' })
+  const waitedMs = limiter.consume({ user: '0 bystander', org: '1' }).then(() => Date.now() - START)
+  await wait(1000)
+  expect(await waitedMs).toBeLessThan(30)
+})

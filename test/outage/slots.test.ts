@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { rig, useFakeTime, wait } from './rig.ts'
 
 useFakeTime()
@@ -50,6 +50,17 @@ test('each rule that loses slots has a warning of its own', async () => {
   await breakDown()
   await wait(10_000)
   expect(warnings).toEqual(['WEIRKIT_STORE_DOWN', 'WEIRKIT_LEASE_LOST', 'WEIRKIT_LEASE_LOST'])
+})
+
+test('a holder that was blocked for a whole lease hears so, even if it then releases at once', async () => {
+  const { limiter, transport, warnings } = rig({ algorithm: 'concurrency', lease: '3s' })
+  transport.leasesSlots = true
+  const decision = await limiter.consume('k')
+  // Time passes, and no timer runs.
+  const clock = vi.spyOn(performance, 'now').mockReturnValue(performance.now() + 3001)
+  onTestFinished(() => clock.mockRestore())
+  await decision.release()
+  expect(warnings).toEqual(['WEIRKIT_LEASE_LOST'])
 })
 
 describe('in an outage', () => {

@@ -30,7 +30,7 @@ export class RemoteConnection implements StoreConnection {
   readonly hashesKeys: boolean
   readonly maxLogLimit: number | undefined
   private readonly caller: Caller
-  /** The settles and releases that the store has yet to confirm. None of them rejects. */
+  /** The settles, releases and refunds that the store has yet to confirm. None of them rejects. */
   private readonly unconfirmed = new Set<Promise<unknown>>()
 
   constructor(
@@ -39,7 +39,8 @@ export class RemoteConnection implements StoreConnection {
   ) {
     this.hashesKeys = stack.hashesKeys
     this.maxLogLimit = stack.transport.maxLogLimit
-    this.caller = { ...context, reporter: new Reporter(stack.transport, context) }
+    const reporter = new Reporter(stack.transport, context)
+    this.caller = { ...context, reporter, confirm: (result) => this.confirm(result) }
     stack.health.add(this.caller.reporter)
   }
 
@@ -49,25 +50,27 @@ export class RemoteConnection implements StoreConnection {
   }
 
   run(op: Op): Promise<Result> {
-    const { caller, unconfirmed } = this
+    const { caller } = this
     const { top, transport } = this.stack
     if (op.kind === 'decide') transport.validate?.(op.asks)
     const call = callOf(caller, false, op.kind === 'adjust' ? op.chargedAt : undefined)
     const result = top.run(op, call) as Promise<Result>
     if (op.kind === 'decide') return result
-    if (op.kind !== 'adjust') {
-      // A control has no meaning without the store, so its failure goes to the caller.
-      return result.catch((failure: Failure) => {
-        throw caller.reporter.unavailable(
-          op.kind === 'inspect' ? 'report the usage' : `confirm the ${op.kind}`,
-          failure,
-        )
-      })
-    }
+    if (op.kind === 'adjust') return this.confirm(result)
+    // A control has no meaning without the store, so its failure goes to the caller.
+    return result.catch((failure: Failure) => {
+      throw caller.reporter.unavailable(
+        op.kind === 'inspect' ? 'report the usage' : `confirm the ${op.kind}`,
+        failure,
+      )
+    })
+  }
+
+  private confirm(result: Promise<unknown>): Promise<undefined> {
     const ended: Promise<undefined> = result
-      .catch(({ cause }: Failure) => caller.reporter.settleLost(cause))
-      .then(() => void unconfirmed.delete(ended))
-    unconfirmed.add(ended)
+      .catch(({ cause }: Failure) => this.caller.reporter.settleLost(cause))
+      .then(() => void this.unconfirmed.delete(ended))
+    this.unconfirmed.add(ended)
     return ended
   }
 

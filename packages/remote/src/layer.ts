@@ -1,7 +1,7 @@
 // What the layers of a remote store pass to each other. `remote-store.ts` stacks them.
 
 import { systemClock } from '@weirkit/core/internal/runtime'
-import type { AdjustOp, Op, Result, StoreContext } from '@weirkit/core/internal/stores'
+import type { AdjustOp, DecideOp, Op, Result, StoreContext } from '@weirkit/core/internal/stores'
 import type { PageReply, PageRequest } from './overrides/pages.js'
 import type { Reporter } from './reporter.js'
 
@@ -28,6 +28,8 @@ export type RemoteResult = Result | boolean | PageReply
 /** A limiter that uses the store. */
 export interface Caller extends StoreContext {
   readonly reporter: Reporter
+  /** Follows an `'adjust'` to its end: `close` waits for it, and its failure is a warning. It never rejects. */
+  confirm(result: Promise<unknown>): Promise<undefined>
 }
 
 /** What goes with one operation through the layers. */
@@ -38,6 +40,8 @@ export interface Call {
   readonly time: number | undefined
   /** Whether nobody waits for the result, so that it doesn't keep the process alive. */
   readonly background: boolean
+  /** The decision that this operation is a part of, if its keys lie in several partitions. */
+  readonly whole: DecideOp | undefined
   /** When it last left for the store, by `performance.now`. Batching sets this. */
   sentAt: number
 }
@@ -55,7 +59,7 @@ export function callOf(caller: Caller | undefined, background = false, timeIfClo
   } catch (error) {
     if (time === undefined) throw error
   }
-  return { caller, time, background, sentAt: 0 }
+  return { caller, time, background, whole: undefined, sentAt: 0 }
 }
 
 /**

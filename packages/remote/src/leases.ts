@@ -118,6 +118,8 @@ export class Leases implements Layer {
   private async change({ leaseId, delta }: AdjustOp, call: Call): Promise<undefined> {
     const lease = this.leases.get(leaseId!)
     if (lease === undefined) return
+    // A process that was blocked may release its slots before any renewal has found them gone.
+    this.warnIfRunOut(lease, performance.now())
     lease.amount += delta
     this.countHeld(lease, delta)
     if (lease.amount > 0) lease.earlierAmounts.unshift(lease.amount)
@@ -170,6 +172,11 @@ export class Leases implements Layer {
     if (this.leases.delete(lease.id)) this.countHeld(lease, -lease.amount)
   }
 
+  /** A renewal may have arrived whose reply did not, so a holder keeps trying even then. */
+  private warnIfRunOut(lease: Lease, now: number): void {
+    if (lease.amount > 0 && now - lease.confirmedAt > lease.ask.rule.spec.leaseMs) this.warn(lease)
+  }
+
   private warn(lease: Lease): void {
     if (!lease.warned) lease.caller.reporter.leaseLost(lease.ask.rule)
     lease.warned = true
@@ -183,12 +190,10 @@ export class Leases implements Layer {
       const { leaseMs } = lease.ask.rule.spec
       const ageMs = now - lease.confirmedAt
       if (!lease.failed && ageMs < leaseMs / RENEWALS_PER_LEASE) continue
-      if (lease.failed && ageMs > leaseMs) {
-        // The lease has run out, unless a renewal arrived whose reply did not. So a holder keeps trying.
-        if (lease.amount > 0) this.warn(lease)
-        else if (ageMs > 2 * leaseMs) this.delete(lease)
-      }
-      if (lease.renewalsInFlight === 0)
+      this.warnIfRunOut(lease, now)
+      // By now a release has nothing left to free.
+      if (lease.amount === 0 && ageMs > 2 * leaseMs) this.delete(lease)
+      else if (lease.renewalsInFlight === 0)
         this.renew(lease, callOf(lease.caller, true, lease.grant.chargedAt)).catch(ignore)
     }
   }

@@ -1,5 +1,4 @@
 import type { Answer, Ask } from '@weirkit/core/internal'
-import { ignore } from '@weirkit/core/internal/runtime'
 import { adjustOp, type DecideOp, isRefusal } from '@weirkit/core/internal/stores'
 import { type Call, Failure, type Layer, type RemoteOp, type RemoteResult } from './layer.js'
 import { spansPartitions, type Transport } from './transport.js'
@@ -25,7 +24,8 @@ export class Partitions implements Layer {
     })
   }
 
-  private async decideInParts({ asks, mode }: DecideOp, call: Call): Promise<Answer[]> {
+  private async decideInParts(whole: DecideOp, call: Call): Promise<Answer[]> {
+    const { asks, mode } = whole
     const tooCostly = asks.some(({ cost, capacity, rule }) => cost > capacity && !rule.shadow)
     const partMode = mode === 'peek' ? mode : tooCostly ? 'refused-part' : 'part'
     const parts = new Map<number, Ask[]>()
@@ -39,7 +39,7 @@ export class Partitions implements Layer {
     call.sentAt = Infinity
     const outcomes = await Promise.allSettled(
       Array.from(parts.values(), async (part) => {
-        const partCall = { ...call }
+        const partCall = { ...call, whole }
         const given = (await this.inner.run(
           { kind: 'decide', mode: partMode, asks: part },
           partCall,
@@ -58,7 +58,7 @@ export class Partitions implements Layer {
     for (const ask of charged) {
       const answer = answers.get(ask)!
       const { available, resetAt, resetBeforeCharge = resetAt } = answer
-      this.refund(adjustOp(ask, answer, ask.cost, 0), { ...call }).catch(ignore)
+      call.caller!.confirm(this.refund(adjustOp(ask, answer, ask.cost, 0), { ...call }))
       answers.set(ask, { ...answer, available: available + ask.cost, resetAt: resetBeforeCharge })
     }
     if (failed !== undefined) throw failed.reason

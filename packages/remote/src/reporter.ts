@@ -80,7 +80,7 @@ export class Reporter {
   }
 
   settleLost(cause: unknown): void {
-    const message = `The ${this.store} did not confirm a settle or release, so the first charge may stand.`
+    const message = `The ${this.store} did not confirm a settle, release or refund, so the first charge may stand.`
     this.context.warnings.once('WEIRKIT_SETTLE_LOST', `${message} ${this.explain(cause)}`, cause)
   }
 

@@ -92,7 +92,11 @@ export class Batching implements Layer {
     const partition = this.partitionOf(op)
     const { decisions } = partition.queue
     const placesLeft = MAX_WAITING - this.waiting
-    if (op.kind === 'decide' && decisions.size >= placesLeft && decisions.sizeOf(laneOf(op)) >= placesLeft)
+    if (
+      op.kind === 'decide' &&
+      decisions.size >= placesLeft &&
+      decisions.sizeOf(laneOf(op, call)) >= placesLeft
+    )
       return Promise.reject(new Failure('overloaded', this.waiting))
     return new Promise((resolve, reject) => {
       if (!call.background && ++this.waiting === 1) this.watchdog.keepProcessAlive(true)

@@ -14,10 +14,11 @@ export interface Job {
   resolve: (result: RemoteResult) => void
 }
 
-/** A client is the keys of its call. */
-export function laneOf(op: RemoteOp): string {
+/** A client is the keys of its whole call. One part's key may be shared by all clients. */
+export function laneOf(op: RemoteOp, { whole }: Call): string {
   if (op.kind !== 'decide') return op.kind
-  return op.asks.length === 1 ? op.asks[0]!.key : op.asks.map(({ key }) => key).join(' ')
+  const { asks } = whole ?? op
+  return asks.length === 1 ? asks[0]!.key : asks.map(({ key }) => key).join(' ')
 }
 
 /**
@@ -45,7 +46,7 @@ export class JobQueue {
     if (op.kind === 'record') this.records.add(job)
     else if (job.isRetry) this.retries.add(job)
     else if (this.inOrder.size < room && this.decisions.size + this.others.size === 0) this.inOrder.add(job)
-    else (op.kind === 'decide' ? this.decisions : this.others).add(laneOf(op), job)
+    else (op.kind === 'decide' ? this.decisions : this.others).add(laneOf(op, job.call), job)
   }
 
   takeBatch({ maxOps, maxKeys }: Pick<Transport, 'maxOps' | 'maxKeys'>): Job[] {
