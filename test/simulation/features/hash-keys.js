@@ -1,0 +1,5 @@
+export const chance = 0.2
+
+export function plan(world) {
+  world.storeOptions.hashKeys = true
+}

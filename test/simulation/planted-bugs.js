@@ -1,0 +1,98 @@
+// Bugs that the fixed seeds must find. Each replaces one piece of text in a file of `dist/esm`.
+// If the code has changed so that a text is gone, plant the same bug in its new form.
+// `likelySeed` only saves time: if that seed misses the bug, all are tried.
+export const PLANTED_BUGS = [
+  {
+    name: "batching: a reply doesn't start the timeout of the batches behind it again",
+    file: 'remote/batching/batching.js',
+    right: 'batch.silentSince = now;',
+    wrong: '',
+    likelySeed: 211,
+  },
+  {
+    name: 'batching: a stall counts as silence',
+    file: 'remote/batching/watchdog.js',
+    right: 'Math.min(performance.now(), this.stallsAt) - this.stalledMs',
+    wrong: 'performance.now()',
+  },
+  {
+    name: 'batching: a flood shares its lane with others',
+    file: 'remote/batching/queue.js',
+    right: 'whole ?? op',
+    wrong: 'op',
+    likelySeed: 306,
+  },
+  {
+    name: 'breaker: a probe that times out is the last',
+    file: 'remote/breaker.js',
+    right: 'this.probeIn(this.backoffMs,',
+    wrong: 'void (this.backoffMs,',
+  },
+  {
+    name: 'fallback: a late charge is not refunded',
+    file: 'remote/fallback/fallback.js',
+    right: 'if (local.amount === ask.cost) continue;',
+    wrong: 'continue;',
+  },
+  {
+    name: 'fallback: each process takes the whole limit',
+    file: 'remote/fallback/fallback.js',
+    right: 'new LocalCounts(replicas,',
+    wrong: 'new LocalCounts(1,',
+  },
+  {
+    name: 'fallback: an outage starts from nothing',
+    file: 'remote/fallback/fallback.js',
+    right: 'this.counts.mirror(op.asks, answers, call)',
+    wrong: 'void 0',
+  },
+  {
+    name: 'fallback: a degraded call is not announced',
+    file: 'remote/fallback/fallback.js',
+    right: 'reporter.degraded(failure.cause)',
+    wrong: 'void 0',
+  },
+  {
+    name: 'leases: a release that failed is not repeated',
+    file: 'remote/leases.js',
+    right: 'lease.failed = true;',
+    wrong: '',
+  },
+  {
+    name: 'leases: a slot that is released after a long stall is lost unheard',
+    file: 'remote/leases.js',
+    right: 'lease.amount > 0 && now - lease.confirmedAt',
+    wrong: 'lease.failed && lease.amount > 0 && now - lease.confirmedAt',
+    likelySeed: 137,
+  },
+  {
+    name: 'partitions: the parts of a refused call stay charged',
+    file: 'remote/partitions.js',
+    right: 'adjustOp(ask, answer, ask.cost, 0)',
+    wrong: 'adjustOp(ask, answer, ask.cost, ask.cost)',
+  },
+  {
+    name: 'refusals: one is repeated after an unban',
+    file: 'remote/refusals.js',
+    right: 'this.changes.set(idOf(op), now, now);',
+    wrong: '',
+  },
+  {
+    name: 'engine: a refused call is charged under the rules that had room',
+    file: 'core/engine/apply.js',
+    right: 'const fits = admitted && cost > 0;',
+    wrong: 'const fits = cost > 0;',
+  },
+  {
+    name: 'engine: a bucket drains too fast',
+    file: 'core/engine/algorithms/bucket.js',
+    right: 'this.refund(state, drained);',
+    wrong: 'this.refund(state, 2 * drained);',
+  },
+  {
+    name: 'Redis: a request has the id of the one before it, and so gets its reply',
+    file: 'redis/script-runner.js',
+    right: 'this.lastId += MAX_KEYS;',
+    wrong: '',
+  },
+]

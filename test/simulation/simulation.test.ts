@@ -1,0 +1,18 @@
+import { expect, test } from 'vitest'
+import { FULL } from '../matrix.ts'
+import { FIXED_SEEDS, runSeeds } from './run.ts'
+
+const SEEDS = FULL ? FIXED_SEEDS : 60
+
+const digestIn = (output) => /digest (\w+)/.exec(output)[1]
+
+test(`${SEEDS} seeds keep every promise, and the last replays alone`, { timeout: 300_000 }, async () => {
+  const [all, last] = await Promise.all([runSeeds(1, SEEDS), runSeeds(SEEDS, 1)])
+  expect(all.passed, all.output).toBe(true)
+  expect(digestIn(last.output)).toBe(digestIn(all.output))
+
+  const counts = Array.from(all.output.matchAll(/(\d+) seeds: (.+)/g))
+  const unreached = counts.filter(([, seeds]) => seeds === '0').map(([, , name]) => name)
+  expect(counts.length).toBeGreaterThan(50)
+  if (FULL) expect(unreached).toEqual([])
+})
