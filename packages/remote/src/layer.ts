@@ -1,7 +1,15 @@
 // What the layers of a remote store pass to each other. `remote-store.ts` stacks them.
 
+import type { Answer } from '@weirkit/core/internal'
 import { systemClock } from '@weirkit/core/internal/runtime'
-import type { AdjustOp, DecideOp, Op, Result, StoreContext } from '@weirkit/core/internal/stores'
+import {
+  type AdjustOp,
+  type DecideOp,
+  isRefusal,
+  type Op,
+  type Result,
+  type StoreContext,
+} from '@weirkit/core/internal/stores'
 import type { PageReply, PageRequest } from './overrides/pages.js'
 import type { Reporter } from './reporter.js'
 
@@ -79,4 +87,10 @@ export class Failure {
     readonly cause: unknown,
     readonly late?: Promise<RemoteResult>,
   ) {}
+}
+
+/** Whether the answers to a decision say that one of its asks has been charged. */
+export function wasCharged({ mode, asks }: DecideOp, answers: readonly Answer[], index: number): boolean {
+  if (mode === 'peek' || mode === 'refused-part') return false
+  return asks[index]!.cost > 0 && answers[index]!.reason === undefined && !isRefusal(asks, answers)
 }

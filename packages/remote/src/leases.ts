@@ -10,6 +10,7 @@ import {
   type Layer,
   type RemoteOp,
   type RemoteResult,
+  wasCharged,
 } from './layer.js'
 import type { Transport } from './transport.js'
 
@@ -73,20 +74,19 @@ export class Leases implements Layer {
   }
 
   private decide({ kind, mode, asks }: DecideOp, call: Call): Promise<RemoteResult> {
-    const leaseId = this.nextId
+    const op = { kind, mode, asks, leaseId: this.nextId }
     this.nextId += asks.length
     const hold = (result: RemoteResult) => {
       const answers = result as Answer[] | undefined
-      if (answers === undefined || mode === 'peek' || mode === 'refused-part' || isRefusal(asks, answers))
-        return result
+      if (answers === undefined || isRefusal(asks, answers)) return result
       return answers.map((answer, index) => {
-        const ask = asks[index]!
-        if (!ask.rule.holdsSlots || ask.cost === 0 || answer.reason !== undefined) return answer
-        this.add(leaseId + index, ask, answer, call)
-        return { ...answer, leaseId: leaseId + index }
+        if (!asks[index]!.rule.holdsSlots || !wasCharged(op, answers, index)) return answer
+        const leaseId = op.leaseId + index
+        this.add(leaseId, asks[index]!, answer, call)
+        return { ...answer, leaseId }
       })
     }
-    return this.inner.run({ kind, mode, asks, leaseId }, call).then(hold, (failure: Failure) => {
+    return this.inner.run(op, call).then(hold, (failure: Failure) => {
       throw new Failure(failure.kind, failure.cause, failure.late?.then(hold))
     })
   }

@@ -1,6 +1,6 @@
 import type { Answer, Ask } from '@weirkit/core/internal'
 import { adjustOp, type DecideOp, isRefusal } from '@weirkit/core/internal/stores'
-import { type Call, Failure, type Layer, type RemoteOp, type RemoteResult } from './layer.js'
+import { type Call, Failure, type Layer, type RemoteOp, type RemoteResult, wasCharged } from './layer.js'
 import { spansPartitions, type Transport } from './transport.js'
 
 /**
@@ -40,14 +40,11 @@ export class Partitions implements Layer {
     const outcomes = await Promise.allSettled(
       Array.from(parts.values(), async (part) => {
         const partCall = { ...call, whole }
-        const given = (await this.inner.run(
-          { kind: 'decide', mode: partMode, asks: part },
-          partCall,
-        )) as Answer[]
+        const op = { kind: 'decide', mode: partMode, asks: part } as const
+        const given = (await this.inner.run(op, partCall)) as Answer[]
         call.sentAt = Math.min(call.sentAt, partCall.sentAt)
         for (const [index, ask] of part.entries()) answers.set(ask, given[index]!)
-        if (partMode !== 'part' || isRefusal(part, given)) return
-        charged.push(...part.filter((ask, index) => ask.cost > 0 && given[index]!.reason === undefined))
+        charged.push(...part.filter((_, index) => wasCharged(op, given, index)))
       }),
     )
     const failed = outcomes.find((outcome) => outcome.status === 'rejected')

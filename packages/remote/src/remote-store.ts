@@ -33,7 +33,7 @@ export function remoteStore(transport: Transport, options: RawOptions): Connecta
   // From the transport up. An operation passes through them from the last to the first.
   const health = new Health()
   const batching = new Batching(transport, timeoutMs)
-  const setUpCheck = new SetUpCheck(batching)
+  const setUpCheck = new SetUpCheck(batching, transport)
   const breaker = new Breaker(setUpCheck, transport, health)
   const leases = new Leases(breaker, transport)
   const fallback = new Fallback(leases, wholeNumber(replicas, 1, 1_000_000, 'replicas'))

@@ -1,5 +1,5 @@
 import { type Call, Failure, type Layer, type RemoteOp, type RemoteResult } from './layer.js'
-import { SetUpError } from './transport.js'
+import { SetUpError, type Transport } from './transport.js'
 
 /**
  * Tells a store that is set up wrongly from one that is down. If the fallback stood in for it, each process would
@@ -8,7 +8,10 @@ import { SetUpError } from './transport.js'
 export class SetUpCheck implements Layer {
   private hasWorked = false
 
-  constructor(private readonly inner: Layer) {}
+  constructor(
+    private readonly inner: Layer,
+    private readonly transport: Transport,
+  ) {}
 
   run(op: RemoteOp, call: Call): Promise<RemoteResult> {
     return this.hasWorked ? this.inner.run(op, call) : this.check(op, call)
@@ -20,8 +23,10 @@ export class SetUpCheck implements Layer {
       this.hasWorked ||= op.kind === 'decide' && op.mode !== 'peek'
       return result
     } catch (failure) {
-      const { cause } = failure as Failure
-      throw cause instanceof SetUpError && !this.hasWorked ? new Failure('set-up', cause) : failure
+      if (this.hasWorked) throw failure
+      const { cause, late } = failure as Failure
+      const error = cause instanceof SetUpError ? cause : this.transport.setUpErrorFor?.(cause)
+      throw error === undefined ? failure : new Failure('set-up', error, late)
     }
   }
 }

@@ -34,6 +34,8 @@ export interface Transport {
    * store could not be reached or could not do it, and may stay pending for good.
    */
   send(batch: Batch): Promise<readonly Outcome[]>
+  /** Until the store has worked, this is asked about any other failure, such as a timeout, which may show a wrong set-up. */
+  setUpErrorFor?(cause: unknown): SetUpError | undefined
   /** The likely remedy for a failure, as a sentence for a warning, or `''`. */
   advise(error: unknown): string
 }

@@ -8,7 +8,15 @@ import {
   onlyReads,
   type RuleSpec,
 } from '@weirkit/core/internal/stores'
-import { type Call, callOf, type Failure, type Layer, type RemoteOp, type RemoteResult } from '../layer.js'
+import {
+  type Call,
+  callOf,
+  type Failure,
+  type Layer,
+  type RemoteOp,
+  type RemoteResult,
+  wasCharged,
+} from '../layer.js'
 import type { Leases } from '../leases.js'
 import { type LocalCharge, LocalCounts } from './local-counts.js'
 
@@ -75,7 +83,12 @@ export class Fallback implements Layer {
   private standIn(op: DecideOp, call: Call, failure: Failure): Answer[] {
     const { whenDown, reporter } = call.caller!
     if (failure.kind === 'split') throw failure
-    if (failure.kind === 'set-up') throw reporter.setUpWrongly(failure.cause)
+    if (failure.kind === 'set-up') {
+      // The caller gets no decision, so a charge that is made after all is given back.
+      const given = op.asks.map(() => ({ local: { amount: 0, charges: [], stored: undefined } }))
+      failure.late?.then((stored) => this.reconcile(op, stored, given, call))
+      throw reporter.setUpWrongly(failure.cause)
+    }
     // A client can cause an overload at will, so deciding locally would hand it a second budget.
     const overloaded = failure.kind === 'overloaded'
     const decided =
@@ -94,7 +107,7 @@ export class Fallback implements Layer {
       const amount = admitted && answer.reason === undefined ? op.asks[index]!.cost : 0
       return { ...answer, local: { amount, charges, stored: undefined } }
     })
-    failure.late?.then((stored) => stored && this.reconcile(op, stored as Answer[], answers, call))
+    failure.late?.then((stored) => this.reconcile(op, stored, answers, call))
     if (overloaded) reporter.overloaded(failure.cause as number)
     // An outage has had its own warning.
     else if (failure.kind !== 'outage') reporter.degraded(failure.cause)
@@ -106,16 +119,17 @@ export class Fallback implements Layer {
    * the work was done: the charge stays, and is settled in the store from now on. Otherwise it is refunded.
    */
   private reconcile(
-    { asks, mode }: DecideOp,
-    stored: readonly Answer[],
+    op: DecideOp,
+    result: RemoteResult,
     given: readonly { local: DegradedCharge }[],
     { caller }: Call,
   ): void {
-    if (mode === 'peek' || mode === 'refused-part' || isRefusal(asks, stored)) return
-    for (const [index, ask] of asks.entries()) {
+    const stored = result as readonly Answer[] | undefined
+    if (stored === undefined) return
+    for (const [index, ask] of op.asks.entries()) {
+      if (!wasCharged(op, stored, index)) continue
       const answer = stored[index]!
       const { local } = given[index]!
-      if (answer.reason !== undefined || ask.cost === 0) continue
       local.stored = answer
       if (local.amount === ask.cost) continue
       this.inner
