@@ -4,8 +4,8 @@ import { CLIENTS } from '../world/app.js'
 import { CALM_MS, holdsSlots, stalledMs } from '../world/world.js'
 
 export function plan(world, { oneOf }) {
-  world.on('answered', ({ id, decision, process, madeAt, warningsBefore }) => {
-    if (!decision?.degraded || process.closed) return
+  world.on('answered', ({ id, decision, process, madeAt, warningsBefore, mayDegrade }) => {
+    if (!decision?.degraded || process.closed || mayDegrade) return
     assert.ok(
       world.troublesSince(madeAt - stalledMs(process)).length > 0,
       `${id} was degraded, though the store worked`,
@@ -42,7 +42,8 @@ export function plan(world, { oneOf }) {
         world.resets.size > 0 ||
         world.store.steppedMs > 0 ||
         stalledMs(process) > world.limits.find(holdsSlots)?.lease / 3
-      const uncalledFor = warnings.filter((code) => code !== 'WEIRKIT_LEASE_LOST' || !mayLoseLeases)
+      const expected = [...world.expectedWarnings, mayLoseLeases && 'WEIRKIT_LEASE_LOST']
+      const uncalledFor = warnings.filter((code) => !expected.includes(code))
       assert.deepEqual(uncalledFor, [], `${name} was warned of ${uncalledFor}, though the store worked`)
     }
   })

@@ -24,8 +24,10 @@ export function plan(world) {
       return
     }
     const heard = lastHeard.get(name)
-    if (heard === undefined || call.charged(rule) === 0) return
+    if (heard === undefined) return
     if (!isLong(rule) && !(isFixed(rule) && heard.resetAt === answer.resetAt)) return
+    world.reach('a process goes on from what it last heard')
+    if (call.charged(rule) === 0) return
     heard.since.push(call)
     const own = world.calls.filter((each) => each.process === process && each.admitted)
     const refunded = own.reduce((sum, each) => sum + each.asked(rule) - each.leastCharged(rule), 0)
@@ -35,7 +37,6 @@ export function plan(world) {
       Math.ceil((heard.remaining + 1) / world.storeOptions.replicas),
       heard.since[0].cost,
     )
-    world.reach('a process goes on from what it last heard')
     assert.ok(
       admitted <= share + refunded,
       `${name}: ${admitted} passed by ${id}, with ${heard.remaining} left`,

@@ -31,8 +31,6 @@ export function plan(world, random) {
     world.on('answered', (call) => {
       const { process, madeAt, answeredAt } = call
       if (rule.key(call) !== id || call.waits || process.heard('OVERRIDES_STALE')) return
-      // A check of the overrides that was under way as its process stalled still serves the first calls afterwards.
-      if (process.stalls.some(([, to]) => to <= madeAt && madeAt < to + 500)) return
       const knows = (change) => madeAt > change.confirmedAt + (change.process === process ? 0 : SPREADS_MS)
       if (knows(set) && answeredAt < deleted.beganAt) {
         world.reach("another process's override holds", set.process !== process)

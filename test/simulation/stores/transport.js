@@ -3,7 +3,7 @@ import { built } from '../world/build.js'
 import { Keyspace } from '../world/keyspace.js'
 import { SERVERS } from '../world/network.js'
 
-const { remoteStore } = await built('remote/index.js')
+const { Rejected, remoteStore } = await built('remote/index.js')
 
 export function plan(world, { chance, pick }) {
   const { store, network } = world
@@ -15,6 +15,8 @@ export function plan(world, { chance, pick }) {
     if (op.kind === 'probe') return undefined
     if (op.kind === 'record') return keyspace.record(op)
     const keys = (op.asks ?? [op]).map(({ rule, key }) => `${rule.spec.id}:${key}`)
+    if (process !== world.auditor && keys.some((key) => key.endsWith(':unreadable')))
+      return new Rejected(Object.assign(new Error('Not a count.'), { code: 'WEIRKIT_UNREADABLE_KEY' }))
     const holders = store.leasesSlots ? keys.map((_, i) => `${process.name}.${op.leaseId + i}`) : undefined
     return keyspace.run(op, keys, holders, world.timeOn(store))
   }

@@ -5,6 +5,8 @@ export class Call {
   cost = 1
   /** `'consume'`, `'peek'`, `'acquire'` or `'run'`. */
   verb = 'consume'
+  /** Whether it may be decided without the store even if there is no trouble. */
+  mayDegrade = false
   answeredAt = Infinity
   /** When the app let its slots go. */
   releasedAt = Infinity

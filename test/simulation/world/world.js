@@ -42,6 +42,8 @@ export class World extends EventEmitter {
   parts = []
   /** The faults that may make a call degrade, as `{ kind, from, endsAt }`. */
   troubles = []
+  /** The codes that may be given even if there is no trouble. */
+  expectedWarnings = []
   /** The counts that were reset, and the limits that were set beside the rules' own, by `countOf`. */
   resets = new Set()
   otherLimits = new Map()
