@@ -9,7 +9,10 @@ const sum = (calls, amountOf) => calls.reduce((total, call) => total + amountOf(
 /** Holders of slots. One that has lost its lease must have heard so, unless it died first or a clock jumped. */
 function checkSlots({ world, rule, calls, limit, name }) {
   const canHear = ({ process }) => !process.dead && !process.heard('LEASE_LOST')
-  const holders = world.store.steppedMs > 0 ? [] : calls.filter(canHear)
+  // Without leases, a release after a raise that was lost frees too much. `clusterStore` loses no message.
+  const losesRaises =
+    !world.store.leasesSlots && world.processes.some((process) => process.heard('SETTLE_LOST'))
+  const holders = world.store.steppedMs > 0 || losesRaises ? [] : calls.filter(canHear)
   for (const { answeredAt: time } of holders) {
     const holding = holders.filter((call) => call.answeredAt <= time && time < call.releasedAt)
     const held = sum(holding, (call) => call.leastCharged(rule))

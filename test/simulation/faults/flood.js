@@ -17,11 +17,11 @@ export function plan(world, random) {
     const process = random.oneOf(world.processes)
     const time = random.between(0, BUSY_MS)
     let answered = 0
+    // A refusal that is repeated from memory holds up nobody.
+    const count = (call) => call.answeredAt > call.madeAt && answered++
     world.whileOpen(time, process, () =>
       Promise.all(
-        Array.from({ length: size }, () =>
-          world.plainCall(process, 'flooder', { id: 'flood' }).then(() => answered++),
-        ),
+        Array.from({ length: size }, () => world.plainCall(process, 'flooder', { id: 'flood' }).then(count)),
       ),
     )
     async function overtakes(what, promise) {
