@@ -59,6 +59,7 @@ describePostgres(NEWEST, 'a Postgres store rejects calls', (server) => {
     ['a missing user', { user: 'absent' }, {}, FORBIDDEN, /"absent" does not exist/],
     ['a wrong password', { user: 'guarded', password: 'wrong' }, {}, FORBIDDEN, /authentication failed/],
     ['no password', { user: 'guarded' }, {}, FORBIDDEN, /`password`/],
+    ['a URL that is none', { connectionString: 'postgres://app:a#b@/' }, {}, FORBIDDEN, /Invalid URL/],
     ['TLS that the server lacks', { ssl: true }, {}, FORBIDDEN, /does not support SSL/],
   ])('with %s', ([, poolOptions, storeOptions, code, message]) =>
     expectToReject(storeOn(poolOn(server, poolOptions), storeOptions), code, message),

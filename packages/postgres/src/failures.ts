@@ -15,7 +15,8 @@ const ROLLED_BACK = ['25P03', '40P01', LOCK_NOT_AVAILABLE]
 /** A wrong user, password or database, or one that the user may not connect to. */
 const LOGIN_CODES = ['28000', '28P01', '3D000', INSUFFICIENT_PRIVILEGE]
 /** The same from pg itself, from TLS or from PgBouncer, which give no code of Postgres's for it. */
-const LOGIN_MESSAGES = /SASL|does not support SSL|certificate|authentication failed|no such (database|user)/
+const LOGIN_MESSAGES =
+  /Invalid URL|SASL|does not support SSL|certificate|authentication failed|no such (database|user)/
 
 export function codeOf(error: unknown): string {
   return Object(error).code

@@ -1,6 +1,7 @@
 import type { Store } from '@weirkit/core'
 import {
   invalidOption,
+  isRecord,
   optionalBoolean,
   optionError,
   parseDuration,
@@ -52,8 +53,13 @@ export function postgresStore(options: PostgresStoreOptions): Store {
 }
 
 function isPool(value: unknown): value is Pool {
-  const { connect, on, totalCount } = Object(value)
-  return typeof connect === 'function' && typeof on === 'function' && typeof totalCount === 'number'
+  const { connect, on, totalCount, options } = Object(value)
+  return (
+    typeof connect === 'function' &&
+    typeof on === 'function' &&
+    typeof totalCount === 'number' &&
+    isRecord(options)
+  )
 }
 
 /** Postgres cuts a longer name short without an error, which could make two tables one. */
