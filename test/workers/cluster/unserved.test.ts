@@ -25,25 +25,27 @@ test('outside a cluster worker every call rejects, and says why', async () => {
   }
 })
 
-test('a primary that does not serve is an outage, which names the cause and ends when it does', async () => {
+test('calls reject while the primary does not serve, and work once it does', async () => {
   const member = await fork()
   onTestFinished(() => member.kill())
-  await member.order('build', { ...bucket, timeout: '200ms', replicas: 4 })
-  const made = await member.order('consume', Array(10).fill('k'))
-  expect(passed(made)).toBe(3)
-  expect(made.every((decision) => decision.degraded)).toBe(true)
-  for (let i = 0; i < 2; i++) await member.order('consume', ['k'])
-  const [first, warning, ...others] = await member.order('warnings')
-  expect(first).toEqual(failure('WEIRKIT_STORE_DEGRADED', 'serveClusterStore()'))
-  expect(warning).toEqual({
-    code: 'WEIRKIT_STORE_DOWN',
-    message: expect.stringMatching(/serveClusterStore\(\).*PM2.*redisStore\(\)/),
-  })
-  expect(others).toEqual([])
-
+  await member.order('build', { ...bucket, timeout: '200ms' })
+  for (let i = 0; i < 4; i++) {
+    expect(await member.order('failure', 'k')).toEqual({
+      code: 'WEIRKIT_PRIMARY_UNREACHABLE',
+      message: expect.stringMatching(/serveClusterStore\(\).*PM2.*redisStore\(\)/),
+    })
+  }
   serveClusterStore()
-  await expect
-    .poll(() => member.order('peek', 'k'), { timeout: 20_000 })
-    .toMatchObject({ degraded: false, remaining: 12 })
-  expect((await member.order('warnings'))[2].code).toBe('WEIRKIT_STORE_RECOVERED')
+  await expect.poll(() => member.order('failure', 'k'), { timeout: 20_000 }).toBe(undefined)
+  expect(await member.order('warnings')).toEqual([])
+})
+
+test('a primary that serves, but is busy from the start, is an outage', async () => {
+  const member = await fork()
+  onTestFinished(() => member.kill())
+  const { send } = member.worker
+  member.worker.send = (message, ...rest) => message.weirkit || send.call(member.worker, message, ...rest)
+  await member.order('build', { ...bucket, timeout: '50ms', replicas: 4 })
+  expect(passed(await member.order('consume', Array(10).fill('k')))).toBe(3)
+  expect(await member.order('warnings')).toEqual([failure('WEIRKIT_STORE_DEGRADED', 'event loop')])
 })

@@ -46,6 +46,11 @@ const ORDERS = {
     return made.map(summary)
   },
   peek: async (key) => summary(await limiter.peek(key, 0)),
+  failure: (key) =>
+    limiter.consume(key).then(
+      () => undefined,
+      ({ code, message }) => ({ code, message }),
+    ),
   release: (index) => decisions[index].release(),
   reset: (key) => codeOf(limiter.reset(key)),
   overrides: (method, value) => limiter.overrides[method](value),

@@ -4,7 +4,15 @@ import { codedError } from '@weirkit/core/internal/options'
 import type { RuleSpec } from '@weirkit/core/internal/stores'
 import { SetUpError } from '@weirkit/remote'
 import { uptimeMs } from '../uptime.js'
-import { type Item, isReply, type Reply, type Request, TOO_LATE, VERSION } from './protocol.js'
+import {
+  type Item,
+  isReply,
+  type Reply,
+  type Request,
+  SERVING_VARIABLE,
+  TOO_LATE,
+  VERSION,
+} from './protocol.js'
 
 interface Unanswered {
   /** How many rules the primary knows once it has read this request. */
@@ -70,6 +78,17 @@ export class Link {
     })
   }
 
+  /** Silence from a primary that is not known to serve. One that does may only be busy, which is an outage. */
+  setUpErrorFor(cause: unknown): SetUpError | undefined {
+    const isSilence = Object(cause).code === 'WEIRKIT_STORE_TIMEOUT'
+    if (!isSilence || this.everAnswered || process.env[SERVING_VARIABLE] === String(process.ppid))
+      return undefined
+    return new SetUpError(
+      'WEIRKIT_PRIMARY_UNREACHABLE',
+      "The primary has never answered: it must call serveClusterStore(). Under PM2's cluster mode the primary is PM2 itself, which can't: use redisStore() there.",
+    )
+  }
+
   advise(error: unknown): string {
     if (cluster.worker === undefined) {
       return 'Use clusterStore() in the workers that cluster.fork() starts. A process on its own needs only memoryStore(), and separate processes need redisStore().'
@@ -77,9 +96,7 @@ export class Link {
     if (!cluster.worker.isConnected()) return 'The worker has been disconnected, which lasts until it exits.'
     // Any other error is the primary's own, and says what to do.
     if (Object(error).code !== 'WEIRKIT_STORE_TIMEOUT') return ''
-    return this.everAnswered
-      ? "The primary has answered before, so its event loop is probably blocked: move that work out of it, or raise the store's `timeout`."
-      : "The primary has never answered: it must call serveClusterStore(). Under PM2's cluster mode the primary is PM2 itself, which can't: use redisStore() there."
+    return "The primary's event loop is probably blocked: move that work out of it, or raise the store's `timeout`."
   }
 
   private take(number: number): Unanswered | undefined {
@@ -96,7 +113,7 @@ export class Link {
     }
     const request = this.take(reply.batch)
     if (request === undefined) return
-    if (reply.version === VERSION) this.everAnswered = true
+    this.everAnswered = true
     if (reply.error !== undefined && reply.error !== TOO_LATE) request.reject(unreachable(reply.error))
     else {
       this.rulesConfirmed = request.rulesSent

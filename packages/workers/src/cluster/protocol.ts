@@ -10,6 +10,9 @@ import type { RemoteOp, RemoteResult } from '@weirkit/remote'
 /** A restarted worker may run another weirkit than its primary. So this changes with anything in this file. */
 export const VERSION = 2
 
+/** A primary that serves puts its process id in this environment variable, for the workers that it forks later. */
+export const SERVING_VARIABLE = 'weirkit_primary'
+
 /** In place of a call's time: the primary is to read the system's clock. */
 const SYSTEM_TIME = -1
 const INFINITE = -1

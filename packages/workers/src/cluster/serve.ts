@@ -4,7 +4,7 @@ import { codedError, messageOf } from '@weirkit/core/internal/options'
 import { ignore } from '@weirkit/core/internal/runtime'
 import type { MemoryStore } from '@weirkit/core/internal/stores'
 import { OverridePages } from './override-pages.js'
-import { isRequest, type Reply, type Request, VERSION } from './protocol.js'
+import { isRequest, type Reply, type Request, SERVING_VARIABLE, VERSION } from './protocol.js'
 import { type Outcome, Session } from './session.js'
 
 export interface ServeClusterStoreOptions {
@@ -40,6 +40,7 @@ export function serveClusterStore(options: ServeClusterStoreOptions = {}): void 
   }
   Object.defineProperty(cluster, SERVING, { value: true })
 
+  process.env[SERVING_VARIABLE] = String(process.pid)
   const overrides = new OverridePages()
   /** For each worker, by link. */
   const sessions = new WeakMap<Worker, Map<string, Session>>()

@@ -1,6 +1,6 @@
 import type { CompiledRule } from '@weirkit/core/internal'
 import { type Place, type RuleSpec, warnStoreFull } from '@weirkit/core/internal/stores'
-import { AGAIN, type Batch, type Outcome, type Transport } from '@weirkit/remote'
+import { AGAIN, type Batch, type Outcome, type SetUpError, type Transport } from '@weirkit/remote'
 import type { Link } from './link.js'
 import { type Item, Reader, readResult, TOO_LATE, writeCall } from './protocol.js'
 
@@ -42,6 +42,10 @@ export class ClusterTransport implements Transport {
       for (const { call } of jobs) if (call.caller) warnStoreFull(call.caller.warnings, fullAt)
     const reader = new Reader(results)
     return jobs.map(({ op }) => readResult(reader, op, baseTime))
+  }
+
+  setUpErrorFor(cause: unknown): SetUpError | undefined {
+    return this.link.setUpErrorFor(cause)
   }
 
   advise(error: unknown): string {
