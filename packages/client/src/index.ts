@@ -88,9 +88,8 @@ export function limitFetch<S = string>(
   }
 
   async function acquire(call: Call<S>): Promise<Decision> {
-    const startedAt = Date.now()
-    const waitLeftMs = () =>
-      Math.min(Math.max(call.waitLeftMs - (Date.now() - startedAt), 0), call.waitLeftMs)
+    const startedAt = performance.now()
+    const waitLeftMs = () => Math.max(call.waitLeftMs - Math.floor(performance.now() - startedAt), 0)
     for (;;) {
       const decision = await limiter.acquire(call.subject, { ...call.options, maxWait: waitLeftMs() })
       if (!(await pauses.isPaused(call.pauseKey))) {

@@ -2,8 +2,11 @@
 import { type Check, type CompiledRule, isReported, LimiterDecision } from '@weirkit/core/internal'
 import { ignore, MAX_TIMER_MS, type Timer } from '@weirkit/core/internal/runtime'
 
-/** A timer may be this late before its turn counts as missed. Otherwise each one's jitter would be time lost. */
-const GRACE_MS = 20
+/**
+ * Turns this close together may be taken at once when the event loop is busy. Otherwise only one request would
+ * start for each slow round of the loop, however fast the bucket is.
+ */
+const GRACE_MS = 50
 
 /** The requests that wait under one rule and key. */
 interface Line {
@@ -37,7 +40,8 @@ export async function waitForTurn(
   while (stayed && lostMs < line.lostMs) {
     dueAt += line.lostMs - lostMs
     lostMs = line.lostMs
-    stayed = await sleep(dueAt - performance.now())
+    const leftMs = dueAt - performance.now()
+    if (leftMs >= GRACE_MS) stayed = await sleep(leftMs)
   }
   try {
     const lateMs = performance.now() - dueAt
