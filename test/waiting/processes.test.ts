@@ -60,13 +60,8 @@ test.each([1, 4, ...inFull(20)])(
   },
 )
 
-test.each([
-  ['no time to wait', { maxWait: 100 }],
-  ['no place in the queue', { maxWaiting: 1 }],
-])('a call with %s takes a slot that is left to other processes', async (_, options) => {
-  const member = fleet(1, 0, options).join()
-  await member.call('runs', 'another key')
-  member.call('waits', 'another key')
+test('a call with no time to wait takes a slot that is left to other processes', async () => {
+  const member = fleet(1, 0, { maxWait: 100 }).join()
   const done = keepBusy(member, 1, () => 100)
   await pass(12_050)
   expect(done.jobs).toBe(121)
@@ -145,4 +140,18 @@ test('an adapter that holds requests leaves a slot to another process, and refus
   const status = other()
   await pass(5000)
   expect([await status, [...statuses]]).toEqual([200, [200]])
+})
+
+test('requests that a remote store refused together ask it again one at a time', async () => {
+  const store = watchedStore(() => 2)
+  const rule = { algorithm: 'token-bucket', limit: 50, window: '1s', burst: 1, maxWait: '5s' }
+  const limiter = rateLimit({ store, ...rule, address: () => '203.0.113.7' })
+  const order = []
+  for (let i = 0; i < 50; i++)
+    limiter.wrap(() => new Response(`${order.push(i)}`))(new Request('http://localhost/'))
+  await pass(10)
+  const before = store.decisions
+  await pass(2000)
+  expect(order).toEqual([...Array(50).keys()])
+  expect(store.decisions - before).toBeLessThanOrEqual(2 * 50)
 })

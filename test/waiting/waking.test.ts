@@ -152,3 +152,16 @@ test('a waiting call keeps its process alive, and a finished one does not', asyn
   const { stdout } = await promisify(execFile)(process.execPath, args, { cwd: import.meta.dirname })
   expect(stdout).toBe('a\nb\nc\n')
 })
+
+describe('calls that wait under 10,000 keys', () => {
+  useFakeTime()
+
+  test('seldom ask the store before their time', async () => {
+    const store = watchedStore()
+    const { limiter } = logged({ store, ...bucket(1, { window: '1h' }) })
+    for (let i = 0; i < 20_000; i++) limiter.acquire(`key ${i % 10_000}`).catch(() => {})
+    const before = store.decisions
+    await pass(2500)
+    expect(store.decisions - before).toBeLessThan(200)
+  })
+})

@@ -1,14 +1,13 @@
 import {
   type Ask,
   type Check,
-  checkOf,
   type LimiterCore,
-  type LimiterDecision,
+  LimiterDecision,
   refuses,
   UNIT,
 } from '@weirkit/core/internal'
-import { ignore, type MaybePromise } from '@weirkit/core/internal/runtime'
-import { Scheduler, Waiter, withWaitTimers } from '@weirkit/core/internal/waiting'
+import type { MaybePromise } from '@weirkit/core/internal/runtime'
+import { Scheduler, Waiter } from '@weirkit/core/internal/waiting'
 import type { RequestContext } from './context.js'
 import type { Subject } from './request.js'
 
@@ -39,11 +38,10 @@ export class HeldRequests<Request> {
   /** Like `LimiterCore.decide`, it makes no promise for a request that a local store decides at once. */
   decide(context: RequestContext<Request>): MaybePromise<Ending> {
     // However often a request is decided, it has one `maxWait`.
-    context.holdEndsAt ??= Date.now() + context.policy.maxWaitMs
-    const request = new HeldRequest(this, context, context.holdEndsAt - Date.now())
-    if (context.decision === undefined) this.scheduler.enter(request, undefined)
-    else this.scheduler.reenter(request, context.decision)
-    return request.ending()
+    const now = Math.floor(performance.now())
+    context.holdEndsAt ??= now + context.policy.maxWaitMs
+    const request = new HeldRequest(this, context, context.holdEndsAt - now)
+    return this.scheduler.wait(request, undefined) as MaybePromise<Ending>
   }
 
   /**
@@ -80,9 +78,6 @@ export class HeldRequests<Request> {
 
 class HeldRequest<Request> extends Waiter<Subject<Request>> {
   private freePlace: (() => void) | undefined = undefined
-  /** Returns its ending or throws its error, once it has one. */
-  private outcome: (() => MaybePromise<Ending>) | undefined = undefined
-  private onEnd: () => void = ignore
 
   constructor(
     private readonly held: HeldRequests<Request>,
@@ -91,14 +86,10 @@ class HeldRequest<Request> extends Waiter<Subject<Request>> {
   ) {
     // A request that is given a new cost has had its turn, and doesn't go to the back.
     super(context.policy.corePolicy, context, maxWaitMs, context.decision?.allowed ? 1 : 0, undefined)
+    this.replaces = context.decision
   }
 
-  /** Until a request is refused, it is as prompt as it would be without `maxWait`. */
-  override get asksAtOnce(): boolean {
-    return !this.counted
-  }
-
-  get paces(): boolean {
+  get isPatient(): boolean {
     return false
   }
 
@@ -111,50 +102,36 @@ class HeldRequest<Request> extends Waiter<Subject<Request>> {
     return refusal.reason === 'limit' && this.queuesFor(refusal)
   }
 
-  override startWaiting(check: Ask): boolean {
+  startWaiting(ask: Ask): boolean {
     const { held, context } = this
-    this.freePlace = held.takePlace(context, check, JSON.stringify(this.checks.map(({ key }) => key)))
+    const { calls } = held.scheduler
+    this.freePlace = held.takePlace(context, ask, JSON.stringify(this.asks.map(({ key }) => key)))
     if (this.freePlace === undefined) return false
-    const backlog = [...this.group!.backlog]
+    const backlog = [...this.queue!.backlog]
     // By then it has been given its place in line.
     queueMicrotask(() => {
-      if (this.counted) context.onClientLeft?.(() => held.scheduler.cancel([this], CLIENT_LEFT))
-      if (this.state === 'parked') this.screen(backlog).catch((error) => held.scheduler.cancel([this], error))
+      if (this.counted) context.onClientLeft?.(() => calls.giveUp(this, { error: CLIENT_LEFT }))
+      if (this.isBehindOthers) this.screen(backlog).catch((error) => calls.giveUp(this, { error }))
     })
     return true
   }
 
-  override stopWaiting(): void {
+  stopWaiting(): void {
     this.freePlace?.()
   }
 
-  admit(decision: LimiterDecision): void {
-    this.conclude(() => decision)
+  finish(): MaybePromise<Ending> {
+    const { decision, failure, policy, subject } = this
+    const { core } = this.held
+    if (decision !== undefined) core.report(decision, subject)
+    // It has no decision if the limiter was closed before its key was known.
+    if (typeof failure !== 'object') return decision ?? core.decide(policy, subject, undefined, 'consume')
+    if (failure.error === CLIENT_LEFT) return undefined
+    throw failure.error
   }
 
-  giveUp(decision: LimiterDecision | undefined): void {
-    // It has none if the limiter was closed before its key was known.
-    this.conclude(() => decision ?? this.held.core.decide(this.policy, this.subject, undefined, 'consume'))
-  }
-
-  fail(error: unknown): void {
-    this.conclude(() => {
-      if (error === CLIENT_LEFT) return undefined
-      throw error
-    })
-  }
-
-  ending(): MaybePromise<Ending> {
-    if (this.outcome !== undefined) return this.outcome()
-    const wait = new Promise<void>((resolve) => {
-      this.onEnd = resolve
-    })
-    return withWaitTimers(wait).then(() => this.outcome!())
-  }
-
-  private conclude(outcome: () => MaybePromise<Ending>): void {
-    this.outcome = outcome
-    this.onEnd()
+  private get isBehindOthers(): boolean {
+    return this.state === 'queued' && (this.queue!.calls.first !== this || this.waits === undefined)
   }
 
   /**
@@ -165,19 +142,16 @@ class HeldRequest<Request> extends Waiter<Subject<Request>> {
    */
   private async screen(backlog: readonly number[]): Promise<void> {
     const { core, scheduler } = this.held
-    const asks = this.checks.map((check, index) => {
-      const { rule, key, limit, capacity, cost } = check
-      const ahead = this.queuesFor(check) && this.priority === 0 ? backlog[index]! : 0
-      return { rule, key, limit, capacity, cost: Math.min(cost + ahead, capacity) }
+    const asks = this.asks.map((ask, index) => {
+      const ahead = this.queuesFor(ask) && this.priority === 0 ? backlog[index]! : 0
+      return { ...ask, cost: Math.min(ask.cost + ahead, ask.capacity) }
     })
-    const answers = await core.ask(asks, 'peek')
-    const checks = asks.map((ask, index) => checkOf(ask, answers[index]!))
-    if (this.state !== 'parked') return
-    const refusals = checks.filter(refuses)
+    const decision = await core.peek(asks)
+    if (!this.isBehindOthers) return
+    const refusals = LimiterDecision.checksOf(decision).filter(refuses)
     // Only a real decision starts the lockout that may be due.
-    if (refusals.some((check) => !this.waitsOut(check))) scheduler.askNow(this)
-    else if (refusals.some((check) => !check.rule.holdsSlots && check.retryAfterMs > this.timeLeftMs)) {
-      scheduler.refuse(this, checks)
-    }
+    if (refusals.some((check) => !this.waitsOut(check))) scheduler.ask(this)
+    else if (refusals.some((check) => !check.rule.holdsSlots && check.retryAfterMs > this.timeLeftMs))
+      scheduler.calls.giveUp(this, 'too-long', decision)
   }
 }

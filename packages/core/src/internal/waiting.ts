@@ -10,5 +10,4 @@ export {
   WAITING_OPTIONS,
 } from '../waiting/options.js'
 export { Scheduler } from '../waiting/scheduler.js'
-export { withWaitTimers } from '../waiting/wait-timers.js'
 export { Waiter } from '../waiting/waiter.js'

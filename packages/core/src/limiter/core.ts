@@ -217,14 +217,35 @@ export class LimiterCore<S> {
     const coded = resolveAsks(policy, subject, cost, cache)
     const pending =
       cache?.takePending() ??
-      this.overrides?.source.ready() ??
+      this.refreshOverrides() ??
       (replaced && LimiterDecision.settleTo(replaced, REFUND_ALL))
     if (pending !== undefined) return this.decideAfter(pending, policy, subject, cost, verb, replaced, cache)
-    const asks = this.overrides?.apply(coded, subject) ?? coded
+    const asks = this.underOverrides(coded, subject)
     if (typeof asks === 'number') return this.block(subject, asks, verb)
     const answers = this.ask(asks, verb === 'peek' ? verb : 'consume')
     if (isPromise(answers)) return this.concludeAfter(answers, asks, policy, subject, verb)
     return this.conclude(answers, asks, policy, subject, verb)
+  }
+
+  /**
+   * The first step of `decide`, for a call that may be put to the store many times: its asks with the code's
+   * limits, once the user's functions have answered and the overrides are fit to be used.
+   */
+  resolve(policy: Policy<S>, subject: S, cost: unknown, known?: CallbackCache<S>): MaybePromise<Ask[]> {
+    const cache = known ?? (policy.hasCallbacks ? new CallbackCache(subject) : undefined)
+    const coded = resolveAsks(policy, subject, cost, cache)
+    const pending = cache?.takePending() ?? this.refreshOverrides()
+    return pending === undefined ? coded : this.resolveAfter(pending, policy, subject, cost, cache)
+  }
+
+  /** Gives a promise if the overrides are too old to be used before the store has been asked for them. */
+  refreshOverrides(): Promise<void> | undefined {
+    return this.overrides?.source.ready()
+  }
+
+  /** A call's asks under the overrides of this moment, or the time left of its client's block. */
+  underOverrides(coded: Ask[], subject: S): Ask[] | number {
+    return this.overrides?.apply(coded, subject) ?? coded
   }
 
   /** Puts a call's asks to the store. It tells nobody of the answers. */
@@ -234,6 +255,13 @@ export class LimiterCore<S> {
     return this.run({ kind: 'decide', mode: onlyReads ? 'peek' : mode, asks }) as MaybePromise<
       readonly Answer[]
     >
+  }
+
+  /** Whether these asks would pass. */
+  peek(asks: readonly Ask[]): MaybePromise<LimiterDecision> {
+    return andThen(this.ask(asks, 'peek'), (answers) =>
+      LimiterDecision.of(asks, answers, undefined, this.clock),
+    )
   }
 
   /** Has the store carry out an operation, and then wakes the calls that wait for what that gave back. */
@@ -269,7 +297,11 @@ export class LimiterCore<S> {
     await this.store.close()
   }
 
-  // The next two are apart from `decideFully` because a closure in it would cost every call an allocation.
+  // The next three are apart from their callers, where a closure would cost every call an allocation.
+  private resolveAfter(pending: Promise<unknown>, ...call: Parameters<LimiterCore<S>['resolve']>) {
+    return pending.then(() => this.resolve(...call))
+  }
+
   private decideAfter(pending: Promise<unknown>, ...call: Parameters<LimiterCore<S>['decideFully']>) {
     if (call[3] === 'consumeSync') throw notSync('an async key, limit or cost')
     return pending.then(() => this.decideFully(...call))

@@ -4,12 +4,10 @@ import type { LimiterCore } from '../limiter/core.js'
 import { type Decision, LimiterDecision } from '../limiter/decision.js'
 import { RELEASE_SLOTS } from '../limiter/settlement.js'
 import { invalidOption, optionError, type RawOptions, readOptions } from '../options/checks.js'
-import { CompiledRule } from '../rules/compiled-rule.js'
 import type { Policy } from '../rules/policy.js'
-import { ignore } from '../runtime/promises.js'
+import { NestedRuns, type Run } from './nested-runs.js'
 import { type AcquireOptions, parseMaxWait, parseMaxWaiting, parsePriority, parseSignal } from './options.js'
 import { Scheduler } from './scheduler.js'
-import { withWaitTimers } from './wait-timers.js'
 import { type GiveUpCause, Waiter } from './waiter.js'
 
 /** The methods with which a caller waits for capacity. */
@@ -22,7 +20,10 @@ export interface Waiting<S> {
    * const decision = await limiter.acquire('openai', { cost: 800, maxWait: '30s' })
    */
   acquire(subject: S, options?: AcquireOptions): Promise<Decision>
-  /** Acquires, calls `work`, and releases the call's slots when `work` ends, however it ends. */
+  /**
+   * Acquires, calls `work`, and releases the call's slots when `work` ends, however it ends. If a local store
+   * has room, `work` is called before this returns.
+   */
   run<T>(subject: S, work: (decision: Decision) => T | Promise<T>, options?: AcquireOptions): Promise<T>
 }
 
@@ -41,41 +42,30 @@ const ACQUIRE_OPTIONS = ['cost', 'maxWait', 'priority', 'signal']
 const ACQUIRE_ADVICE = { weight: '`cost`', timeout: '`maxWait`' }
 const NO_OPTIONS: RawOptions = {}
 
-/** For a rule with lockouts, the same rule without them. The two have one id, so they share their counts. */
-const lenientRules = new WeakMap<CompiledRule, CompiledRule>()
-
-function hasLockouts({ rule }: Ask): boolean {
-  return rule.spec.ladderMs.length > 0
-}
-
-function withoutLockouts<S>(check: Ask, core: LimiterCore<S>): Ask {
-  if (!hasLockouts(check)) return check
-  const { rule } = check
-  if (!lenientRules.has(rule)) {
-    const spec = { ...rule.spec, ladderMs: [] }
-    lenientRules.set(rule, new CompiledRule(spec, core.open(spec), rule))
-  }
-  return { ...check, rule: lenientRules.get(rule)! }
-}
-
 type Work = (decision: Decision) => unknown
+
+/** What the calls of one limiter share. */
+interface Shared<S> {
+  readonly core: LimiterCore<S>
+  readonly scheduler: Scheduler<S>
+  /** `undefined` if the limiter has no slots. */
+  readonly runs: NestedRuns | undefined
+}
 
 /**
  * A call of `acquire` or `run`. Most of what a long queue costs is the garbage collector copying what each
  * call keeps alive, so it keeps no closure of its own.
  */
-class Acquisition<S> extends Waiter<S> {
-  resolve: (outcome: Decision | Acquisition<S>) => void = ignore
-  reject: (error: unknown) => void = ignore
+class Acquisition<S> extends Waiter<S> implements Run {
+  shared!: Shared<S>
   /** What a call of `run` does once it is admitted. */
   work: Work | undefined = undefined
+  isRunning = false
+  declare outer?: Run | undefined
+  declare private stopWatching?: (() => void) | undefined
 
-  get paces(): boolean {
+  get isPatient(): boolean {
     return true
-  }
-
-  override adapt(checks: readonly Ask[], core: LimiterCore<S>): readonly Ask[] {
-    return checks.some(hasLockouts) ? checks.map((check) => withoutLockouts(check, core)) : checks
   }
 
   queuesFor({ rule }: Ask): boolean {
@@ -86,38 +76,40 @@ class Acquisition<S> extends Waiter<S> {
     return retryAfterMs < Infinity
   }
 
-  admit(decision: LimiterDecision): void {
-    if (this.work !== undefined) this.admission = decision
-    this.resolve(this.work === undefined ? decision : this)
+  startWaiting(): boolean {
+    if (this.outer !== undefined) this.watchForDeadlock(this.outer)
+    return true
   }
 
-  giveUp(decision: LimiterDecision | undefined, cause: GiveUpCause): void {
-    this.reject(cause === 'closed' ? closedError() : waitExceeded(decision!, cause))
+  stopWaiting(): void {
+    this.stopWatching?.()
   }
 
-  fail(error: unknown): void {
-    this.reject(error)
+  finish(): unknown {
+    const { decision, failure, work } = this
+    const { core, runs } = this.shared
+    // After a long wait the call is in V8's old generation, and would keep this until the next full collection.
+    this.decision = undefined
+    if (decision !== undefined) core.report(decision, this.subject)
+    if (typeof failure === 'object') throw failure.error
+    if (failure !== undefined) throw failure === 'closed' ? closedError() : waitExceeded(decision!, failure)
+    if (work === undefined) return decision
+    return runs === undefined ? work(decision!) : this.performAndRelease(runs, work, decision!)
   }
-}
 
-/**
- * The second half of `run`. It is a promise's callback, so that the work has its caller's async context. The
- * promise passes on the call and not the decision: after a long wait it is in V8's old generation, and would
- * keep its value alive until the next full collection.
- */
-function perform<S>(call: Acquisition<S>): unknown {
-  const { work, admission } = call
-  call.admission = undefined
-  const holdsSlots = call.policy.rules.some((rule) => rule.holdsSlots)
-  return holdsSlots ? performAndRelease(work!, admission!) : work!(admission!)
-}
+  private async performAndRelease(runs: NestedRuns, work: Work, decision: LimiterDecision): Promise<unknown> {
+    try {
+      return await runs.start(this, work, decision)
+    } finally {
+      runs.end(this)
+      const released = LimiterDecision.settleTo(decision, RELEASE_SLOTS)
+      if (released !== undefined) await released
+    }
+  }
 
-async function performAndRelease(work: Work, decision: LimiterDecision): Promise<unknown> {
-  try {
-    return await work(decision)
-  } finally {
-    const released = LimiterDecision.settleTo(decision, RELEASE_SLOTS)
-    if (released !== undefined) await released
+  private watchForDeadlock(outer: Run): void {
+    const { runs, scheduler } = this.shared
+    this.stopWatching = runs!.watch(this.asks, outer, () => scheduler.calls.giveUp(this, 'deadlock'))
   }
 }
 
@@ -131,6 +123,7 @@ function waitExceeded(decision: Decision, cause: Exclude<GiveUpCause, 'closed'>)
     refused: `The call costs more than ${rule} can ever allow at once, which is ${decision.limit}. Split it, or raise the limit.`,
     'too-long': `The call would have to wait for ${rule} for longer than \`maxWait\`.`,
     timeout: `The call has waited for ${rule} for all of \`maxWait\`.`,
+    deadlock: `The call can never start: it was made inside \`run\`, and for a whole \`lease\` the slots of ${rule} have all been held by work that waits for such a call. Use a second limiter for the inner call. If the work doesn't wait for it, raise \`lease\`.`,
     full: `The call can't wait for ${rule}, because \`maxWaiting\` calls already wait. Start fewer at a time, or raise it.`,
   }
   const message = decision.blocked ? 'The client is blocked, and a block is not waited out.' : messages[cause]
@@ -152,31 +145,41 @@ export function waitingMethods<S>(
   const { maxWait: defaultMaxWait = Infinity } = limiterOptions
   const defaultMaxWaitMs = parseMaxWait(defaultMaxWait)
   const maxWaiting = parseMaxWaiting(limiterOptions.maxWaiting)
-  let scheduler: Scheduler<S> | undefined
+  let shared: Shared<S> | undefined
 
-  /** Resolves with the decision, or with the call itself if that has work to do. */
-  function enter<Outcome>(subject: S, options: unknown, work?: Work): Promise<Outcome> {
-    const wait = new Promise<unknown>((resolve, reject) => {
-      const { cost, maxWait, priority, signal } = readCallOptions(options)
-      const maxWaitMs = maxWait === undefined ? defaultMaxWaitMs : parseMaxWait(maxWait)
-      const call = new Acquisition(policy, subject, maxWaitMs, parsePriority(priority), parseSignal(signal))
-      if (call.signal?.aborted) throw call.signal.reason
-      if (core.closed) throw closedError()
-      call.resolve = resolve
-      call.reject = reject
-      call.work = work
-      if (core.mode === 'off') return call.admit(core.unlimited())
-      scheduler ??= new Scheduler(core, maxWaiting)
-      scheduler.enter(call, cost)
-    })
-    return withWaitTimers(wait as Promise<Outcome>)
+  function enter(subject: S, options: unknown, work?: Work): unknown {
+    const { cost, maxWait, priority, signal } = readCallOptions(options)
+    const maxWaitMs = maxWait === undefined ? defaultMaxWaitMs : parseMaxWait(maxWait)
+    const call = new Acquisition(policy, subject, maxWaitMs, parsePriority(priority), parseSignal(signal))
+    if (call.signal?.aborted) throw call.signal.reason
+    if (core.closed) throw closedError()
+    if (core.mode === 'off') return work === undefined ? core.unlimited() : work(core.unlimited())
+    shared ??= {
+      core,
+      scheduler: new Scheduler(core, maxWaiting),
+      runs: policy.rules.some((rule) => rule.holdsSlots) ? new NestedRuns() : undefined,
+    }
+    call.shared = shared
+    call.work = work
+    const outer = shared.runs?.current
+    if (outer !== undefined) call.outer = outer
+    return shared.scheduler.wait(call, cost)
+  }
+
+  /** An async function would make a second promise for each call that waits. */
+  function promised(subject: S, options: unknown, work?: Work): Promise<never> {
+    try {
+      return Promise.resolve(enter(subject, options, work) as never)
+    } catch (error) {
+      return Promise.reject(error)
+    }
   }
 
   const methods: Waiting<S> = {
-    acquire: (subject, options) => enter(subject, options),
+    acquire: (subject, options) => promised(subject, options),
     run(subject, work, options) {
       if (typeof work !== 'function') return Promise.reject(invalidOption('work', work, 'a function'))
-      return enter<Acquisition<S>>(subject, options, work).then(perform) as Promise<never>
+      return promised(subject, options, work)
     },
   }
   const parts: LimiterParts<S> = { core, policy, maxWaitMs: defaultMaxWaitMs, maxWaiting }

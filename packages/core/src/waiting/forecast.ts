@@ -1,84 +1,71 @@
 // What can be said of a call's wait without asking the store.
-import { SLOT_RETRY_MS } from '../engine/algorithms/concurrency.js'
-import { type Ask, type Check, checkOf } from '../engine/op.js'
+import type { Check } from '../engine/op.js'
+import { drainMs, isPaced } from '../limiter/attempt.js'
 import { precedes } from './heap.js'
-import type { Line, Refusal } from './line.js'
-import type { Waiter } from './waiter.js'
+import { steadyNow } from './wait-timers.js'
+import type { Line, Waiter } from './waiter.js'
 
-/** How long the store's word is relied on. A refund by another process is noticed within this time. */
-export const RECHECK_MS = 2000
+/** How long the store's word is relied on, since another process may give something back. */
+const RECHECK_MS = 2000
+/** To ask for a slot more often would be useless, because a remote store repeats a refusal for this long. */
+const SLOT_POLL_MS = 100
+/** Keeps a process from always asking at the same point of another's round. */
+const SLOT_JITTER_MS = 20
+/** Where a rule has more keys than this with a call asleep, each asks less often, so that their sum stays the same. */
+const MOST_POLLING_KEYS = 100
 
 /** No calendar period is shorter, even where the clocks change. */
 const SHORTEST_DAY_MS = 22 * 3_600_000
 
-/** The time before which a call can't start, if the calls ahead of it in `line` are all served. */
-export function earliestStart<S>(waiter: Waiter<S>, line: Line): number {
-  const { reservation } = line
-  if (reservation === undefined || !reservation.certain || precedes(waiter, reservation.waiter)) return 0
-  if (reservation.waiter === waiter || reservation.check.reason !== 'limit') return reservation.readyAt
+/** The time before which a call can't start, going by the last refusal in `line`. 0 if that says nothing. */
+export function earliestStart<S>(waiter: Waiter<S>, line: Line<S>): number {
+  if (!line.refusal?.certain) return 0
+  const { waiter: refused, check, heardAt } = line.refusal
+  const readyAt = heardAt + check.retryAfterMs
+  const queue = waiter.queue!
+  const index = queue.lines.indexOf(line)
+  const ask = waiter.asks[index]!
 
-  const group = waiter.group!
-  const index = group.lines.indexOf(line)
-  const { cost, limit, capacity, rule } = waiter.checks[index]!
-  const firstCost = reservation.check.cost
-  // Only the calls of its own group are sure to go first. Others may step aside for a limit of their own.
-  const queued = waiter.counted || waiter.priority > group.lowestPriority ? 0 : group.backlog[index]!
-  const ahead = reservation.waiter.group === group ? Math.max(queued, firstCost) : queued + firstCost
+  const staysAhead = refused.queue === queue || refused === line.places.first?.waiter
+  if (!staysAhead || refused.state !== 'queued' || !precedes(refused, waiter)) {
+    const asksNoLess = ask.cost >= check.cost && ask.limit <= check.limit && ask.capacity <= check.capacity
+    return (asksNoLess || check.reason === 'banned') && steadyNow() - heardAt < RECHECK_MS ? readyAt : 0
+  }
+  if (check.reason !== 'limit') return readyAt
 
-  const { kind, windowMs } = rule.spec
+  // Only the calls of its own queue are sure to go first. Others may step aside for a limit of their own.
+  const isLast = !waiter.counted && queue.last !== undefined && precedes(queue.last, waiter)
+  const queued = isLast ? queue.backlog[index]! : 0
+  const ahead = refused.queue === queue ? Math.max(queued, check.cost) : queued + check.cost
+
+  const { kind, windowMs } = ask.rule.spec
   if (kind === 'fixed-window' || kind === 'sliding-log' || kind === 'calendar') {
-    const windows = Math.ceil((ahead + cost) / capacity) - 1
-    return reservation.readyAt + windows * (kind === 'calendar' ? SHORTEST_DAY_MS : windowMs)
+    const windows = Math.ceil((ahead + ask.cost) / ask.capacity) - 1
+    return readyAt + windows * (kind === 'calendar' ? SHORTEST_DAY_MS : windowMs)
   }
   // A paced call starts once those before it have drained. Any other needs room for itself too.
-  const toDrain = rule.queues && waiter.paces ? ahead : ahead + cost - firstCost
-  return reservation.readyAt + Math.max(Math.floor((toDrain * windowMs) / limit) - 1, 0)
+  const toDrain = ask.rule.queues && waiter.isPatient ? ahead : ahead + ask.cost - check.cost
+  return readyAt + Math.max(drainMs(ask, toDrain) - 1, 0)
 }
 
-/** A refusal that the store has just given to another call, and that holds for this one past its deadline. */
-export function hopelessLine<S>(waiter: Waiter<S>): Line | undefined {
-  const { deadlineAt = Infinity, checks } = waiter
-  return waiter.group!.lines.find((line, index) => {
-    const refusal = line?.lastRefusal
-    return refusal !== undefined && refusal.readyAt > deadlineAt && covers(refusal, checks[index]!)
+/** A line that is certain to keep a call past its deadline. */
+export function tooSlowLine<S>(waiter: Waiter<S>): Line<S> | undefined {
+  const { deadlineAt, queue } = waiter
+  if (deadlineAt === undefined) return undefined
+  return queue!.lines.find((line) => line !== undefined && earliestStart(waiter, line) > deadlineAt)
+}
+
+export function isSlotRefusal({ rule, reason }: Check): boolean {
+  return rule.holdsSlots && reason === 'limit'
+}
+
+/** How long a refused call sleeps: until it fits, or until another process may have given something back. */
+export function sleepMsOf(refusals: readonly Check[], lead: number | undefined, keys: number): number {
+  const slowdown = Math.max(keys / MOST_POLLING_KEYS, 1)
+  const waitsMs = refusals.map((check) => {
+    if (isSlotRefusal(check)) return (SLOT_POLL_MS + Math.random() * SLOT_JITTER_MS) * slowdown
+    const isEarly = lead !== undefined && isPaced(check) && check.reason === 'limit'
+    return check.retryAfterMs - (isEarly ? drainMs(check, lead) : 0)
   })
-}
-
-function covers({ certain, heardAt, check: refused }: Refusal, check: Ask): boolean {
-  if (!certain || Date.now() - heardAt >= RECHECK_MS) return false
-  if (refused.reason === 'banned') return true
-  return check.cost >= refused.cost && check.limit <= refused.limit && check.capacity <= refused.capacity
-}
-
-/** The refusal of a call that gives up in `line`, made from what the store last said about that. */
-export function refusalIn<S>(line: Line, waiter: Waiter<S>, storeNow: number): Check {
-  const ask = waiter.checks[waiter.group!.lines.indexOf(line)]!
-  const last = line.reservation ?? line.lastRefusal
-  const now = Date.now()
-  const readyAt = Math.max(earliestStart(waiter, line), last?.readyAt ?? 0)
-  const decidedAt = last === undefined ? storeNow : last.check.decidedAt + now - last.heardAt
-  const retryAfterMs = Math.max(last === undefined || ask.rule.holdsSlots ? SLOT_RETRY_MS : 1, readyAt - now)
-  const reason = ask.capacity === Infinity ? 'banned' : (last?.check.reason ?? 'limit')
-  return refusalOf(ask, reason, decidedAt, retryAfterMs, last?.check.degraded)
-}
-
-export function refusalOf(
-  ask: Ask,
-  reason: Check['reason'],
-  decidedAt: number,
-  retryAfterMs: number,
-  degraded = false,
-): Check {
-  const resetAt = decidedAt + retryAfterMs
-  return checkOf(ask, {
-    reason,
-    available: 0,
-    decidedAt,
-    resetAt,
-    retryAfterMs,
-    delayMs: 0,
-    degraded,
-    chargedAt: 0,
-    generation: 0,
-  })
+  return Math.ceil(Math.min(Math.max(...waitsMs), RECHECK_MS * slowdown))
 }

@@ -1,201 +1,151 @@
-// Who stands behind whom. Nothing here asks the store, sets a timer or runs the user's code.
-import type { Ask } from '../engine/op.js'
+// Who stands behind whom. Nothing here asks the store or sets a timer.
+import type { Ask, Check } from '../engine/op.js'
 import type { CompiledRule } from '../rules/compiled-rule.js'
+import type { Agenda } from './agenda.js'
 import { precedes } from './heap.js'
-import { Group, Line, type Member } from './line.js'
+import { CallQueue, Line, Place, type Wait, type Waiter } from './waiter.js'
 
 /** A call that costs nothing takes nothing from the others, so it has lines apart, for waiting out a ban. */
 function ruleNumber(rule: CompiledRule, isFree: boolean): number {
   return 2 * rule.index + (isFree ? 1 : 0)
 }
 
-/** All the lines of one limiter. A line exists for as long as some call needs it. */
-export class Lines {
+/** All the lines and queues of one limiter. Each exists for as long as some call needs it. */
+export class Lines<S> {
   /** By `ruleNumber`, and then by key. */
-  private readonly lines = new Map<number, Map<string, Line>>()
+  private readonly lines = new Map<number, Map<string, Line<S>>>()
   private opened = 0
-  private readonly groups = new Map<string, Group>()
-  /** The lines whose first parked call may be able to move. */
-  private readonly changed: Line[] = []
-  private lastJoined: { readonly checks: readonly Ask[]; readonly group: Group } | undefined = undefined
+  private readonly queues = new Map<string, CallQueue<S>>()
+  private lastJoined: { readonly asks: readonly Ask[]; readonly queue: CallQueue<S> } | undefined = undefined
+
+  constructor(private readonly agenda: Agenda<S>) {}
 
   get empty(): boolean {
-    return this.groups.size === 0
+    return this.queues.size === 0
   }
 
-  find(rule: CompiledRule, key: string, isFree: boolean): Line | undefined {
+  find(rule: CompiledRule, key: string, isFree: boolean): Line<S> | undefined {
     return this.lines.get(ruleNumber(rule, isFree))?.get(key)
   }
 
-  join(waiter: Member): Group {
-    const { checks } = waiter
-    let last = this.lastJoined
-    // Calls come in runs that are alike. They skip the search for their group, and share one copy of their checks.
-    if (last === undefined || !sameLines(last.checks, checks)) last = { checks, group: this.groupOf(waiter) }
-    else if (sameAmounts(last.checks, checks)) waiter.checks = last.checks
-    this.lastJoined = last
-    waiter.group = last.group
-    last.group.members++
-    return last.group
+  join(waiter: Waiter<S>): CallQueue<S> {
+    if (waiter.queue !== undefined) return waiter.queue
+    // Calls come in runs that are alike. They skip the search for their queue, and share one copy of their asks.
+    if (this.lastJoined !== undefined && areAlike(this.lastJoined.asks, waiter.asks))
+      waiter.asks = this.lastJoined.asks
+    else this.lastJoined = { asks: waiter.asks, queue: this.queueOf(waiter) }
+    waiter.queue = this.lastJoined.queue
+    waiter.queue.users++
+    return waiter.queue
   }
 
-  leave(group: Group): void {
-    if (--group.members > 0) return
-    this.groups.delete(group.id)
-    if (this.lastJoined?.group === group) this.lastJoined = undefined
-    for (const line of group.lines) if (line && --line.groups === 0) line.peers.delete(line.key)
+  leave(queue: CallQueue<S>): void {
+    if (--queue.users > 0) return
+    this.queues.delete(queue.id)
+    if (this.lastJoined?.queue === queue) this.lastJoined = undefined
+    for (const line of queue.lines) if (line && --line.users === 0) line.peers.delete(line.key)
   }
 
-  /** The line that keeps a call from asking the store now, if one does. Its own comes first, then the longest wait. */
-  blocking(waiter: Member): Line | undefined {
-    const { lines } = waiter.group!
-    let found: Line | undefined
-    for (let i = 0; i < lines.length; i++) {
-      const line = lines[i]
-      if (line === undefined || !blocks(line, waiter, waiter.checks[i]!.cost)) continue
-      if (line === waiter.parkedIn) return line
-      if (found === undefined || reservedUntil(line, waiter) > reservedUntil(found, waiter)) found = line
+  /** Puts a queue's first call in these lines, and in no others. */
+  stand(queue: CallQueue<S>, lines: readonly Line<S>[]): void {
+    for (const place of queue.places) this.vacate(place, !lines.includes(place.line))
+    queue.places = lines.map((line) => new Place(queue.calls.first!, line))
+    for (const place of queue.places) place.line.places.add(place)
+  }
+
+  /** Gives a queue's new first call the line of the last, so that no later call gets in before it has asked. */
+  passOn(queue: CallQueue<S>): void {
+    const { places } = queue
+    const { first } = queue.calls
+    this.agenda.remove(queue)
+    while (places.length > (first === undefined ? 0 : 1)) this.vacate(places.pop()!, true)
+    const place = places[0]
+    if (place !== undefined) {
+      // A place that has the line to itself is in order whoever has it.
+      const isAlone = place.line.users === 1
+      if (!isAlone) this.vacate(place, true)
+      place.waiter = first!
+      place.priority = first!.priority
+      place.order = first!.order
+      if (!isAlone) place.line.places.add(place)
     }
-    return found
+    this.agenda.wake(queue)
   }
 
-  park(waiter: Member, line: Line): void {
-    const { lines } = waiter.group!
-    if (line.parked.first === undefined) line.common = lines
-    else if (line.common !== lines && !line.common.every((each) => lines.includes(each))) {
-      line.common = line.common.filter((each) => lines.includes(each))
-    }
-    line.parked.add(waiter)
-    waiter.state = 'parked'
-    waiter.parkedIn = line
-    if (!waiter.counted) {
-      line.uncounted ??= new Set()
-      line.uncounted.add(waiter)
-    }
-    if (line.dormant) this.touch(line)
+  wakeFirst({ places: { first } }: Line<S>): void {
+    if (first !== undefined) this.agenda.wake(first.waiter.queue!)
   }
 
-  unpark(waiter: Member): void {
-    const { parkedIn: line, leads } = waiter
-    if (line === undefined) return
-    line.parked.remove(waiter)
-    line.uncounted?.delete(waiter)
-    waiter.parkedIn = undefined
-    waiter.leads = undefined
-    this.touch(line)
-    if (leads !== undefined) this.touch(leads)
+  private vacate(place: Place<S>, wakesNext: boolean): void {
+    const { line } = place
+    const wasFirst = line.places.first === place
+    line.places.remove(place)
+    if (wasFirst && wakesNext) this.wakeFirst(line)
   }
 
-  /**
-   * Notes that the first call of `from` has moved to the line `to`. If the others need that line too, they
-   * stay where they are until it moves again. Otherwise a whole queue would change lines whenever
-   * another rule became the tightest.
-   */
-  follow(waiter: Member, from: Line, to: Line): void {
-    if (from.uncounted?.size || !from.common.includes(to)) return
-    waiter.leads = from
-    from.dormant = true
-  }
-
-  release(waiter: Member, line: Line): void {
-    if (line.reservation?.waiter !== waiter) return
-    line.reservation = undefined
-    this.touch(line)
-  }
-
-  releaseAll(waiter: Member): void {
-    if (waiter.refusals !== undefined) for (const { line } of waiter.refusals) this.release(waiter, line)
-  }
-
-  touch(line: Line): void {
-    line.dormant = false
-    if (line.listed || line.parked.first === undefined) return
-    line.listed = true
-    this.changed.push(line)
-  }
-
-  /** Of the lines that have changed, takes the one whose first call is the earliest, and returns that call. */
-  takeChanged(): Member | undefined {
-    const { changed } = this
-    while (changed.length > 0) {
-      let best = 0
-      for (let i = 1; i < changed.length; i++) {
-        const rival = changed[i]!.parked.first
-        const leader = changed[best]!.parked.first
-        if (leader === undefined) break
-        if (rival === undefined || precedes(rival, leader)) best = i
-      }
-      const line = changed[best]!
-      changed[best] = changed[changed.length - 1]!
-      changed.pop()
-      line.listed = false
-      if (line.parked.first !== undefined && !line.dormant) return line.parked.first
-    }
-    return undefined
-  }
-
-  private groupOf(waiter: Member): Group {
-    const lines = waiter.checks.map((check) => (waiter.queuesFor(check) ? this.open(check) : undefined))
+  private queueOf(waiter: Waiter<S>): CallQueue<S> {
+    const lines = waiter.asks.map((ask) => (waiter.queuesFor(ask) ? this.open(ask) : undefined))
     const id = lines.map((line) => line?.number).join()
-    let group = this.groups.get(id)
-    if (group === undefined) {
-      group = new Group(id, lines)
-      this.groups.set(id, group)
-      for (const line of lines) if (line) line.groups++
+    if (!this.queues.has(id)) {
+      this.queues.set(id, new CallQueue(id, lines))
+      for (const line of lines) if (line) line.users++
     }
-    return group
+    return this.queues.get(id)!
   }
 
-  private open({ rule, key, cost }: Ask): Line {
-    const number = ruleNumber(rule, cost === 0)
+  private open(ask: Ask): Line<S> {
+    const number = ruleNumber(ask.rule, ask.cost === 0)
     if (!this.lines.has(number)) this.lines.set(number, new Map())
     const peers = this.lines.get(number)!
-    if (!peers.has(key)) peers.set(key, new Line(++this.opened, peers, key))
-    return peers.get(key)!
+    if (!peers.has(ask.key)) peers.set(ask.key, new Line(++this.opened, peers, ask.key))
+    return peers.get(ask.key)!
   }
 }
 
-function sameAmounts(some: readonly Ask[], others: readonly Ask[]): boolean {
-  return some.every(({ cost, limit, capacity }, index) => {
-    const other = others[index]!
-    return cost === other.cost && limit === other.limit && capacity === other.capacity
-  })
-}
-
-function sameLines(some: readonly Ask[], others: readonly Ask[]): boolean {
+export function areAlike(some: readonly Ask[], others: readonly Ask[]): boolean {
   if (some.length !== others.length) return false
   for (let i = 0; i < some.length; i++) {
     const one = some[i]!
     const other = others[i]!
-    if (one.rule !== other.rule || one.key !== other.key || (one.cost === 0) !== (other.cost === 0))
-      return false
+    if (one.rule !== other.rule || one.key !== other.key || one.cost !== other.cost) return false
+    if (one.limit !== other.limit || one.capacity !== other.capacity) return false
   }
   return true
 }
 
-export function isReservedAgainst({ reservation }: Line, waiter: Member): boolean {
-  return reservation !== undefined && precedes(reservation.waiter, waiter)
+/** The first of a call's lines in which an earlier call stands. With `waitsForRoom`, that must be a counted one. */
+export function blockedIn<S>(waiter: Waiter<S>, waitsForRoom: boolean): Line<S> | undefined {
+  for (const line of waiter.queue!.lines) {
+    const first = line?.places.first?.waiter
+    if (first !== undefined && precedes(first, waiter) && (first.counted || !waitsForRoom)) return line
+  }
+  return undefined
 }
 
-function reservedUntil(line: Line, waiter: Member): number {
-  return isReservedAgainst(line, waiter) ? line.reservation!.readyAt : 0
-}
-
-/** Whether an earlier call waits for the line's capacity, and not just for an answer about it. */
-export function isAwaited(line: Line, waiter: Member): boolean {
-  return isReservedAgainst(line, waiter) || firstAhead(line, waiter)?.counted === true
-}
-
-function firstAhead({ parked: { first }, dormant }: Line, waiter: Member): Member | undefined {
-  return first !== undefined && !dormant && precedes(first, waiter) ? first : undefined
-}
-
-function blocks(line: Line, waiter: Member, cost: number): boolean {
-  if (isAwaited(line, waiter)) return true
-  if (waiter.asksAtOnce) return false
-  // A call that goes first keeps its turn, even while it has yet to be put to a remote store.
-  if (firstAhead(line, waiter) !== undefined) return true
-  // A remote store may answer overlapping questions in any order, so they overlap only if all will fit.
-  if (line.asks === 0 || line.askedAmount + cost <= line.room) return false
-  return waiter.state !== 'sleeping' || precedes(line.lastAsker!, waiter)
+/**
+ * The lines in which a refused call is to stand. First is the one that keeps it longest, or of two such the
+ * smaller, so a user who waits on their own limit holds up nobody else. It also stays in any line for which it
+ * has already waited that long, or cheap calls could empty each of its lines while it waits for another.
+ */
+export function linesToStandIn<S>(waiter: Waiter<S>, refused: Map<Line<S>, Check>, now: number): Line<S>[] {
+  const waits = waiter.waits ?? new Map<Line<S>, Wait>()
+  waiter.waits = waits
+  for (const [line, wait] of waits) {
+    const check = refused.get(line)
+    // If the time of a refusal has moved, other calls have taken what this one waited for, and it waits anew.
+    const goesOn = check !== undefined && (check.rule.holdsSlots || check.resetAt <= wait.resetAt)
+    if (goesOn || wait.since === undefined) continue
+    wait.pastMs += Math.min(wait.readyAt, now) - wait.since
+    wait.since = undefined
+  }
+  for (const [line, { retryAfterMs, resetAt }] of refused) {
+    const { since = now, pastMs = 0 } = waits.get(line) ?? {}
+    waits.set(line, { since, readyAt: now + retryAfterMs, resetAt, pastMs })
+  }
+  const lengthMs = (line: Line<S>) => waits.get(line)!.readyAt - waits.get(line)!.since!
+  const longest = [...refused.keys()].sort(
+    (a, b) => lengthMs(b) - lengthMs(a) || refused.get(a)!.capacity - refused.get(b)!.capacity,
+  )[0]!
+  const isKept = (line: Line<S>) => line !== longest && waits.get(line)!.pastMs >= lengthMs(longest)
+  return [longest, ...[...waits.keys()].filter(isKept)]
 }

@@ -1,70 +1,59 @@
 // A leaky bucket admits a call at once and tells it how long to hold back. Such a call could no longer be
-// overtaken or called off, and other rules would count it long before it starts. So a waiting call asks with
-// a capacity that only fits when its delay is over, or nearly.
-import type { Ask, Check } from '../engine/op.js'
-import type { Waiter } from './waiter.js'
+// overtaken or called off, and other rules would count it long before it starts. So a waiting call is admitted
+// only when its delay is nearly over.
+import type { Ask } from '../engine/op.js'
+import { isPaced } from '../limiter/attempt.js'
+import { clearWaitTimer, setWaitTimer, type WaitTimer } from './wait-timers.js'
 
 /** How long before its start a call may be admitted. Without this, each late timer would be time lost. */
-export const LEAD_MS: number = 20
+const LEAD_MS = 20
 /** A remote store needs more: one round trip finds how much room there is, a second fills it, and one is spare. */
 const ROUND_TRIPS_OF_LEAD = 3
 const LONGEST_LEAD_MS = 1000
 
-/** Whether the rule's count depends on when a call is charged. */
-function isRate({ rule, cost }: Ask): boolean {
-  return cost > 0 && !rule.shadow && !rule.holdsSlots
+interface Call {
+  readonly asks: readonly Ask[]
+  readonly maxWaitMs: number
+  readonly timeLeftMs: number
 }
 
-function isPaced(check: Ask): boolean {
-  return check.rule.queues && isRate(check) && check.cost <= check.capacity
-}
-
-/** The checks to send for one attempt of a call. */
-export function questionOf<S>(waiter: Waiter<S>, roundTripMs: number): Ask[] {
-  const { checks } = waiter
-  if (!checks.some(isPaced) || !waiter.paces) return checks.map((check) => ({ ...check }))
+/** The amount that may be ahead of a call in its leaky bucket when it is admitted, if it has such a rule. */
+export function leadOf(call: Call, roundTripMs: number): number | undefined {
+  const paced = call.asks.find(isPaced)
+  if (paced === undefined) return undefined
+  // Another rate would be charged too early by the lead, and so be exceeded by that much.
+  if (call.asks.some(({ rule, cost }) => cost > 0 && !rule.queues && !rule.shadow && !rule.holdsSlots))
+    return 0
   const tripsMs = ROUND_TRIPS_OF_LEAD * roundTripMs
   // Under overload every call is nearly out of time when its turn comes. With no lead they would ask one by one.
-  const spareMs = Math.max(waiter.timeLeftMs, Math.min(tripsMs, waiter.maxWaitMs))
-  const fullLeadMs = Math.min(LEAD_MS + tripsMs, LONGEST_LEAD_MS, spareMs)
-  return checks.map((check) => {
-    if (!isPaced(check)) return { ...check }
-    const { rule, key, limit, capacity, cost } = check
-    // Another rate would be charged too early by the lead, and so be exceeded by that much.
-    const leadMs = checks.filter(isRate).length > 1 ? 0 : fullLeadMs
-    const lead = Math.floor((limit * leadMs) / rule.spec.windowMs)
-    return { rule, key, limit, capacity: Math.min(cost + lead, capacity), cost }
-  })
+  const spareMs = Math.max(call.timeLeftMs, Math.min(tripsMs, call.maxWaitMs))
+  const leadMs = Math.min(LEAD_MS + tripsMs, LONGEST_LEAD_MS, spareMs)
+  return Math.min(Math.floor((paced.limit * leadMs) / paced.rule.spec.windowMs), paced.capacity - paced.cost)
 }
 
-/** How long before the call's start a check of `questionOf` fits. */
-function leadOf<S>(asked: Check, waiter: Waiter<S>): number {
-  if (!isPaced(asked) || !waiter.paces || asked.reason !== 'limit') return 0
-  return Math.floor(((asked.capacity - asked.cost) * asked.rule.spec.windowMs) / asked.limit)
-}
+/**
+ * The admitted calls of one queue that wait out a delay. Timers, and a remote store, may swap two turns. So
+ * whichever turn comes starts the earliest call, which keeps both the pace and the order.
+ */
+export class Turns<T> {
+  readonly calls: T[] = []
+  private readonly timers: WaitTimer[] = []
 
-/** The amount that further calls are sure to find free, going by this answer. */
-export function roomAfter<S>(asked: Check, waiter: Waiter<S>): number {
-  if (asked.reason !== undefined) return 0
-  return isPaced(asked) && waiter.paces ? asked.available - asked.cost : asked.available
-}
+  constructor(private readonly start: (call: T) => void) {}
 
-/** The store's answers to `questionOf`, in terms of the rules' real capacities. */
-export function answerOf<S>(asked: readonly Check[], waiter: Waiter<S>): readonly Check[] {
-  if (!waiter.paces || !asked.some(isPaced)) return asked
-  return asked.map((check, index) => {
-    if (!isPaced(check)) return check
-    const real = waiter.checks[index]!
-    const hidden = real.capacity - check.capacity
-    const leadMs = leadOf(check, waiter)
-    const available = check.available + (check.reason === undefined || check.reason === 'limit' ? hidden : 0)
-    const { retryAfterMs, resetAt } = check
-    return {
-      ...check,
-      capacity: real.capacity,
-      available,
-      retryAfterMs: retryAfterMs + leadMs,
-      resetAt: resetAt + leadMs,
-    }
-  })
+  add(call: T, delayMs: number): void {
+    const timer = setWaitTimer(() => {
+      this.timers.splice(this.timers.indexOf(timer), 1)
+      this.start(this.calls.shift()!)
+    }, delayMs)
+    this.calls.push(call)
+    this.timers.push(timer)
+  }
+
+  delete(call: T): void {
+    const index = this.calls.indexOf(call)
+    if (index < 0) return
+    this.calls.splice(index, 1)
+    clearWaitTimer(this.timers.splice(index, 1)[0])
+  }
 }

@@ -1,8 +1,15 @@
 import { Heap, precedes, type Ranked } from './heap.js'
 
-interface Linked<T> extends Ranked {
-  ahead: T | undefined
-  behind: T | undefined
+/** What can be in one `Queue` at a time. */
+export class Queued implements Ranked {
+  heapIndex = 0
+  ahead: this | undefined = undefined
+  behind: this | undefined = undefined
+
+  constructor(
+    public priority: number,
+    public order: number,
+  ) {}
 }
 
 const IN_LIST = -1
@@ -11,7 +18,7 @@ const IN_LIST = -1
  * Calls in the order in which they are served. Most arrive in that order and join a linked list, where a call
  * costs the same however many wait. Those that belong further ahead go in a heap.
  */
-export class Queue<T extends Linked<T>> {
+export class Queue<T extends Queued> {
   first: T | undefined = undefined
   private head: T | undefined = undefined
   private tail: T | undefined = undefined

@@ -14,9 +14,14 @@ const LOOK_EVERY_MS = 10
 const entries = new Set<Entry>()
 let firstDueAt = Infinity
 
+/** Whole milliseconds on a clock that nobody can set. Every time in this folder is by it. */
+export function steadyNow(): number {
+  return Math.floor(performance.now())
+}
+
 export function setWaitTimer(callback: () => void, delayMs: number): WaitTimer {
   if (!ON_WORKERS) return setTimeout(callback, delayMs)
-  const entry = { dueAt: Date.now() + delayMs, callback }
+  const entry = { dueAt: steadyNow() + delayMs, callback }
   entries.add(entry)
   firstDueAt = Math.min(firstDueAt, entry.dueAt)
   return entry
@@ -28,14 +33,14 @@ export function clearWaitTimer(timer: WaitTimer | undefined): void {
 }
 
 /** Keeps the timers running until a call's wait is over. Call it in that call's own request. */
-export function withWaitTimers<T>(wait: Promise<T>): Promise<T> {
-  if (!ON_WORKERS) return wait
+export function runTimersUntil(ended: Promise<unknown>): void {
+  if (!ON_WORKERS) return
   const interval = setInterval(fireDue, LOOK_EVERY_MS)
-  return wait.finally(() => clearInterval(interval))
+  ended.then(() => clearInterval(interval))
 }
 
 function fireDue(): void {
-  const now = Date.now()
+  const now = steadyNow()
   if (now < firstDueAt) return
   firstDueAt = Infinity
   for (const entry of [...entries]) {

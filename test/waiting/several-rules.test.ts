@@ -6,6 +6,8 @@ useFakeTime()
 
 /** Gives a rule to the calls whose subject has its name in it, all under one key. */
 const named = (name, rule) => ({ ...rule, name, key: (needs) => needs.includes(name) && name })
+/** How long a slot on a remote store may be left to other processes. */
+const PAUSE_MS = 150
 const ONE_SLOT = { algorithm: 'concurrency', limit: 1 }
 const HOURLY = { algorithm: 'sliding-log', limit: 1, window: '1h', cost: 1 }
 
@@ -19,14 +21,14 @@ describe.each([STORES[0], ...inFull(STORES[1])])('on %s', (_, makeStore) => {
     next()
   }
 
-  test('a dear call reserves both rules that refuse it, and starts when the later has room', async () => {
+  test('a dear call that two rules refuse waits for each at most once', async () => {
     const { limiter, call, timeOf } = setup([named('a', bucket(1000)), named('b', bucket(1000))])
     await Promise.all([call('drain', 'a', { cost: 1000 }), call('drain', 'b', { cost: 700 })])
     call('dear', 'ab', { cost: 800 })
     await pass(1)
     for (const needs of 'ab') keepBusy(limiter, needs, 10, 50)
     await pass(3000)
-    expect(timeOf('dear')).toBe(800)
+    expect(timeOf('dear')).toBeLessThanOrEqual(2 * 800)
   })
 
   test('a call that needs two slots is not starved by long jobs that take each in turn', async () => {
@@ -36,7 +38,7 @@ describe.each([STORES[0], ...inFull(STORES[1])])('on %s', (_, makeStore) => {
     keepBusy(limiter, 'b', 5000)
     call('both', 'ab')
     await pass(120_000)
-    expect(timeOf('both')).toBeLessThanOrEqual(10_000)
+    expect(timeOf('both')).toBeLessThanOrEqual(2500 + 3 * 5000)
   })
 
   const KINDS = {
@@ -86,7 +88,7 @@ describe.each([STORES[0], ...inFull(STORES[1])])('on %s', (_, makeStore) => {
   })
 
   test.each([0, 5000])(
-    'users of a stuck organisation let a shared rule go that was full for %i ms, within as long again and 2 s',
+    'users of a stuck organisation leave a shared rule to others, after it was full for %i ms',
     async (fullMs) => {
       const { call, timeOf } = setup([
         { name: 'user', ...ONE_SLOT, key: (user) => user },
@@ -98,9 +100,22 @@ describe.each([STORES[0], ...inFull(STORES[1])])('on %s', (_, makeStore) => {
       await pass(fullMs)
       await other.release()
       await pass(10_000)
-      expect(timeOf('c1')).toBeLessThanOrEqual(2 * fullMs + 2000)
+      expect(timeOf('c1')).toBeLessThanOrEqual(fullMs + PAUSE_MS)
     },
   )
+
+  test('a user with a long wait of their own leaves shared slots to others, however long those were full', async () => {
+    const { call, timeOf } = setup([
+      { name: 'own', ...HOURLY, window: '30s' },
+      { name: 'shared', ...ONE_SLOT, key: () => 'all' },
+    ])
+    const first = await call('first', 'greedy')
+    for (const user of ['greedy', 'other']) call(user, user)
+    await pass(20_000)
+    await first.release()
+    await pass(10_000)
+    expect(timeOf('other')).toBeLessThanOrEqual(20_000 + PAUSE_MS)
+  })
 
   test('a call whose own limit is spent again while it waits for the shared rule lets that go', async () => {
     const { limiter, call, timeOf } = setup([
@@ -120,7 +135,7 @@ describe.each([STORES[0], ...inFull(STORES[1])])('on %s', (_, makeStore) => {
 })
 
 test.each([1, ...inFull(2, 3, 4, 5, 6, 7, 8, 9, 10)])(
-  'calls that reserve any mix of rules never wait for each other for good (seed %i)',
+  'calls under any mix of rules never wait for each other for good (seed %i)',
   async (seed) => {
     const random = seeded(seed)
     const below = (count) => Math.floor(random() * count)
