@@ -4,7 +4,7 @@ import { times } from '../serve.ts'
 
 // The limiter's clock stands still until a test moves it, so a held request stays held for as long as the
 // test needs, and asks again on a real timer.
-const ONE_IN_20_MS = { algorithm: 'token-bucket', limit: 5, window: 100, burst: 1, maxWait: '20s' }
+const ONE_IN_20_MS = { algorithm: 'token-bucket', limit: 5, window: '100ms', burst: 1, maxWait: '20s' }
 
 function headerOf(request, name) {
   const { headers } = request.req?.raw ?? request
@@ -67,7 +67,7 @@ export function holdingCases({ start }) {
     const app = await start({
       ...ONE_IN_20_MS,
       limit: 1,
-      window: 20,
+      window: '20ms',
       onDecision: ({ allowed }) => heard.push(allowed),
     })
     await app.get()
@@ -105,7 +105,7 @@ export function holdingCases({ start }) {
 
   test('`maxWait` stands on a route', async () => {
     const app = await start(
-      { ...ONE_IN_20_MS, limit: 1, window: 20, maxWait: 0, routes: { '/patient': { maxWait: '20s' } } },
+      { ...ONE_IN_20_MS, limit: 1, window: '20ms', maxWait: 0, routes: { '/patient': { maxWait: '20s' } } },
       { routes: { 'GET /': true, 'GET /patient': true } },
     )
     expect(await app.statuses(2)).toEqual([200, 429])
@@ -117,7 +117,7 @@ export function holdingCases({ start }) {
   })
 
   test('a refusal by a ban, by a rule that has `ban` or by an address ceiling is never held', async () => {
-    const ladder = await start({ ...ONE_IN_20_MS, key: 'ip', ban: [100] })
+    const ladder = await start({ ...ONE_IN_20_MS, key: 'ip', ban: ['100ms'] })
     expect(await ladder.statuses(3)).toEqual([200, 429, 429])
     const app = await start({ ...ONE_IN_20_MS, key: { header: 'id', addressCeiling: 2 } })
     await app.limiter.ban({ id: 'banned' }, 100)
@@ -132,7 +132,7 @@ export function holdingCases({ start }) {
     const app = await start({
       maxWait,
       rules: [
-        { name: 'shared', ...rule, limit: 2, window: 40, key: () => ++arrivals && 'all' },
+        { name: 'shared', ...rule, limit: 2, window: '40ms', key: () => ++arrivals && 'all' },
         { name: 'own', limit: 1, ban: ['1h'], key: { header: 'id', addressCeiling: false } },
       ],
     })
@@ -147,7 +147,7 @@ export function holdingCases({ start }) {
     const app = await start({
       ...ONE_IN_20_MS,
       limit: 1,
-      window: 20,
+      window: '20ms',
       maxWaiting: 20,
       key: { header: 'id', addressCeiling: false },
       address: (request) => headerOf(request, 'from'),
@@ -169,7 +169,7 @@ export function holdingCases({ start }) {
       address: (request) => headerOf(request, 'from'),
       rules: [
         { name: 'user', key: { header: 'id', addressCeiling: false } },
-        { name: 'all', key: () => 'all', algorithm: 'token-bucket', limit: 4, window: 80, burst: 1 },
+        { name: 'all', key: () => 'all', algorithm: 'token-bucket', limit: 4, window: '80ms', burst: 1 },
       ],
     })
     const flood = burst(app, 10, '/', (i) => ({ id: `forged ${i}`, from: '203.0.113.1' }))
@@ -198,7 +198,7 @@ export function holdingCases({ start }) {
   })
 
   test('`close` answers the requests that are held', async () => {
-    const app = await start({ ...ONE_IN_20_MS, limit: 1, window: 20 })
+    const app = await start({ ...ONE_IN_20_MS, limit: 1, window: '20ms' })
     const { statuses, answered } = burst(app, 3)
     await answered(2)
     await app.limiter.close()
