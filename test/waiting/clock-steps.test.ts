@@ -3,6 +3,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { createLimiter } from 'weirkit'
 import { limitFetch } from 'weirkit/client'
 import { rateLimit } from 'weirkit/fetch'
+import { RATE_ALGORITHMS } from '../stores/rig.ts'
 import { bucket, pass, STORES, useFakeTime } from './rig.ts'
 
 useFakeTime()
@@ -87,4 +88,28 @@ test.each([
   step(ms)
   await pass(2000)
   expect(await call).toEqual(end)
+})
+
+test.each(RATE_ALGORITHMS)(
+  'calls under a %s keep their pace, though the clock steps an hour back',
+  async (algorithm) => {
+    const limiter = createLimiter({ algorithm, limit: 10, window: '1s', maxWait: '10s' })
+    const calls = Array.from({ length: 40 }, () => timed(limiter.acquire('k')))
+    await pass(1450)
+    step(-HOUR)
+    await pass(10_000)
+    const ends = await Promise.all(calls)
+    expect(new Set(ends.map(([how]) => how))).toEqual(new Set(['started']))
+    expect(ends.at(-1)[1]).toBeGreaterThanOrEqual(3000)
+    expect(ends.at(-1)[1]).toBeLessThanOrEqual(5500)
+  },
+)
+
+test('held requests go on, though the clock steps an hour back', async () => {
+  const get = serve({ ...bucket(10, { burst: 1 }), maxWait: '10s' })
+  const requests = Array.from({ length: 10 }, get)
+  await pass(450)
+  step(-HOUR)
+  await pass(1000)
+  expect((await Promise.all(requests)).map(([status]) => status)).toEqual(Array(10).fill(200))
 })

@@ -3,7 +3,7 @@
 // change in any release. None can be reached through `weirkit`.
 
 export { amountOf, MAX_AMOUNT, MAX_LIMIT, UNIT, unitsOf } from './engine/amounts.js'
-export { type Answer, type Ask, type Check, checkOf, refuses } from './engine/op.js'
+export { type Answer, type Ask, type Check, refuses } from './engine/op.js'
 export { refillAt } from './engine/refill.js'
 export { LimiterCore } from './limiter/core.js'
 export { isReported, isTighter, LimiterDecision } from './limiter/decision.js'

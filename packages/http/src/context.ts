@@ -13,7 +13,7 @@ export class RequestContext<Request> implements Subject<Request> {
   skipped = false
   /** `undefined` until it is decided, and for a request that is skipped or exempt. */
   decision: LimiterDecision | undefined = undefined
-  /** Under `maxWait`: the epoch ms until which it may be held, and how to hear that its client has left. */
+  /** Under `maxWait`: the `performance.now` until which it may be held, and how to hear that its client has left. */
   declare holdEndsAt?: number
   declare onClientLeft?: (listener: () => void) => void
   /** The response's `Cache-Control`, before a refusal replaced it. */

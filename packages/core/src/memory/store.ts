@@ -7,6 +7,7 @@ import { localSource, OverrideCopy, type OverrideSource } from '../overrides/cop
 import type { KeyOverrides } from '../overrides/key-limits.js'
 import type { CompiledRule } from '../rules/compiled-rule.js'
 import type { RuleSpec } from '../rules/spec.js'
+import { systemClock } from '../runtime/clock.js'
 import type { ConnectableStore, Store, StoreConnection, StoreContext } from '../store.js'
 import { Evictor } from './evictor.js'
 import { ROW_MASK } from './page.js'
@@ -56,6 +57,18 @@ export class MemoryStore implements ConnectableStore {
   connect(context: StoreContext): MemoryConnection {
     return new MemoryConnection(this, context)
   }
+}
+
+/**
+ * After the machine's clock is set back, a key would stand still until the clock had caught up. If that is for
+ * longer than its window, the key is moved back with all that it has spent.
+ */
+function followClockBack({ spec: { windowMs } }: CompiledRule, state: State, now: number): void {
+  const stepMs = state.at - now
+  if (windowMs === 0 || stepMs <= windowMs) return
+  state.at = now
+  state.log = state.log?.map((value, index) => (index % 2 === 0 ? value - stepMs : value))
+  if (state.bannedUntil !== 0) state.bannedUntil -= stepMs
 }
 
 export class MemoryConnection implements StoreConnection {
@@ -111,6 +124,8 @@ export class MemoryConnection implements StoreConnection {
     while (entries.length < keys.length) entries.push(new Entry())
     for (let i = 0; i < keys.length; i++) table.load(keys[i]!.rule.index, keys[i]!.key, entries[i]!)
     const now = this.clock()
+    if (this.clock === systemClock)
+      for (let i = 0; i < keys.length; i++) followClockBack(keys[i]!.rule, entries[i]!, now)
     const result = apply(op, entries, now)
     if (!onlyReads(op)) this.save(keys.length, now)
     return result
