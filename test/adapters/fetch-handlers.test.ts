@@ -298,7 +298,7 @@ describe("Next's proxy", () => {
   )
 
   test('charges a body of known length, and holds a request for its turn', async () => {
-    const proxy = limits({ algorithm: 'leaky-bucket', window: 100, cost: { bytes: 10 } }).wrap(next)
+    const proxy = limits({ algorithm: 'leaky-bucket', window: '100ms', cost: { bytes: 10 } }).wrap(next)
     const sized = () => at('/', { method: 'POST', body: 'x', headers: { 'content-length': '50' } })
     expect([left(await proxy(sized())), left(await proxy(sized()))]).toEqual([95, 90])
   })

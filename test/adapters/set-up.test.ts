@@ -281,6 +281,15 @@ describe('a limiter that is built in a handler', () => {
   })
 })
 
+test.each([
+  [{ window: 60 }, '`window`'],
+  [{ ban: ['1m', 60] }, '`ban`'],
+  [{ rules: [{ name: 'a', limit: 5, window: 60 }] }, '`rules[0].window`'],
+  [{ routes: { '/a': { limit: 5, window: 60 } } }, "`routes['/a'].window`"],
+])('in %j, a small number with no unit throws', (options, option) => {
+  expect(() => rateLimit(options)).toThrow(`${option} has 60, which is milliseconds. Write '60s' or '60ms'.`)
+})
+
 test('with no `store`, every adapter throws in a cluster worker, and in no other process', async () => {
   const printed = await run(ROOT, process.execPath, 'test/adapters/processes.js')
   expect(JSON.parse(printed)).toEqual({

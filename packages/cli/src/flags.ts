@@ -106,14 +106,15 @@ function mustBe(flag: string, expected: string, text: string): Error {
   return usageError(`--${flag} must be ${expected}; got ${show(text)}.`)
 }
 
-function parseWindow(text: string | undefined): number | undefined {
+function parseWindow(text: string | undefined): string | undefined {
+  if (text === undefined) return undefined
   // A bare number is milliseconds, as in the options, but `--window 60` surely means seconds.
-  if (/^\d{1,3}$/.test(text ?? '') && text !== '0')
-    throw mustBe('window', `given a unit, as in ${text}s or ${text}ms`, text!)
+  if (/^\d{1,3}$/.test(text) && text !== '0')
+    throw mustBe('window', `given a unit, as in ${text}s or ${text}ms`, text)
   try {
-    return text === undefined ? undefined : parseDuration(/^\d+$/.test(text) ? Number(text) : text, 'window')
+    return `${parseDuration(/^\d+$/.test(text) ? Number(text) : text, 'window')}ms`
   } catch {
-    throw mustBe('window', 'a duration from 1 ms to 366 days, like 10s, 15m or 1h', text!)
+    throw mustBe('window', 'a duration from 1 ms to 366 days, like 10s, 15m or 1h', text)
   }
 }
 

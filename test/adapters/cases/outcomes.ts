@@ -265,7 +265,7 @@ export function outcomeCases({ start, has }) {
 
   test('after a stall of 600 ms, held requests still start 100 ms apart, and so does a newcomer', async () => {
     let now = 0
-    const { app, send, monotonic } = await queue(100, { burst: 10 })
+    const { app, send, monotonic } = await queue('100ms', { burst: 10 })
     monotonic.mockImplementation(() => now)
     for (let i = 0; i < 9; i++) await send()
     const starts = []

@@ -69,6 +69,7 @@ export class RouteRules<Request> {
       ...parseRule<Subject<Request>>({ ...declared, options: { ...options, ...inputs } }),
       keyIsBuiltIn: typeof key.idSource !== 'function',
     }
+    requireUnits(declared)
     const compiled = this.core.compile(parsed, scope)
     // An address ceiling is the same rule under another key, at a multiple of its limit, with no lockouts.
     const ceiling =
@@ -124,6 +125,17 @@ export class RouteRules<Request> {
 
   close(): void {
     this.stopMetering?.()
+  }
+}
+
+/** Other limiters take seconds, and a window of 60 ms would limit nobody. */
+function requireUnits({ options, path }: DeclaredRule): void {
+  for (const option of ['window', 'ban']) {
+    const bare = [options[option]].flat().find((value) => typeof value === 'number' && value < 1000)
+    if (bare === undefined) continue
+    throw optionError(
+      `\`${optionAt(path, option)}\` has ${bare}, which is milliseconds. Write '${bare}s' or '${bare}ms'.`,
+    )
   }
 }
 
