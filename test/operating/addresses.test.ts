@@ -1,4 +1,4 @@
-import { operationsOf } from '@weirkit/core/internal/operations'
+import { adminOf } from '@weirkit/core/internal'
 import Fastify from 'fastify'
 import { expect, onTestFinished, test } from 'vitest'
 import { rateLimit as plugin } from 'weirkit/fastify'
@@ -163,7 +163,7 @@ test('an override by id is an error under the default key, which has no ids', as
   const limiter = api({ key: undefined })
   await expect(limiter.overrides.set({ id: 'acme', limit: 5 })).rejects.toThrow('keyed by address')
   await expect(limiter.overrides.set({ id: 'acme', block: true })).rejects.toThrow('keyed by address')
-  expect(operationsOf(limiter).clientOf('ip:2001:db8:0:100::/56')).toEqual({ ip: '2001:db8:0:100::' })
+  expect(adminOf(limiter).clientOf('ip:2001:db8:0:100::/56')).toEqual({ ip: '2001:db8:0:100::' })
 })
 
 test('a request with no address fails once an override is by address', async () => {

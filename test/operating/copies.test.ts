@@ -1,5 +1,5 @@
 // Each limiter here has a store of its own over the same rows, as separate processes would.
-import { operationsOf } from '@weirkit/core/internal/operations'
+import { adminOf } from '@weirkit/core/internal'
 import { expect, test, vi } from 'vitest'
 import { createLimiter } from 'weirkit'
 import { defineStore } from 'weirkit/store'
@@ -133,9 +133,7 @@ test('under hashKeys an id is kept as a digest, by which its client can be found
   expect(JSON.stringify(listed)).not.toMatch(/secret|earlier/)
 
   const { id } = listed.find(({ limit }) => limit === 5)
-  expect(await settled(operationsOf(limiter).usage({ id, hashed: true }))).toMatchObject([
-    { used: 1, limit: 5 },
-  ])
+  expect(await settled(adminOf(limiter).usage({ id, hashed: true }))).toMatchObject([{ used: 1, limit: 5 }])
   for (const each of listed) expect(await settled(limiter.overrides.delete(each))).toBe(true)
 })
 

@@ -1,7 +1,7 @@
 // Overrides are stored data: every later release must read what is pinned here.
 // See docs/internals/overrides-format.md.
 import { createHash } from 'node:crypto'
-import { operationsOf } from '@weirkit/core/internal/operations'
+import { adminOf } from '@weirkit/core/internal'
 import { expect, test } from 'vitest'
 import { rateLimit } from 'weirkit/fetch'
 import { redisStore } from 'weirkit/redis'
@@ -117,9 +117,9 @@ describeWith('Redis', 'overrides in Redis', (binary) => {
       { hashKeys: true },
     )
     await limiter.consume('secret')
-    const operations = operationsOf(limiter)
-    expect(await operations.usage(operations.clientOf('secret'))).toMatchObject([{ used: 1 }])
-    await operations.reset(operations.clientOf('secret'))
+    const admin = adminOf(limiter)
+    expect(await admin.usage(admin.clientOf('secret'))).toMatchObject([{ used: 1 }])
+    await admin.reset(admin.clientOf('secret'))
     expect(await limiter.usage('secret')).toMatchObject([{ used: 0 }])
   })
 

@@ -1,4 +1,4 @@
-import { operationsOf } from '@weirkit/core/internal/operations'
+import { adminOf } from '@weirkit/core/internal'
 import { expect, test } from 'vitest'
 import { rateLimit } from 'weirkit/fetch'
 
@@ -7,7 +7,7 @@ async function looksAtRules(count) {
   const routes = Object.fromEntries(Array.from({ length: count }, (_, index) => [`/r${index}`, { limit: 5 }]))
   const limiter = rateLimit({ routes })
   let looks = 0
-  for (const { compiled } of operationsOf(limiter).directory.rules) {
+  for (const { compiled } of adminOf(limiter).resolver.rules) {
     const { spec } = compiled
     Object.defineProperty(compiled, 'spec', { get: () => ++looks && spec })
   }

@@ -1,7 +1,5 @@
 import { memoryStore } from '@weirkit/core'
-import { CompiledRule } from '@weirkit/core/internal'
-import { codedError } from '@weirkit/core/internal/options'
-import { Warnings } from '@weirkit/core/internal/runtime'
+import { CompiledRule, codedError, Warnings } from '@weirkit/core/internal'
 import { Rejected, remoteStore } from '@weirkit/remote'
 
 /**

@@ -1,4 +1,4 @@
-import { Warnings } from '@weirkit/core/internal/runtime'
+import { Warnings } from '@weirkit/core/internal'
 import { expect, onTestFinished, test } from 'vitest'
 import { passed, START } from '../stores/rig.ts'
 import { rig, useFakeTime, wait } from './rig.ts'

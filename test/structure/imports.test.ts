@@ -65,11 +65,12 @@ test.for([
   expect([...reached].filter(isIn(to))).toEqual([])
 })
 
-const INTERNAL_ENTRIES = SOURCES.filter((file) => /\/src\/internal(\/\w+)?\.ts$/.test(file))
-
-test.for([...INTERNAL_ENTRIES, 'http/src/index.ts'])('%s names each of its exports', (file) => {
-  expect(codeOf(file).match(/^export (type )?\*.*/gm) ?? []).toEqual([])
-})
+test.for(['core/src/internal.ts', 'store/src/internal.ts', 'http/src/index.ts'])(
+  '%s names each of its exports',
+  (file) => {
+    expect(codeOf(file).match(/^export (type )?\*.*/gm) ?? []).toEqual([])
+  },
+)
 
 /** The names in the braces of a file's imports and re-exports, from the modules that `isWanted` picks. */
 function namesIn(file, isWanted) {
@@ -78,10 +79,8 @@ function namesIn(file, isWanted) {
     .flatMap(([, , names]) => names.replace(/\btype | as \w+/g, '').match(/\w+/g))
 }
 
-test("the core's internal entries export only what another package uses, and each name once", () => {
-  const exported = INTERNAL_ENTRIES.filter((file) => file.startsWith('core/')).flatMap((file) =>
-    namesIn(file, (keyword) => keyword === 'export'),
-  )
+test("the core's internal entry exports only what another package uses, and each name once", () => {
+  const exported = namesIn('core/src/internal.ts', (keyword) => keyword === 'export')
   const used = SOURCES.flatMap((file) =>
     namesIn(file, (_, from) => from.startsWith('@weirkit/core/internal')),
   )

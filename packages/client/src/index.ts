@@ -1,20 +1,18 @@
 import type { Decision, Duration } from '@weirkit/core'
-import { isId } from '@weirkit/core/internal'
 import {
+  type AcquireOptions,
+  ignore,
+  isId,
   optionalFunction,
   parseCost,
   parseDuration,
-  readOptions,
-  wholeNumber,
-} from '@weirkit/core/internal/options'
-import { ignore } from '@weirkit/core/internal/runtime'
-import {
-  type AcquireOptions,
   parseMaxWait,
   parsePriority,
   partsOf,
+  readOptions,
   type Waiting,
-} from '@weirkit/core/internal/waiting'
+  wholeNumber,
+} from '@weirkit/core/internal'
 import { type Fetch, Outgoing, type PerRequest } from './outgoing.js'
 import { Pauses } from './pauses.js'
 import { retryAfterMs } from './retry-after.js'

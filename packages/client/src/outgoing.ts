@@ -1,5 +1,4 @@
-import { ignore } from '@weirkit/core/internal/runtime'
-import { AbortListeners, parseSignal } from '@weirkit/core/internal/waiting'
+import { AbortListeners, ignore, parseSignal } from '@weirkit/core/internal'
 
 export type Fetch = typeof fetch
 

@@ -1,8 +1,16 @@
 import { createLimiter } from '@weirkit/core'
-import { type CompiledRule, type LimiterCore, type Policy, storedKey } from '@weirkit/core/internal'
-import { parseRule } from '@weirkit/core/internal/options'
-import { backgroundTimer, ignore, type Timer } from '@weirkit/core/internal/runtime'
-import type { AcquireOptions, LimiterParts } from '@weirkit/core/internal/waiting'
+import {
+  type AcquireOptions,
+  backgroundTimer,
+  type CompiledRule,
+  ignore,
+  type LimiterCore,
+  type LimiterParts,
+  type Policy,
+  parseRule,
+  storedKey,
+  type Timer,
+} from '@weirkit/core/internal'
 
 const FIRST_BACKOFF_MS = 1000
 

@@ -1,5 +1,5 @@
 import type { Decision } from '@weirkit/core'
-import { ignore, type Warnings, watchBody } from '@weirkit/core/internal/runtime'
+import { ignore, type Warnings, watchBody } from '@weirkit/core/internal'
 
 /** Frees a call's slots. Nobody is left to be told of a failure, and a lease ends by itself. */
 export function release(decision: Decision): void {

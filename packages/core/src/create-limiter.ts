@@ -1,4 +1,4 @@
-import { type Health, Operations, refuseClientInPeek } from './controls/controls.js'
+import { Admin, type Health, refuseClientInPeek } from './controls/admin.js'
 import type { Usage } from './controls/usage.js'
 import type { CodedError } from './errors.js'
 import { LIMITER_OPTIONS, LimiterCore, type Mode } from './limiter/core.js'
@@ -7,8 +7,8 @@ import { RULE_ADVICE } from './options/advice.js'
 import { optionalFunction, readOptions } from './options/checks.js'
 import type { Duration } from './options/duration.js'
 import type { Overrides } from './overrides/override.js'
+import { idResolver } from './rules/id-resolver.js'
 import type { Id } from './rules/ids.js'
-import { keyDirectory } from './rules/key-directory.js'
 import { declaredRules, parseCost, parseRule, RULE_OPTIONS } from './rules/parse.js'
 import type { Dynamic, KeyFunction, NoQuota, Rule } from './rules/rule.js'
 import type { Store, WhenDown } from './store.js'
@@ -93,11 +93,11 @@ export function createLimiter<S = string>(options: LimiterOptions<S> = {}): Limi
       .map((rule) => core.compile({ ...rule, key: rule.key ?? defaultKey }))
     const policy = core.policy(rules, parseCost<S>(given.cost, 'cost') ?? 1)
 
-    const directory = keyDirectory(rules, core.name)
-    const operations = new Operations(core, directory)
+    const resolver = idResolver(rules, core.name)
+    const admin = new Admin(core, resolver)
     const subjectIsKey = rules.every((rule) => rule.key === undefined)
 
-    return operations.attachTo<Limiter<S>>({
+    return admin.attachTo<Limiter<S>>({
       ...waitingMethods(core, policy, given),
       async consume(subject, cost) {
         const decision = core.decide(policy, subject, cost, 'consume')
@@ -110,18 +110,18 @@ export function createLimiter<S = string>(options: LimiterOptions<S> = {}): Limi
         if (subjectIsKey) refuseClientInPeek(subject, 'usage(key)')
         return core.decide(policy, subject, cost, 'peek')
       },
-      reset: (id, rule) => operations.reset({ id }, rule),
-      ban: (id, duration, rule) => operations.ban({ id }, duration, rule),
-      unban: (id, rule) => operations.unban({ id }, rule),
+      reset: (id, rule) => admin.reset({ id }, rule),
+      ban: (id, duration, rule) => admin.ban({ id }, duration, rule),
+      unban: (id, rule) => admin.unban({ id }, rule),
       async usage(id, rule) {
-        const target = directory.targetOf({ id }, rule)
+        const target = resolver.targetOf({ id }, rule)
         // Where the key is the subject, a `limit` function can be asked about it.
         return target.rules.every(({ key }) => key === undefined)
-          ? operations.usageReader.ofSubject(target.rules as typeof rules, id as S)
-          : operations.usageReader.ofTarget(target, undefined)
+          ? admin.usageReader.ofSubject(target.rules as typeof rules, id as S)
+          : admin.usageReader.ofTarget(target, undefined)
       },
-      health: () => operations.health(),
-      overrides: operations.overrides as Overrides,
+      health: () => admin.health(),
+      overrides: admin.overrides as Overrides,
       close: () => core.close(),
     })
   })

@@ -1,13 +1,90 @@
-// @internal What the HTTP layer builds a limiter from, and reads its decisions with. The core's other parts
-// have their entries in `internal/`. weirkit's packages are released together, so any of these entries may
-// change in any release. None can be reached through `weirkit`.
+// @internal What weirkit's other packages use of the core. They are released together, so this may change in
+// any release. It can't be reached through `weirkit`.
 
-export { amountOf, MAX_AMOUNT, MAX_LIMIT, UNIT, unitsOf } from './engine/amounts.js'
-export { type Answer, type Ask, type Check, refuses } from './engine/op.js'
+// What the adapters' controls and the dashboard are built on.
+export { Admin, adminOf, type Health, refuseClientInPeek } from './controls/admin.js'
+// Checks of options, and the wording of errors.
+export type { SharedOptions } from './create-limiter.js'
+// What a store is built from.
+export { calendarPeriods } from './engine/algorithms/calendar.js'
+export { SLOT_RETRY_MS } from './engine/algorithms/concurrency.js'
+export { MAX_ENTRIES_READ } from './engine/algorithms/sliding-log.js'
+// Limiters, their rules and their decisions.
+export { amountOf, checkCost, isCost, MAX_AMOUNT, MAX_LIMIT, UNIT, unitsOf } from './engine/amounts.js'
+export { apply, banForgottenAt, LADDER_MEMORY_MS } from './engine/apply.js'
+export { BANNED, EXHAUSTED, EXPIRED, evictionRank, REFUSED, warnStoreFull } from './engine/eviction.js'
+export {
+  type AdjustOp,
+  type Answer,
+  type Ask,
+  adjustOp,
+  type Check,
+  type DecideOp,
+  isRefusal,
+  keysOf,
+  type Op,
+  onlyReads,
+  type Result,
+  refuses,
+} from './engine/op.js'
 export { refillAt } from './engine/refill.js'
-export { LimiterCore } from './limiter/core.js'
+export { State } from './engine/state.js'
+export { type Code, type CodedError, codedError, messageOf, show } from './errors.js'
+export { LIMITER_OPTIONS, LimiterCore } from './limiter/core.js'
 export { isReported, isTighter, LimiterDecision } from './limiter/decision.js'
+export type { Observer } from './limiter/observer.js'
 export { peekAgain, raiseCharges } from './limiter/recheck.js'
+export { hashKey, randomSeed, SEED_LENGTH } from './memory/hash.js'
+export { type MemoryConnection, MemoryStore } from './memory/store.js'
+export { RULE_ADVICE } from './options/advice.js'
+export {
+  type Advice,
+  invalidOption,
+  isRecord,
+  isWholeNumber,
+  oneOf,
+  optionAt,
+  optionalBoolean,
+  optionalFunction,
+  optionalName,
+  optionError,
+  plainObject,
+  type RawOptions,
+  readOptions,
+  wholeNumber,
+} from './options/checks.js'
+export { parseDuration } from './options/duration.js'
+export { type Edit, OverrideCopy, type OverrideSource } from './overrides/copy.js'
+export { PAGE_COUNT, type Page } from './overrides/format.js'
+export type { Overrides } from './overrides/override.js'
+export type { Addresses, Client, ClientResolver, Nested, Target } from './rules/client-resolver.js'
 export { CompiledRule } from './rules/compiled-rule.js'
-export { isId, storedKey } from './rules/ids.js'
+export { digestIn, hashedKey, keyOfDigest } from './rules/digests.js'
+export { digestOf, escapeName, isId, storedKey } from './rules/ids.js'
+export { type DeclaredRule, declaredRules, parseCost, parseRule, RULE_OPTIONS } from './rules/parse.js'
 export type { Policy } from './rules/policy.js'
+export { requireOneKey, rulesNamed } from './rules/policy.js'
+export type { NoQuota, Quota } from './rules/rule.js'
+export type { RuleSpec } from './rules/spec.js'
+export { ALGORITHMS } from './rules/spec.js'
+// Promises, timers, streams and warnings that work on Node and on the Web.
+export { watchBody } from './runtime/body-end.js'
+export { systemClock } from './runtime/clock.js'
+export { andThen, ignore, isPromise, type MaybePromise } from './runtime/promises.js'
+export { afterIo, backgroundTimer, keepAlive, MAX_TIMER_MS, type Timer } from './runtime/timers.js'
+export { Warnings } from './runtime/warnings.js'
+export { ON_WORKERS } from './runtime/workers.js'
+export type { ConnectableStore, Place, StoreConnection, StoreContext } from './store.js'
+// What `maxWait` in the adapters and `limitFetch` wait with.
+export { AbortListeners } from './waiting/abort-listeners.js'
+export { type LimiterParts, partsOf, type Waiting } from './waiting/acquire.js'
+export {
+  type AcquireOptions,
+  parseMaxWait,
+  parseMaxWaiting,
+  parsePriority,
+  parseSignal,
+  WAITING_OPTIONS,
+} from './waiting/options.js'
+export { Scheduler } from './waiting/scheduler.js'
+export { Waiter } from './waiting/waiter.js'

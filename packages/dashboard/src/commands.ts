@@ -1,6 +1,5 @@
 // Checks the shape of a command. Whether its rule, limit or address makes sense is for the limiter to say.
-import { MAX_AMOUNT } from '@weirkit/core/internal'
-import { isRecord, show } from '@weirkit/core/internal/options'
+import { isRecord, MAX_AMOUNT, show } from '@weirkit/core/internal'
 import { HttpError } from './http-error.js'
 import type { Change, Query } from './protocol.js'
 

@@ -1,4 +1,4 @@
-import { messageOf } from '@weirkit/core/internal/options'
+import { messageOf } from '@weirkit/core/internal'
 import { applyChange } from './changes.js'
 import { parseCommand } from './commands.js'
 import { HttpError } from './http-error.js'
@@ -75,7 +75,7 @@ export class Handler {
     const limiter = limiters[index]!
     if (command.action === 'client') return clientReport(limiter, command.target)
     if (command.action === 'overview') {
-      const names = limiters.map(({ operations }) => operations.core.name)
+      const names = limiters.map(({ admin }) => admin.core.name)
       return overviewOf(limiter, command.filter).then((overview) => ({
         ...overview,
         limiters: names,
@@ -83,7 +83,7 @@ export class Handler {
       }))
     }
     if (readOnly) throw new HttpError(403, 'This dashboard is read-only.')
-    return applyChange(limiter.operations, command)
+    return applyChange(limiter.admin, command)
   }
 }
 

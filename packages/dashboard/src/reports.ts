@@ -1,7 +1,6 @@
 // Answers the page's two questions: how is the limiter doing, and how is this client?
 import type { Usage } from '@weirkit/core'
-import type { Operations } from '@weirkit/core/internal/operations'
-import { messageOf } from '@weirkit/core/internal/options'
+import { type Admin, messageOf } from '@weirkit/core/internal'
 import type { Client, ClientReport, OverrideView, Overview, TopClient } from './protocol.js'
 import { isSameTarget, listedClient, listOverrides, toAmount } from './targets.js'
 import { Series } from './traffic/series.js'
@@ -14,13 +13,13 @@ const CLIENTS_SEARCHED = 200
 const OVERRIDES_LISTED = 50
 
 export async function overviewOf(
-  { operations, traffic }: Watched,
+  { admin, traffic }: Watched,
   filter = '',
 ): Promise<Omit<Overview, 'limiters' | 'readOnly'>> {
-  const overrides = operations.hasOverrides ? await overridesMatching(operations, filter) : undefined
-  const now = operations.core.clock()
+  const overrides = admin.hasOverrides ? await overridesMatching(admin, filter) : undefined
+  const now = admin.core.clock()
   traffic.advanceTo(now)
-  const declared = new Map(operations.rules().map((rule) => [rule.name, rule]))
+  const declared = new Map(admin.rules().map((rule) => [rule.name, rule]))
   const rules = [...new Set([...declared.keys(), ...traffic.rules.keys()])].map((name) => ({
     name,
     algorithm: declared.get(name)?.algorithm,
@@ -29,35 +28,35 @@ export async function overviewOf(
     ...(traffic.rules.get(name) ?? new Series()).until(traffic.minute),
   }))
   return {
-    mode: operations.core.mode,
-    hasAddresses: operations.takesAddresses,
+    mode: admin.core.mode,
+    hasAddresses: admin.takesAddresses,
     now,
     since: traffic.since,
-    health: operations.health(),
+    health: admin.health(),
     total: traffic.total.until(traffic.minute),
     blocked: traffic.blocked.until(traffic.minute),
     rules,
-    busiest: topOf(operations, traffic.busiest, CLIENTS_LISTED),
-    mostRefused: topOf(operations, traffic.mostRefused, CLIENTS_LISTED),
+    busiest: topOf(admin, traffic.busiest, CLIENTS_LISTED),
+    mostRefused: topOf(admin, traffic.mostRefused, CLIENTS_LISTED),
     overrides,
   }
 }
 
 /** Requests without an address share a key that names no client, and are left out. */
-function topOf(operations: Operations, clients: TopClients, length: number): TopClient[] {
+function topOf(admin: Admin, clients: TopClients, length: number): TopClient[] {
   return clients
     .ranked()
     .slice(0, length)
     .flatMap(({ key, rule, count }) => {
-      const client = operations.clientOf(key)
+      const client = admin.clientOf(key)
       return client === undefined ? [] : { client, rule, count }
     })
 }
 
 /** An outage is when the rest of the page matters most, so it is reported here and fails nothing else. */
-async function overridesMatching(operations: Operations, filter: string): Promise<Overview['overrides']> {
+async function overridesMatching(admin: Admin, filter: string): Promise<Overview['overrides']> {
   try {
-    const all = await listOverrides(operations)
+    const all = await listOverrides(admin)
     const wanted = filter.trim().replace(/^#/, '').toLowerCase()
     const matching = all.filter(({ target, rule, note }) => {
       const name = 'id' in target ? target.id : 'ip' in target ? target.ip : 'everyone'
@@ -69,22 +68,19 @@ async function overridesMatching(operations: Operations, filter: string): Promis
   }
 }
 
-export async function clientReport({ operations, traffic }: Watched, given: Client): Promise<ClientReport> {
-  const client = listedClient(operations, given)
+export async function clientReport({ admin, traffic }: Watched, given: Client): Promise<ClientReport> {
+  const client = listedClient(admin, given)
   // An IPv6 client is listed as its subnet, but a block or a limit may be for a narrower range.
   const exact = 'ip' in given ? given : client
-  const [{ usage, needsRule }, blocks] = await Promise.all([
-    usageOf(operations, exact),
-    blocksOn(operations, exact),
-  ])
+  const [{ usage, needsRule }, blocks] = await Promise.all([usageOf(admin, exact), blocksOn(admin, exact)])
   const ends = blocks.map((block) => (block === 'deny' ? Infinity : (block.expiresAt ?? Infinity)))
-  const names = operations.rules().map(({ name }) => name)
-  const refused = topOf(operations, traffic.mostRefused, CLIENTS_SEARCHED).find((each) =>
+  const names = admin.rules().map(({ name }) => name)
+  const refused = topOf(admin, traffic.mostRefused, CLIENTS_SEARCHED).find((each) =>
     isSameTarget(each.client, client),
   )
   return {
     client,
-    now: operations.core.clock(),
+    now: admin.core.clock(),
     usage: usage.map((each) => ({
       ...each,
       ceiling: !names.includes(each.name),
@@ -100,28 +96,25 @@ export async function clientReport({ operations, traffic }: Watched, given: Clie
 }
 
 /** Where rules take their ids from different places, each is asked about the id alone. */
-async function usageOf(
-  operations: Operations,
-  client: Client,
-): Promise<{ usage: Usage[]; needsRule: boolean }> {
+async function usageOf(admin: Admin, client: Client): Promise<{ usage: Usage[]; needsRule: boolean }> {
   try {
-    return { usage: await operations.usage(client), needsRule: false }
+    return { usage: await admin.usage(client), needsRule: false }
   } catch (error) {
     if (Object(error).code !== 'WEIRKIT_AMBIGUOUS_KEY') throw error
-    const rules = operations.rules().filter(({ byAddress }) => !byAddress)
-    const each = await Promise.all(rules.map(({ name }) => operations.usage(client, name)))
+    const rules = admin.rules().filter(({ byAddress }) => !byAddress)
+    const each = await Promise.all(rules.map(({ name }) => admin.usage(client, name)))
     return { usage: each.flat(), needsRule: true }
   }
 }
 
-async function blocksOn(operations: Operations, client: Client): Promise<(OverrideView | 'deny')[]> {
-  const { addresses } = operations.directory
-  if (operations.core.mode !== 'enforce') return []
+async function blocksOn(admin: Admin, client: Client): Promise<(OverrideView | 'deny')[]> {
+  const { addresses } = admin.resolver
+  if (admin.core.mode !== 'enforce') return []
   if ('ip' in client && addresses?.isDenied(client.ip)) return ['deny']
-  const blocks = operations.hasOverrides ? (await listOverrides(operations)).filter(({ block }) => block) : []
+  const blocks = admin.hasOverrides ? (await listOverrides(admin)).filter(({ block }) => block) : []
   if ('id' in client) {
     // A block that has outlived its rule is still listed, but no longer holds.
-    const names = [undefined, ...operations.rules().map(({ name }) => name)]
+    const names = [undefined, ...admin.rules().map(({ name }) => name)]
     return blocks.filter(({ target, rule }) => isSameTarget(target, client) && names.includes(rule))
   }
   const ranges = blocks.flatMap((block) => ('ip' in block.target ? { block, range: block.target.ip } : []))

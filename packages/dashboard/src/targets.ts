@@ -1,25 +1,25 @@
 // One client can be written in many ways. These functions find the one way in which the limiter lists it.
-import type { Operations } from '@weirkit/core/internal/operations'
+import type { Admin } from '@weirkit/core/internal'
 import { HttpError } from './http-error.js'
 import type { Amount, Client, OverrideView, Target } from './protocol.js'
 
 /** Under `hashKeys` this turns an id into its digest, so that no answer repeats the id. */
-export function listedClient(operations: Operations, client: Client, rule?: string): Client {
-  const { directory, takesAddresses } = operations
+export function listedClient(admin: Admin, client: Client, rule?: string): Client {
+  const { resolver, takesAddresses } = admin
   if ('ip' in client) {
     if (!takesAddresses)
       throw new HttpError(400, 'This limiter knows no addresses. Look the key up as an id.')
-    return operations.clientOf(directory.targetOf(client, rule).key) ?? client
+    return admin.clientOf(resolver.targetOf(client, rule).key) ?? client
   }
-  const byId = operations.rules().find(({ name, byAddress }) => !byAddress && (rule ?? name) === name)
+  const byId = admin.rules().find(({ name, byAddress }) => !byAddress && (rule ?? name) === name)
   if (byId === undefined && rule === undefined)
     throw new HttpError(400, 'Every rule is keyed by address. Look up an address.')
-  return operations.clientOf(directory.keyOf(client, byId?.name ?? rule)) ?? client
+  return admin.clientOf(resolver.keyOf(client, byId?.name ?? rule)) ?? client
 }
 
-export function listedTarget(operations: Operations, target: Target, rule: string | undefined): Target {
-  if ('id' in target) return listedClient(operations, target, rule)
-  const { addresses } = operations.directory
+export function listedTarget(admin: Admin, target: Target, rule: string | undefined): Target {
+  if ('id' in target) return listedClient(admin, target, rule)
+  const { addresses } = admin.resolver
   return 'ip' in target && addresses !== undefined ? { ip: addresses.spell(target.ip) } : target
 }
 
@@ -34,7 +34,7 @@ export function toAmount(units: number | undefined): Amount | undefined {
 }
 
 /** The overrides in force, newest first. */
-export async function listOverrides({ overrides }: Operations): Promise<OverrideView[]> {
+export async function listOverrides({ overrides }: Admin): Promise<OverrideView[]> {
   return (await overrides.list()).reverse().map((override) => {
     const { id, ip, rule, limit, burst, block, note, expiresAt } = override
     const hashed = 'hashed' in override ? override.hashed : undefined

@@ -1,5 +1,5 @@
 import type { Decision } from '@weirkit/core'
-import { isPromise } from '@weirkit/core/internal/runtime'
+import { isPromise } from '@weirkit/core/internal'
 import { asError, type Controls, type Cost, type HttpOptions, requireBuildCall } from '@weirkit/http'
 import { type Action, type CostOverride, NodeLimiter } from '@weirkit/http/node'
 import type { NextFunction, Request, RequestHandler, Response } from 'express'

@@ -1,6 +1,5 @@
 import type { Decision } from '@weirkit/core'
-import { optionError, plainObject } from '@weirkit/core/internal/options'
-import { isPromise, type MaybePromise } from '@weirkit/core/internal/runtime'
+import { isPromise, type MaybePromise, optionError, plainObject } from '@weirkit/core/internal'
 import {
   asError,
   type Controls,

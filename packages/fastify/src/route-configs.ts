@@ -1,4 +1,4 @@
-import { isRecord, optionError } from '@weirkit/core/internal/options'
+import { isRecord, optionError } from '@weirkit/core/internal'
 import { asError, type Controls, type RoutePolicies, type RoutePolicy } from '@weirkit/http'
 import type { FastifyInstance, FastifyRequest } from 'fastify'
 

@@ -1,4 +1,4 @@
-import { optionError } from '@weirkit/core/internal/options'
+import { optionError } from '@weirkit/core/internal'
 import type { FastifyInstance, onRequestHookHandler } from 'fastify'
 
 /**

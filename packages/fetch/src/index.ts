@@ -1,6 +1,5 @@
 import type { Decision } from '@weirkit/core'
-import { LimiterDecision } from '@weirkit/core/internal'
-import { invalidOption, optionError } from '@weirkit/core/internal/options'
+import { invalidOption, LimiterDecision, optionError } from '@weirkit/core/internal'
 import type { Controls, Route } from '@weirkit/http'
 import {
   type Action,

@@ -1,4 +1,4 @@
-import { isRecord, optionError, type RawOptions } from '@weirkit/core/internal/options'
+import { isRecord, optionError, type RawOptions } from '@weirkit/core/internal'
 import type { RoutePolicies, RoutePolicy } from '@weirkit/http'
 import type { PolicyOverride } from '@weirkit/http/web'
 

@@ -1,5 +1,5 @@
 import type { Decision } from '@weirkit/core'
-import { isPromise } from '@weirkit/core/internal/runtime'
+import { isPromise } from '@weirkit/core/internal'
 import type { Controls, Cost } from '@weirkit/http'
 import { requireBuildCall } from '@weirkit/http'
 import {

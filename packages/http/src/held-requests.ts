@@ -3,11 +3,12 @@ import {
   type Check,
   type LimiterCore,
   LimiterDecision,
+  type MaybePromise,
   refuses,
+  Scheduler,
   UNIT,
+  Waiter,
 } from '@weirkit/core/internal'
-import type { MaybePromise } from '@weirkit/core/internal/runtime'
-import { Scheduler, Waiter } from '@weirkit/core/internal/waiting'
 import type { RequestContext } from './context.js'
 import type { Subject } from './request.js'
 

@@ -4,8 +4,8 @@ import {
   optionError,
   RULE_ADVICE,
   RULE_OPTIONS,
-} from '@weirkit/core/internal/options'
-import { WAITING_OPTIONS } from '@weirkit/core/internal/waiting'
+  WAITING_OPTIONS,
+} from '@weirkit/core/internal'
 
 export const HTTP_RULE_OPTIONS: readonly string[] = [...RULE_OPTIONS, 'count']
 

@@ -1,6 +1,13 @@
 // The requests that a leaky bucket has admitted, and that wait in this process for their turn.
-import { type Check, type CompiledRule, isReported, LimiterDecision } from '@weirkit/core/internal'
-import { ignore, MAX_TIMER_MS, type Timer } from '@weirkit/core/internal/runtime'
+import {
+  type Check,
+  type CompiledRule,
+  ignore,
+  isReported,
+  LimiterDecision,
+  MAX_TIMER_MS,
+  type Timer,
+} from '@weirkit/core/internal'
 
 /**
  * Turns this close together may be taken at once when the event loop is busy. Otherwise only one request would

@@ -1,15 +1,20 @@
 import type { Decision } from '@weirkit/core'
-import { LimiterCore, LimiterDecision } from '@weirkit/core/internal'
-import { refuseClientInPeek } from '@weirkit/core/internal/operations'
 import {
+  andThen,
+  ignore,
+  LimiterCore,
+  LimiterDecision,
+  type MaybePromise,
   optionalFunction,
   optionError,
   parseDuration,
+  parseMaxWaiting,
   type RawOptions,
   readOptions,
-} from '@weirkit/core/internal/options'
-import { andThen, ignore, type MaybePromise, type Warnings } from '@weirkit/core/internal/runtime'
-import { parseMaxWaiting } from '@weirkit/core/internal/waiting'
+  refuseClientInPeek,
+  type Warnings,
+} from '@weirkit/core/internal'
+import { HttpAdmin } from './admin.js'
 import { BuildWatch } from './build-site.js'
 import { RequestContext } from './context.js'
 import { refuseDefaultStoreInCluster } from './default-store.js'
@@ -21,7 +26,6 @@ import { ClientKeys } from './keys/client-keys.js'
 import { kindOf } from './kind-of.js'
 import { HTTP_ADVICE, HTTP_OPTIONS } from './known-options.js'
 import { delayAtNewCost } from './leaky-bucket-turns.js'
-import { HttpOperations } from './operating.js'
 import type { Controls } from './options.js'
 import type { RequestReader, Subject } from './request.js'
 import { HeaderFormat } from './response/headers.js'
@@ -41,7 +45,7 @@ export class HttpLimiter<Request> {
   readonly warnings: Warnings
   private readonly addresses: ClientAddresses<Request>
   private readonly rules: RouteRules<Request>
-  private readonly operations: HttpOperations<Request>
+  private readonly admin: HttpAdmin<Request>
   private readonly access: AddressAccess<Request>
   private readonly headerFormat: HeaderFormat
   private readonly skip: ((request: Request) => unknown) | undefined
@@ -99,7 +103,7 @@ export class HttpLimiter<Request> {
       throw error
     }
     const ranges = new AddressRanges(this.keys, this.access.lists)
-    this.operations = new HttpOperations(core, this.rules, this.routes.appWide, this.keys, ranges)
+    this.admin = new HttpAdmin(core, this.rules, this.routes.appWide, this.keys, ranges)
   }
 
   /**
@@ -175,7 +179,7 @@ export class HttpLimiter<Request> {
   controls(contextOf: (request: Request) => RequestContext<Request>): Controls<Request> {
     const { routes, core } = this
     return {
-      ...this.operations.controls(contextOf),
+      ...this.admin.controls(contextOf),
       peek: async (request, cost) => {
         refuseClientInPeek(request, 'usage({ id })` or `usage({ ip })')
         const context = contextOf(request)

@@ -1,6 +1,5 @@
 import type { Decision, Duration, Dynamic, Id, Usage } from '@weirkit/core'
-import type { Health, Overrides } from '@weirkit/core/internal/operations'
-import type { NoQuota, Quota, SharedOptions } from '@weirkit/core/internal/options'
+import type { Health, NoQuota, Overrides, Quota, SharedOptions } from '@weirkit/core/internal'
 
 /** A cost by body size: one unit for each started `bytes`, and at least 1. */
 export interface BodyCost {

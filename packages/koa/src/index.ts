@@ -1,6 +1,6 @@
 import { inspect, types } from 'node:util'
 import type { Decision } from '@weirkit/core'
-import { isPromise } from '@weirkit/core/internal/runtime'
+import { isPromise } from '@weirkit/core/internal'
 import {
   asError,
   type Controls,

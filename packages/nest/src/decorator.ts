@@ -1,5 +1,5 @@
 import { SetMetadata, UseGuards } from '@nestjs/common'
-import { optionError } from '@weirkit/core/internal/options'
+import { optionError } from '@weirkit/core/internal'
 import type { Route } from '@weirkit/http'
 import { ModuleCheck } from './module-check.js'
 import type { AnyRequest, AnyResponse } from './options.js'

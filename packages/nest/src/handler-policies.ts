@@ -1,6 +1,6 @@
 import type { Type } from '@nestjs/common'
 import type { ModulesContainer } from '@nestjs/core'
-import { codedError, isRecord } from '@weirkit/core/internal/options'
+import { codedError, isRecord } from '@weirkit/core/internal'
 import type { RoutePolicies, RoutePolicy } from '@weirkit/http'
 import { type Declaration, declarationOn } from './decorator.js'
 import { classesOf, methodsOf } from './handlers.js'

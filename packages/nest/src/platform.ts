@@ -1,6 +1,6 @@
 import type { HttpAdapterHost } from '@nestjs/core'
 import type { Decision } from '@weirkit/core'
-import { codedError, show } from '@weirkit/core/internal/options'
+import { codedError, show } from '@weirkit/core/internal'
 import { expressFramework } from '@weirkit/express/framework'
 import { fastifyFramework } from '@weirkit/fastify/framework'
 import { pathsBelow } from '@weirkit/http'

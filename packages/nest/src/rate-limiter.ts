@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common'
 import type { Decision, Duration, Usage } from '@weirkit/core'
-import { type Health, type Overrides, operationsOf } from '@weirkit/core/internal/operations'
+import { adminOf, type Health, type Overrides } from '@weirkit/core/internal'
 import type { Controls, Who } from '@weirkit/http'
 import { RateLimitService } from './service.js'
 
@@ -13,7 +13,7 @@ import { RateLimitService } from './service.js'
 @Injectable()
 export class RateLimiter implements Controls<object> {
   constructor(@Inject(RateLimitService) private readonly service: RateLimitService) {
-    operationsOf(service.controls)?.attachTo(this)
+    adminOf(service.controls)?.attachTo(this)
   }
 
   /** Changes limits and blocks clients at run time. It needs `overrides: true`. */

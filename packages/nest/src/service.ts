@@ -1,7 +1,6 @@
 import type { ExecutionContext, OnApplicationShutdown, OnModuleInit, Type } from '@nestjs/common'
 import type { ApplicationConfig, HttpAdapterHost, ModulesContainer } from '@nestjs/core'
-import { codedError, optionalBoolean, plainObject } from '@weirkit/core/internal/options'
-import { ignore } from '@weirkit/core/internal/runtime'
+import { codedError, ignore, optionalBoolean, plainObject } from '@weirkit/core/internal'
 import { asError, type Controls, type RoutePolicy } from '@weirkit/http'
 import { type Action, EarlyAnswers, NodeLimiter } from '@weirkit/http/node'
 import { declarationOn } from './decorator.js'

@@ -1,5 +1,4 @@
-import { messageOf, show } from '@weirkit/core/internal/options'
-import { ignore } from '@weirkit/core/internal/runtime'
+import { ignore, messageOf, show } from '@weirkit/core/internal'
 import type { StoreDriver } from '@weirkit/store'
 import {
   checkShape,

@@ -6,7 +6,7 @@ import {
   optionError,
   parseDuration,
   readOptions,
-} from '@weirkit/core/internal/options'
+} from '@weirkit/core/internal'
 import type { DefineStoreOptions } from '@weirkit/store'
 import { storeOnDriver } from '@weirkit/store/internal'
 import { PostgresDriver } from './driver.js'

@@ -1,6 +1,5 @@
 import { EventEmitter, errorMonitor } from 'node:events'
-import { codedError, optionError } from '@weirkit/core/internal/options'
-import { isPromise } from '@weirkit/core/internal/runtime'
+import { codedError, isPromise, optionError } from '@weirkit/core/internal'
 
 /** A node-redis client, cluster or sentinel. */
 interface NodeRedisClient {

@@ -1,5 +1,5 @@
 // Turns what went wrong in Redis or its client into errors and advice for the user.
-import { codedError, messageOf } from '@weirkit/core/internal/options'
+import { codedError, messageOf } from '@weirkit/core/internal'
 import { SetUpError } from '@weirkit/remote'
 import { SCRIPT } from './lua/script.js'
 

@@ -1,6 +1,6 @@
 // The names of keys. They are stored data, described in docs/internals/redis-keys.md: later releases must find them.
 import { randomBytes } from 'node:crypto'
-import { digestIn, escapeName, type RuleSpec } from '@weirkit/core/internal/stores'
+import { digestIn, escapeName, type RuleSpec } from '@weirkit/core/internal'
 import { StoredRule } from './rule.js'
 
 /**

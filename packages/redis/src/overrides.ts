@@ -1,6 +1,6 @@
 // A limiter's overrides are one hash, so that Redis keeps or loses them whole. They have a script of
 // their own, because a limiter without overrides must not need the permission to use hashes.
-import { messageOf } from '@weirkit/core/internal/options'
+import { messageOf } from '@weirkit/core/internal'
 import {
   type Batch,
   EMPTY_INDEX,

@@ -1,5 +1,4 @@
-import { MAX_LIMIT, UNIT } from '@weirkit/core/internal'
-import type { RuleSpec } from '@weirkit/core/internal/stores'
+import { MAX_LIMIT, type RuleSpec, UNIT } from '@weirkit/core/internal'
 import type { RemoteOp } from '@weirkit/remote'
 import { type Layout, shardOf } from './layout.js'
 import { numberOf } from './lua/verbs.js'

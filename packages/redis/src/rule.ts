@@ -1,4 +1,4 @@
-import { calendarPeriods, type RuleSpec } from '@weirkit/core/internal/stores'
+import { calendarPeriods, type RuleSpec } from '@weirkit/core/internal'
 import { kindOf } from './lua/kinds.js'
 import type { Amounts } from './protocol.js'
 

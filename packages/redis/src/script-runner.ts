@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { codedError, messageOf } from '@weirkit/core/internal/options'
+import { codedError, messageOf } from '@weirkit/core/internal'
 import { type Batch, type Outcome, Rejected, type RemoteOp, AGAIN as SEND_AGAIN } from '@weirkit/remote'
 import type { Connection } from './client.js'
 import { commandError, requestError } from './failures.js'

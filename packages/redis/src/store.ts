@@ -1,5 +1,5 @@
 import type { Duration, Store } from '@weirkit/core'
-import { invalidOption, optionError, readOptions } from '@weirkit/core/internal/options'
+import { invalidOption, optionError, readOptions } from '@weirkit/core/internal'
 import { remoteStore } from '@weirkit/remote'
 import type { RedisClient } from './client.js'
 import { Layout } from './layout.js'

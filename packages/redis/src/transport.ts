@@ -1,5 +1,4 @@
-import { codedError, messageOf } from '@weirkit/core/internal/options'
-import { keysOf, type Place, type RuleSpec } from '@weirkit/core/internal/stores'
+import { codedError, keysOf, messageOf, type Place, type RuleSpec } from '@weirkit/core/internal'
 import { AGAIN, type Batch, type Outcome, SetUpError, type Transport } from '@weirkit/remote'
 import { type Connection, connectionOf } from './client.js'
 import { adviceFor } from './failures.js'

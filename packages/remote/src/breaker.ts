@@ -1,4 +1,4 @@
-import { backgroundTimer, ignore, type Timer } from '@weirkit/core/internal/runtime'
+import { backgroundTimer, ignore, type Timer } from '@weirkit/core/internal'
 import type { Health } from './health.js'
 import { type Call, callOf, Failure, type Layer, type RemoteOp, type RemoteResult } from './layer.js'
 import { partitionOf, type Transport } from './transport.js'

@@ -5,7 +5,7 @@ import type {
   RuleSpec,
   StoreConnection,
   StoreContext,
-} from '@weirkit/core/internal/stores'
+} from '@weirkit/core/internal'
 import type { Health } from './health.js'
 import { type Caller, callOf, type Failure, type Layer } from './layer.js'
 import { remoteSource } from './overrides/source.js'

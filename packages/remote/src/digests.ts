@@ -1,4 +1,4 @@
-import { hashedKey } from '@weirkit/core/internal/stores'
+import { hashedKey } from '@weirkit/core/internal'
 import type { Call, Layer, RemoteOp, RemoteResult } from './layer.js'
 
 /** Under `hashKeys`, puts a digest in place of each key, so that nothing below sees a client's own. */

@@ -1,15 +1,15 @@
 // What the layers of a remote store pass to each other. `remote-store.ts` stacks them.
 
-import type { Answer } from '@weirkit/core/internal'
-import { systemClock } from '@weirkit/core/internal/runtime'
 import {
   type AdjustOp,
+  type Answer,
   type DecideOp,
   isRefusal,
   type Op,
   type Result,
   type StoreContext,
-} from '@weirkit/core/internal/stores'
+  systemClock,
+} from '@weirkit/core/internal'
 import type { PageReply, PageRequest } from './overrides/pages.js'
 import type { Reporter } from './reporter.js'
 

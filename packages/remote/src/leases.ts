@@ -1,6 +1,13 @@
-import type { Answer, Ask } from '@weirkit/core/internal'
-import { backgroundTimer, ignore, type Timer } from '@weirkit/core/internal/runtime'
-import { type AdjustOp, type DecideOp, isRefusal } from '@weirkit/core/internal/stores'
+import {
+  type AdjustOp,
+  type Answer,
+  type Ask,
+  backgroundTimer,
+  type DecideOp,
+  ignore,
+  isRefusal,
+  type Timer,
+} from '@weirkit/core/internal'
 import { idOf } from './ids.js'
 import {
   type Call,

@@ -1,5 +1,4 @@
-import type { Answer, Ask } from '@weirkit/core/internal'
-import { adjustOp, type DecideOp, isRefusal } from '@weirkit/core/internal/stores'
+import { type Answer, type Ask, adjustOp, type DecideOp, isRefusal } from '@weirkit/core/internal'
 import { type Call, Failure, type Layer, type RemoteOp, type RemoteResult, wasCharged } from './layer.js'
 import { spansPartitions, type Transport } from './transport.js'
 

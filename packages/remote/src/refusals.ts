@@ -1,5 +1,4 @@
-import type { Answer, Ask } from '@weirkit/core/internal'
-import { type DecideOp, onlyReads } from '@weirkit/core/internal/stores'
+import { type Answer, type Ask, type DecideOp, onlyReads } from '@weirkit/core/internal'
 import { idOf } from './ids.js'
 import type { Call, Layer, RemoteOp, RemoteResult } from './layer.js'
 

@@ -1,11 +1,11 @@
 import {
+  type ConnectableStore,
   invalidOption,
   optionalBoolean,
   parseDuration,
   type RawOptions,
   wholeNumber,
-} from '@weirkit/core/internal/options'
-import type { ConnectableStore } from '@weirkit/core/internal/stores'
+} from '@weirkit/core/internal'
 import { Batching } from './batching/batching.js'
 import { Breaker } from './breaker.js'
 import { RemoteConnection, type Stack } from './connection.js'

@@ -1,6 +1,11 @@
-import type { CompiledRule } from '@weirkit/core/internal'
-import { type Code, codedError, messageOf, show } from '@weirkit/core/internal/options'
-import type { StoreContext } from '@weirkit/core/internal/stores'
+import {
+  type Code,
+  type CompiledRule,
+  codedError,
+  messageOf,
+  type StoreContext,
+  show,
+} from '@weirkit/core/internal'
 
 /** What the reporter needs of a transport. */
 interface Advisor {

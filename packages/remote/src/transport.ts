@@ -1,6 +1,5 @@
 // What a store in another process has to provide. The layers add the rest, the same for all of them.
-import type { Ask } from '@weirkit/core/internal'
-import { keysOf, type Place, type RuleSpec } from '@weirkit/core/internal/stores'
+import { type Ask, keysOf, type Place, type RuleSpec } from '@weirkit/core/internal'
 import type { Call, RemoteOp, RemoteResult } from './layer.js'
 
 /** Carries batches of operations to a store. It needs no timeout, queue or retry of its own. */

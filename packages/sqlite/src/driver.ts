@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
-import { messageOf } from '@weirkit/core/internal/options'
+import { messageOf } from '@weirkit/core/internal'
 import type { StoreDriver } from '@weirkit/store'
 import { SetUpError, Sweeper } from '@weirkit/store/internal'
 import { type Database, firstValue, Table } from './table.js'

@@ -1,6 +1,13 @@
-import type { Answer, Ask } from '@weirkit/core/internal'
-import { codedError } from '@weirkit/core/internal/options'
-import { apply, type DecideOp, isRefusal, onlyReads, type RuleSpec } from '@weirkit/core/internal/stores'
+import {
+  type Answer,
+  type Ask,
+  apply,
+  codedError,
+  type DecideOp,
+  isRefusal,
+  onlyReads,
+  type RuleSpec,
+} from '@weirkit/core/internal'
 import {
   applyWrite,
   type Outcome,

@@ -1,6 +1,5 @@
 import type { Duration, Store } from '@weirkit/core'
-import { readOptions } from '@weirkit/core/internal/options'
-import type { Place } from '@weirkit/core/internal/stores'
+import { type Place, readOptions } from '@weirkit/core/internal'
 import { remoteStore } from '@weirkit/remote'
 import type { StoreDriver } from './driver.js'
 import type { RowLocks } from './locked-rows.js'

@@ -1,5 +1,5 @@
 // The keys that a driver is given. They are stored data, described in docs/internals/database-format.md.
-import { digestIn, digestOf, escapeName, keysOf, type RuleSpec } from '@weirkit/core/internal/stores'
+import { digestIn, digestOf, escapeName, keysOf, type RuleSpec } from '@weirkit/core/internal'
 import type { RecordOp, RemoteOp } from '@weirkit/remote'
 import { MAX_KEY_LENGTH } from './driver.js'
 

@@ -1,5 +1,4 @@
-import type { Ask } from '@weirkit/core/internal'
-import { adjustOp, apply, banForgottenAt, State } from '@weirkit/core/internal/stores'
+import { type Ask, adjustOp, apply, banForgottenAt, State } from '@weirkit/core/internal'
 import type { RenewOp } from '@weirkit/remote'
 
 /** Concurrency slots that one call holds. They stop counting at `endsAt`, unless they are renewed. */

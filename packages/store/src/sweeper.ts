@@ -1,4 +1,4 @@
-import { backgroundTimer, type Timer } from '@weirkit/core/internal/runtime'
+import { backgroundTimer, type Timer } from '@weirkit/core/internal'
 
 /** The most rows that one step deletes. It is several times what one transaction can add. */
 export const ROWS_PER_SWEEP = 1000

@@ -1,5 +1,5 @@
 // The table's name may be one that the app already uses, so a driver looks before it changes anything.
-import { show } from '@weirkit/core/internal/options'
+import { show } from '@weirkit/core/internal'
 import { SetUpError } from '@weirkit/remote'
 
 /** A column, as the database's catalogue describes it. */

@@ -1,6 +1,4 @@
-import { type Ask, UNIT } from '@weirkit/core/internal'
-import { codedError, show } from '@weirkit/core/internal/options'
-import type { Place, RuleSpec } from '@weirkit/core/internal/stores'
+import { type Ask, codedError, type Place, type RuleSpec, show, UNIT } from '@weirkit/core/internal'
 import { AGAIN, type Batch, type Outcome, Rejected, type Transport } from '@weirkit/remote'
 import { Attempt, type Snapshot } from './attempt.js'
 import { checkDriver, checkRead } from './contract.js'

@@ -1,7 +1,6 @@
 // A lock is held for a round trip, and the database logs it. A client that is only ever refused could hold up
 // everybody's batches that way. So calls that are likely to need no write are tried on a plain read first.
-import type { Answer } from '@weirkit/core/internal'
-import { onlyReads } from '@weirkit/core/internal/stores'
+import { type Answer, onlyReads } from '@weirkit/core/internal'
 import type { Outcome } from '@weirkit/remote'
 import type { Attempt } from './attempt.js'
 import { keysIn, type Step } from './transactions.js'

@@ -1,6 +1,6 @@
 // The bytes that a driver keeps for a key. They are stored data, laid out in docs/internals/database-format.md: a
 // format byte, then little-endian doubles. Seven are the state, and the rest are log entries or leases.
-import type { RuleSpec } from '@weirkit/core/internal/stores'
+import type { RuleSpec } from '@weirkit/core/internal'
 import { StoredState } from './stored-state.js'
 
 export const FORMAT = 1

@@ -1,8 +1,7 @@
 // A cluster worker that does as its primary, a test, tells it. The orders are the app's own messages.
 import { writeFileSync } from 'node:fs'
 import { deserialize, serialize } from 'node:v8'
-import { CompiledRule } from '@weirkit/core/internal'
-import { Warnings } from '@weirkit/core/internal/runtime'
+import { CompiledRule, Warnings } from '@weirkit/core/internal'
 import { createLimiter } from 'weirkit'
 import { clusterStore, serveClusterStore } from 'weirkit/workers'
 

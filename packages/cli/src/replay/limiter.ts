@@ -1,8 +1,15 @@
 // The only file that knows how the library makes a decision. The rest of the command sees plain data.
 import { memoryStore } from '@weirkit/core'
-import { type CompiledRule, isId, LimiterDecision } from '@weirkit/core/internal'
-import type { CodedError, RawOptions } from '@weirkit/core/internal/options'
-import { andThen, ignore, isPromise } from '@weirkit/core/internal/runtime'
+import {
+  andThen,
+  type CodedError,
+  type CompiledRule,
+  ignore,
+  isId,
+  isPromise,
+  LimiterDecision,
+  type RawOptions,
+} from '@weirkit/core/internal'
 import {
   declaredLength,
   HttpLimiter,

@@ -1,4 +1,4 @@
-import { isPromise } from '@weirkit/core/internal/runtime'
+import { isPromise } from '@weirkit/core/internal'
 import { type CodedError, codedError, messageOf, type RawOptions } from '../library.js'
 import { type ReplayDecision, ReplayLimiter } from './limiter.js'
 import type { LoggedRequest } from './logged-request.js'

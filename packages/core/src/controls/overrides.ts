@@ -4,14 +4,14 @@ import { type RawOptions, readOptions } from '../options/checks.js'
 import { isInForce, pageOf, type StoredOverride, type StoredTarget } from '../overrides/format.js'
 import type { ListedOverride, Overrides } from '../overrides/override.js'
 import { DELETE_OPTIONS, onlyRuleOf, parseOverride, parseTarget, SET_OPTIONS } from '../overrides/parse.js'
+import type { ClientResolver } from '../rules/client-resolver.js'
 import { clientOf, hashOf } from '../rules/digests.js'
-import type { Directory } from '../rules/directory.js'
 import { rulesNamed } from '../rules/policy.js'
 
 const ADVICE = { key: '`id`', ttl: '`duration`', expiresAt: '`duration`', reason: '`note`' }
 
 /** A limiter's `overrides`. When the limiter is off, they check their arguments and do nothing more. */
-export function overrideControls<S>(core: LimiterCore<S>, directory: Directory<S>): Overrides<string> {
+export function overrideControls<S>(core: LimiterCore<S>, resolver: ClientResolver<S>): Overrides<string> {
   const source = core.overrides?.source
 
   function requireOption(): void {
@@ -25,11 +25,11 @@ export function overrideControls<S>(core: LimiterCore<S>, directory: Directory<S
   function read(value: unknown, known: readonly string[]): [RawOptions, StoredTarget] {
     requireOption()
     const options = readOptions(value, known, '', ADVICE)
-    return [options, parseTarget(options, directory, core.hashesKeys)]
+    return [options, parseTarget(options, resolver, core.hashesKeys)]
   }
 
   function edit(target: StoredTarget, rule: unknown, adds: StoredOverride | undefined, now: number) {
-    const only = onlyRuleOf(directory)
+    const only = onlyRuleOf(resolver)
     const isSameTarget = matcherOf(target)
     // Where there is one rule, naming it and leaving it out come to the same.
     const removes = (each: StoredOverride) => (each.rule ?? only) === (rule ?? only) && isSameTarget(each)
@@ -39,7 +39,7 @@ export function overrideControls<S>(core: LimiterCore<S>, directory: Directory<S
   function listed(override: StoredOverride): ListedOverride<string> {
     const { key, digest, ip, everyone, rule, limit, burst, block, note, setAt, expiresAt } = override
     const client =
-      key === undefined ? digest && { id: digest, hashed: true } : clientOf(key, directory, core.hashesKeys)
+      key === undefined ? digest && { id: digest, hashed: true } : clientOf(key, resolver, core.hashesKeys)
     const fields = Object.entries({ ip, everyone, ...client, rule, limit, burst, block, note })
     const given = Object.fromEntries(fields.filter(([, value]) => value !== undefined))
     return { ...given, setAt, expiresAt } as ListedOverride<string>
@@ -48,7 +48,7 @@ export function overrideControls<S>(core: LimiterCore<S>, directory: Directory<S
   return {
     async set(value) {
       const [options, target] = read(value, SET_OPTIONS)
-      const { override, rules } = parseOverride(options, target, directory, core.clock())
+      const { override, rules } = parseOverride(options, target, resolver, core.clock())
       // A store may hold less under a rule than the rule's algorithm allows.
       for (const { spec } of rules) core.open(spec, override.limit)
       await edit(target, override.rule, override, override.setAt)
@@ -58,7 +58,7 @@ export function overrideControls<S>(core: LimiterCore<S>, directory: Directory<S
       const [{ rule }, target] = read(value, DELETE_OPTIONS)
       if (await edit(target, rule, undefined, core.clock())) return true
       // An override can outlive its rule, so an unknown name is a mistake only if it found nothing.
-      const rules = directory.rules.map(({ compiled }) => compiled)
+      const rules = resolver.rules.map(({ compiled }) => compiled)
       if (rule !== undefined) rulesNamed(rules, rule)
       return false
     },

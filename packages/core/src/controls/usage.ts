@@ -2,8 +2,8 @@ import { UNIT, unitsOf } from '../engine/amounts.js'
 import type { KeyStatus } from '../engine/op.js'
 import type { LimiterCore } from '../limiter/core.js'
 import { CallbackCache } from '../rules/callback-cache.js'
+import type { ClientResolver, Target } from '../rules/client-resolver.js'
 import type { CompiledRule } from '../rules/compiled-rule.js'
-import type { Directory, Target } from '../rules/directory.js'
 import { keyOf, limitOf } from '../rules/resolve.js'
 
 /** Where a client stands under one rule. */
@@ -38,7 +38,7 @@ interface UsageQuery {
 export class UsageReader<S> {
   constructor(
     private readonly core: LimiterCore<S>,
-    private readonly directory: Directory<S>,
+    private readonly resolver: ClientResolver<S>,
   ) {}
 
   /** For a client that is only named, so that the user's functions can't be asked about it. */
@@ -60,7 +60,7 @@ export class UsageReader<S> {
         return key === undefined ? [] : queryOf(rule, key, cache)
       })
       const pending = cache.takePending()
-      if (pending === undefined) return this.read(queries, this.directory.addresses?.of(subject))
+      if (pending === undefined) return this.read(queries, this.resolver.addresses?.of(subject))
       await pending
     }
   }
@@ -76,7 +76,7 @@ export class UsageReader<S> {
       overrides?.source.ready(),
     ])
     const now = core.clock()
-    const deniedUntil = core.mode === 'enforce' && this.directory.addresses?.isDenied(address) ? Infinity : 0
+    const deniedUntil = core.mode === 'enforce' && this.resolver.addresses?.isDenied(address) ? Infinity : 0
     return distinct.map((query, index) => {
       const { rule, key } = query
       const { spent, resetAt, bannedUntil } = statuses[index] as KeyStatus

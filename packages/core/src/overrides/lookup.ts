@@ -1,9 +1,9 @@
 import type { Limits } from '../engine/amounts.js'
 import type { Ask } from '../engine/op.js'
 import { show } from '../errors.js'
+import type { ClientResolver, Nested } from '../rules/client-resolver.js'
 import type { CompiledRule } from '../rules/compiled-rule.js'
 import { hashOf } from '../rules/digests.js'
-import type { Directory, Nested } from '../rules/directory.js'
 import { BUCKETS } from '../rules/parse.js'
 import { liftedAsk } from '../rules/resolve.js'
 import type { Clock } from '../runtime/clock.js'
@@ -25,7 +25,7 @@ const NO_ROOM: Limits = { limit: 0, capacity: 0 }
  */
 export class OverrideLookup<S> implements KeyOverrides {
   /** Set by whoever builds the limiter, once it has its rules. */
-  directory!: Directory<S>
+  resolver!: ClientResolver<S>
   private readonly copy: OverrideCopy
   private version = 0
   private byKey: ByKey = new Map()
@@ -49,7 +49,7 @@ export class OverrideLookup<S> implements KeyOverrides {
 
   /** Whether an override may bear on a call's address. */
   coversAddress(subject: S): boolean {
-    return this.hasRanges() && this.around!(this.directory.addresses!.of(subject)) !== undefined
+    return this.hasRanges() && this.around!(this.resolver.addresses!.of(subject)) !== undefined
   }
 
   limitsOf(rule: CompiledRule, key: string, now: number): KeyLimits {
@@ -82,7 +82,7 @@ export class OverrideLookup<S> implements KeyOverrides {
     if (!touched) return asks
 
     const now = this.clock()
-    const address = this.directory.addresses?.of(subject)
+    const address = this.resolver.addresses?.of(subject)
     const applied: Ask[] = []
     let blockedUntil = 0
     for (const ask of asks) {
@@ -108,7 +108,7 @@ export class OverrideLookup<S> implements KeyOverrides {
 
   /** How long a call's address stays blocked, or 0. Ask `hasRanges` first. */
   addressBlockMs(subject: S): number {
-    const end = this.blocks ? endOfBlocks(this.around?.(this.directory.addresses!.of(subject))) : 0
+    const end = this.blocks ? endOfBlocks(this.around?.(this.resolver.addresses!.of(subject))) : 0
     return end === 0 ? 0 : Math.max(end - this.clock(), 0)
   }
 
@@ -183,7 +183,7 @@ export class OverrideLookup<S> implements KeyOverrides {
   /** Whether an id under the rule called `name` is the same client under `rule`. */
   private sharesIds(name: string | undefined, rule: CompiledRule): boolean {
     if (name === undefined || name === rule.name) return true
-    const { rules } = this.directory
+    const { rules } = this.resolver
     const idSource = rules.find(({ compiled }) => compiled === rule)?.idSource
     return rules.some((each) => each.compiled.name === name && each.idSource === idSource)
   }
@@ -205,11 +205,11 @@ export class OverrideLookup<S> implements KeyOverrides {
       }
     }
     this.keyLimits = new Map()
-    this.around = ranges.length === 0 ? undefined : this.directory.addresses?.index(ranges, ({ ip }) => ip!)
+    this.around = ranges.length === 0 ? undefined : this.resolver.addresses?.index(ranges, ({ ip }) => ip!)
     this.version = this.copy.version
 
     unknownRules.delete(undefined)
-    for (const { compiled } of this.directory.rules) unknownRules.delete(compiled.name)
+    for (const { compiled } of this.resolver.rules) unknownRules.delete(compiled.name)
     if (unknownRules.size === 0) return
     this.warnings.once(
       'WEIRKIT_OVERRIDE_UNUSED',

@@ -2,9 +2,9 @@
 import { show } from '../errors.js'
 import { invalidOption, optionalName, optionError, type RawOptions } from '../options/checks.js'
 import { parseDuration } from '../options/duration.js'
+import type { ClientResolver } from '../rules/client-resolver.js'
 import type { CompiledRule } from '../rules/compiled-rule.js'
 import { digestIn, hashOf } from '../rules/digests.js'
-import type { Directory } from '../rules/directory.js'
 import { BUCKETS, describeLimit, isLimit } from '../rules/parse.js'
 import { rulesNamed } from '../rules/policy.js'
 import type { StoredOverride, StoredTarget } from './format.js'
@@ -18,12 +18,12 @@ export const DELETE_OPTIONS: readonly string[] = [...SET_OPTIONS, 'setAt', 'expi
 
 export function parseTarget<S>(
   options: RawOptions,
-  directory: Directory<S>,
+  resolver: ClientResolver<S>,
   hashesKeys: boolean,
 ): StoredTarget {
   const { id, hashed, ip, everyone } = options
   const rule = optionalName(options.rule, 'rule')
-  const { addresses } = directory
+  const { addresses } = resolver
   if ([id, ip, everyone].filter((target) => target !== undefined).length !== 1)
     throw optionError(
       `An override is for exactly one of \`id\`${addresses ? ', `ip`' : ''} and \`everyone\`.`,
@@ -31,7 +31,7 @@ export function parseTarget<S>(
   if (hashed !== undefined && (hashed !== true || id === undefined))
     throw invalidOption('hashed', hashed, 'true beside an `id` that is a digest, or left out')
   if (id !== undefined) {
-    const key = directory.keyOf(hashed ? { id, hashed } : { id }, rule)
+    const key = resolver.keyOf(hashed ? { id, hashed } : { id }, rule)
     return hashesKeys || digestIn(key) !== undefined ? { digest: hashOf(key) } : { key }
   }
   if (ip === undefined) {
@@ -45,7 +45,7 @@ export function parseTarget<S>(
 }
 
 /** The name of a limiter's rule, if it has only one. */
-export function onlyRuleOf<S>({ rules }: Directory<S>): string | undefined {
+export function onlyRuleOf<S>({ rules }: ClientResolver<S>): string | undefined {
   const { name } = rules[0]!.compiled
   return rules.every(({ compiled }) => compiled.name === name) ? name : undefined
 }
@@ -54,7 +54,7 @@ export function onlyRuleOf<S>({ rules }: Directory<S>): string | undefined {
 export function parseOverride<S>(
   options: RawOptions,
   target: StoredTarget,
-  directory: Directory<S>,
+  resolver: ClientResolver<S>,
   now: number,
 ): { override: StoredOverride; rules: readonly CompiledRule[] } {
   const { id, hashed, limit, block, duration, note } = options
@@ -66,14 +66,14 @@ export function parseOverride<S>(
     throw invalidOption('note', note, `a string of up to ${MAX_NOTE_LENGTH} characters`)
   const expiresAt = duration === undefined ? undefined : now + parseDuration(duration, 'duration')
 
-  const rule = (options.rule as string | undefined) ?? (block ? undefined : onlyRuleOf(directory))
-  const all = directory.rules.map(({ compiled }) => compiled)
+  const rule = (options.rule as string | undefined) ?? (block ? undefined : onlyRuleOf(resolver))
+  const all = resolver.rules.map(({ compiled }) => compiled)
   if (rule === undefined && !block) {
     const names = [...new Set(all.map(({ name }) => show(name)))].join(', ')
     throw optionError(`\`rule\` is missing. Say which of these the limit is for: ${names}.`)
   }
   const named = rule === undefined ? all : rulesNamed(all, rule)
-  const rules = id === undefined ? named : directory.targetOf(hashed ? { id, hashed } : { id }, rule).rules
+  const rules = id === undefined ? named : resolver.targetOf(hashed ? { id, hashed } : { id }, rule).rules
   const { key, digest, ip, everyone } = target
   const effect = block ? undefined : parseLimits(options, rules)
   if (block) checkBlock(options)

@@ -2,7 +2,7 @@
 // digest into a key that store calls take, and back.
 import { codedError, show } from '../errors.js'
 import { sha256 } from '../runtime/sha256.js'
-import type { Client, Directory } from './directory.js'
+import type { Client, ClientResolver } from './client-resolver.js'
 
 /** Starts a key that is already hashed as `hashKeys` would. No client's own key starts so: see `storedKey`. */
 const HASHED = '~~'
@@ -33,8 +33,7 @@ export function keyOfDigest(digest: unknown): string {
 }
 
 /** Names the client that has a key. With `hides`, an id is given as its digest. */
-export function clientOf<S>(key: string, directory: Directory<S>, hides: boolean): Client | undefined {
-  const client =
-    key[0] === '~' ? { id: digestIn(key) ?? key, hashed: true as const } : directory.clientOf(key)
+export function clientOf<S>(key: string, resolver: ClientResolver<S>, hides: boolean): Client | undefined {
+  const client = key[0] === '~' ? { id: digestIn(key) ?? key, hashed: true as const } : resolver.clientOf(key)
   return hides && client !== undefined && 'id' in client ? { id: hashOf(key), hashed: true } : client
 }

@@ -1,6 +1,5 @@
 import type { Decision } from '@weirkit/core'
-import type { Check, CompiledRule } from '@weirkit/core/internal'
-import type { Observer } from '@weirkit/core/internal/operations'
+import type { Check, CompiledRule, Observer } from '@weirkit/core/internal'
 import { Series } from './series.js'
 import { TopClients } from './top-clients.js'
 

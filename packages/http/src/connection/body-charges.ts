@@ -1,5 +1,4 @@
-import { type LimiterDecision, raiseCharges } from '@weirkit/core/internal'
-import { codedError } from '@weirkit/core/internal/options'
+import { codedError, type LimiterDecision, raiseCharges } from '@weirkit/core/internal'
 import type { RequestContext } from '../context.js'
 import type { HttpLimiter } from '../limiter.js'
 import { bodyAmount } from '../response/outcome.js'

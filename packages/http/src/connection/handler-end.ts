@@ -1,4 +1,4 @@
-import { backgroundTimer } from '@weirkit/core/internal/runtime'
+import { backgroundTimer } from '@weirkit/core/internal'
 
 /** The end of a handler's work, which may come long after its client has left. */
 export class HandlerEnd {

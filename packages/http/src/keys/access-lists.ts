@@ -1,4 +1,4 @@
-import { invalidOption, type RawOptions } from '@weirkit/core/internal/options'
+import { invalidOption, type RawOptions } from '@weirkit/core/internal'
 import { parseRange, RangeMap } from './ranges.js'
 
 export type Access = 'exempt' | 'deny'

@@ -1,6 +1,4 @@
-import type { LimiterCore } from '@weirkit/core/internal'
-import type { RawOptions } from '@weirkit/core/internal/options'
-import { andThen, type MaybePromise } from '@weirkit/core/internal/runtime'
+import { andThen, type LimiterCore, type MaybePromise, type RawOptions } from '@weirkit/core/internal'
 import type { RequestContext } from '../context.js'
 import type { Subject } from '../request.js'
 import { type Access, parseAccessLists } from './access-lists.js'

@@ -1,5 +1,4 @@
-import type { Addresses, Nested } from '@weirkit/core/internal/operations'
-import { invalidOption } from '@weirkit/core/internal/options'
+import { type Addresses, invalidOption, type Nested } from '@weirkit/core/internal'
 import type { Subject } from '../request.js'
 import type { Access } from './access-lists.js'
 import { normaliseAddress } from './address.js'

@@ -1,11 +1,13 @@
 import {
   codedError,
+  ignore,
   invalidOption,
+  isPromise,
   optionalFunction,
   optionError,
   type RawOptions,
-} from '@weirkit/core/internal/options'
-import { ignore, isPromise, type Warnings } from '@weirkit/core/internal/runtime'
+  type Warnings,
+} from '@weirkit/core/internal'
 import { kindOf } from '../kind-of.js'
 import type { RequestReader, Subject } from '../request.js'
 import { groupsOf, normaliseAddress } from './address.js'

@@ -1,16 +1,19 @@
 import type { Id } from '@weirkit/core'
-import { isId, storedKey } from '@weirkit/core/internal'
-import { type Client, keyOfDigest } from '@weirkit/core/internal/operations'
 import {
+  andThen,
+  type Client,
   codedError,
   invalidOption,
+  isId,
   isRecord,
+  keyOfDigest,
   type RawOptions,
   readOptions,
   show,
+  storedKey,
+  type Warnings,
   wholeNumber,
-} from '@weirkit/core/internal/options'
-import { andThen, type Warnings } from '@weirkit/core/internal/runtime'
+} from '@weirkit/core/internal'
 import { kindOf } from '../kind-of.js'
 import type { RequestReader, Subject } from '../request.js'
 import { normaliseAddress } from './address.js'

@@ -1,7 +1,5 @@
 import { createLimiter, type Decision, type Limiter, type LimiterOptions, memoryStore } from '@weirkit/core'
-import type { LimiterDecision } from '@weirkit/core/internal'
-import type { RawOptions } from '@weirkit/core/internal/options'
-import { ignore } from '@weirkit/core/internal/runtime'
+import { ignore, type LimiterDecision, type RawOptions } from '@weirkit/core/internal'
 import { type Action, GONE } from '../action.js'
 import { onResponseEnd } from '../connection/response-end.js'
 import type { RequestContext } from '../context.js'

@@ -1,6 +1,5 @@
 import type { OutgoingHttpHeaders } from 'node:http'
-import { plainObject } from '@weirkit/core/internal/options'
-import { isPromise, type MaybePromise } from '@weirkit/core/internal/runtime'
+import { isPromise, type MaybePromise, plainObject } from '@weirkit/core/internal'
 import { type Action, GONE } from '../action.js'
 import { refuseUncounted } from '../connection/body-charges.js'
 import { isOver, onResponseEnd } from '../connection/response-end.js'

@@ -1,5 +1,4 @@
-import { peekAgain } from '@weirkit/core/internal'
-import { backgroundTimer, isPromise } from '@weirkit/core/internal/runtime'
+import { backgroundTimer, isPromise, peekAgain } from '@weirkit/core/internal'
 import type { RequestContext } from '../context.js'
 import type { HttpLimiter } from '../limiter.js'
 import { type HeaderList, NO_HEADERS } from './headers.js'

@@ -1,5 +1,14 @@
-import { type Check, isReported, LimiterDecision, refillAt, UNIT, unitsOf } from '@weirkit/core/internal'
-import { invalidOption, oneOf, optionError } from '@weirkit/core/internal/options'
+import {
+  type Check,
+  invalidOption,
+  isReported,
+  LimiterDecision,
+  oneOf,
+  optionError,
+  refillAt,
+  UNIT,
+  unitsOf,
+} from '@weirkit/core/internal'
 import type { Dialect } from '../options.js'
 
 const DIALECTS: readonly Dialect[] = ['draft-6', 'draft-7', 'draft-8', 'legacy']

@@ -1,6 +1,12 @@
-import { amountOf, type CompiledRule, LimiterDecision } from '@weirkit/core/internal'
-import { messageOf } from '@weirkit/core/internal/options'
-import { ignore, isPromise, type Warnings } from '@weirkit/core/internal/runtime'
+import {
+  amountOf,
+  type CompiledRule,
+  ignore,
+  isPromise,
+  LimiterDecision,
+  messageOf,
+  type Warnings,
+} from '@weirkit/core/internal'
 import type { Subject } from '../request.js'
 import type { CountFunction, RoutePolicy } from '../routes/route-policy.js'
 

@@ -1,6 +1,5 @@
 import type { Decision } from '@weirkit/core'
-import { type Check, UNIT } from '@weirkit/core/internal'
-import type { Code } from '@weirkit/core/internal/options'
+import { type Check, type Code, UNIT } from '@weirkit/core/internal'
 import { wholeSeconds } from './headers.js'
 
 /** Why a request may not go on. `Responder` turns it into a reply. */

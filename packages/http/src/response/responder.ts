@@ -1,5 +1,5 @@
 import type { Decision } from '@weirkit/core'
-import { codedError, invalidOption } from '@weirkit/core/internal/options'
+import { codedError, invalidOption } from '@weirkit/core/internal'
 import { policyName } from './headers.js'
 import type { Rejection } from './rejection.js'
 

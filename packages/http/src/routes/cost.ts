@@ -1,13 +1,13 @@
 import type { Dynamic } from '@weirkit/core'
 import {
+  andThen,
   checkCost,
   invalidOption,
   isCost,
   isRecord,
   readOptions,
   wholeNumber,
-} from '@weirkit/core/internal/options'
-import { andThen } from '@weirkit/core/internal/runtime'
+} from '@weirkit/core/internal'
 import { ofSubject, type RequestReader, type Subject } from '../request.js'
 
 /** The `cost` option, checked. */

@@ -1,9 +1,9 @@
-import type { LimiterCore } from '@weirkit/core/internal'
 import {
   type DeclaredRule,
   declaredRules,
   invalidOption,
   isRecord,
+  type LimiterCore,
   oneOf,
   optionAt,
   optionalBoolean,
@@ -13,7 +13,7 @@ import {
   type RawOptions,
   readOptions,
   show,
-} from '@weirkit/core/internal/options'
+} from '@weirkit/core/internal'
 import { HTTP_ADVICE, HTTP_RULE_OPTIONS, ROUTE_OPTIONS } from '../known-options.js'
 import type { RequestReader, Subject } from '../request.js'
 import { isAtLeastAsStrict, RoutePolicy, type RouteRule } from './route-policy.js'

@@ -1,4 +1,4 @@
-import { optionError, show } from '@weirkit/core/internal/options'
+import { optionError, show } from '@weirkit/core/internal'
 
 export const METHODS: readonly string[] =
   `ACL BIND CHECKOUT CONNECT COPY DELETE GET HEAD LINK LOCK M-SEARCH MERGE MKACTIVITY MKCALENDAR MKCOL

@@ -1,5 +1,4 @@
-import type { LimiterCore } from '@weirkit/core/internal'
-import { plainObject, type RawOptions, show } from '@weirkit/core/internal/options'
+import { type LimiterCore, plainObject, type RawOptions, show } from '@weirkit/core/internal'
 import type { RequestReader, Subject } from '../request.js'
 import type { RequestCost } from './cost.js'
 import { overridingMethods } from './method-override.js'

@@ -1,14 +1,16 @@
-import type { LimiterCore } from '@weirkit/core/internal'
-import { requireOneKey, rulesNamed, type Target } from '@weirkit/core/internal/operations'
 import {
   type DeclaredRule,
   invalidOption,
+  type LimiterCore,
   optionAt,
   optionError,
   parseRule,
   type RawOptions,
+  requireOneKey,
+  rulesNamed,
   show,
-} from '@weirkit/core/internal/options'
+  type Target,
+} from '@weirkit/core/internal'
 import type { ClientKeys, KeySource } from '../keys/client-keys.js'
 import { ofSubject, type RequestReader, type Subject } from '../request.js'
 import { parseCost, type RequestCost } from './cost.js'

@@ -1,4 +1,4 @@
-import { optionalFunction } from '@weirkit/core/internal/options'
+import { optionalFunction } from '@weirkit/core/internal'
 import { exchangeOf } from './exchange.js'
 
 /** The `address` option as a function of the input alone. The user's is given the handler's other arguments too. */

@@ -1,5 +1,4 @@
-import { plainObject } from '@weirkit/core/internal/options'
-import { isPromise, type MaybePromise, ON_WORKERS } from '@weirkit/core/internal/runtime'
+import { isPromise, type MaybePromise, ON_WORKERS, plainObject } from '@weirkit/core/internal'
 import { type Action, GONE } from '../action.js'
 import { BodyCharges, refuseUncounted } from '../connection/body-charges.js'
 import type { RequestContext } from '../context.js'

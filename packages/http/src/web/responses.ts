@@ -1,5 +1,4 @@
-import { codedError, show } from '@weirkit/core/internal/options'
-import { ignore } from '@weirkit/core/internal/runtime'
+import { codedError, ignore, show } from '@weirkit/core/internal'
 import { describesBody, type HeaderList } from '../response/headers.js'
 import type { BodyReply } from '../response/responder.js'
 

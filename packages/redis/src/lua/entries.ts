@@ -2,7 +2,7 @@
 // `<label>:<amount>`, scored by the time at which it stops counting. `used` is the sum of the entries that
 // are scored after `at`. The older ones stay until the state is saved, so a peek changes no count.
 // No step reads more than `MAX_ENTRIES_READ` entries, so that a long log can't hold up Redis.
-import { MAX_ENTRIES_READ } from '@weirkit/core/internal/stores'
+import { MAX_ENTRIES_READ } from '@weirkit/core/internal'
 import type { LuaAlgorithm } from './algorithms/algorithm.js'
 import { packState } from './record.js'
 

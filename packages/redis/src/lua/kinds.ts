@@ -1,4 +1,4 @@
-import type { RuleSpec } from '@weirkit/core/internal/stores'
+import type { RuleSpec } from '@weirkit/core/internal'
 import type { LuaAlgorithm } from './algorithms/algorithm.js'
 import { bucket } from './algorithms/bucket.js'
 import { concurrency } from './algorithms/concurrency.js'

@@ -1,6 +1,5 @@
 // Core's `engine/apply.ts`, as blocks of Lua that work on the locals of one key's state.
-import { MAX_AMOUNT, UNIT } from '@weirkit/core/internal'
-import { LADDER_MEMORY_MS } from '@weirkit/core/internal/stores'
+import { LADDER_MEMORY_MS, MAX_AMOUNT, UNIT } from '@weirkit/core/internal'
 import { ANSWER, REASONS, RESETS_IN, SHORT_AMOUNTS, SHORT_GENERATIONS } from '../protocol.js'
 import { algorithm, flagOf } from './kinds.js'
 

@@ -1,5 +1,4 @@
-import { codedError } from '@weirkit/core/internal/options'
-import { afterIo, backgroundTimer, ignore } from '@weirkit/core/internal/runtime'
+import { afterIo, backgroundTimer, codedError, ignore } from '@weirkit/core/internal'
 import { type Call, Failure, type Layer, type RemoteOp, type RemoteResult } from '../layer.js'
 import {
   AGAIN,

@@ -1,4 +1,4 @@
-import { afterIo, keepAlive, type Timer } from '@weirkit/core/internal/runtime'
+import { afterIo, keepAlive, type Timer } from '@weirkit/core/internal'
 
 const TICKS_PER_TIMEOUT = 16
 

@@ -1,13 +1,14 @@
-import type { Answer, Ask } from '@weirkit/core/internal'
-import { ignore } from '@weirkit/core/internal/runtime'
 import {
   type AdjustOp,
+  type Answer,
+  type Ask,
   adjustOp,
   type DecideOp,
+  ignore,
   isRefusal,
   onlyReads,
   type RuleSpec,
-} from '@weirkit/core/internal/stores'
+} from '@weirkit/core/internal'
 import {
   type Call,
   callOf,

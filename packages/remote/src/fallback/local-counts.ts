@@ -1,15 +1,18 @@
-import { type Answer, type Ask, CompiledRule } from '@weirkit/core/internal'
-import { ignore, Warnings } from '@weirkit/core/internal/runtime'
 import {
   type AdjustOp,
+  type Answer,
+  type Ask,
   adjustOp,
+  CompiledRule,
   type DecideOp,
+  ignore,
   type MemoryConnection,
   MemoryStore,
   type Op,
   type RuleSpec,
   SLOT_RETRY_MS,
-} from '@weirkit/core/internal/stores'
+  Warnings,
+} from '@weirkit/core/internal'
 import type { Call, Caller } from '../layer.js'
 import type { HeldSlots } from '../leases.js'
 import { mirrorAdjustment, mirrorAnswer, shareAsk, shareOf } from './mirror.js'

@@ -1,7 +1,16 @@
 // The mirror is a local copy of what the store last said about each key, cut to one replica's share, so
 // that an outage doesn't start from nothing. These functions keep one key's copy in step.
-import { type Answer, type Ask, type CompiledRule, UNIT } from '@weirkit/core/internal'
-import { type AdjustOp, adjustOp, apply, REFUSED, type State } from '@weirkit/core/internal/stores'
+import {
+  type AdjustOp,
+  type Answer,
+  type Ask,
+  adjustOp,
+  apply,
+  type CompiledRule,
+  REFUSED,
+  type State,
+  UNIT,
+} from '@weirkit/core/internal'
 
 /** Replies from different servers come a little out of order. A bigger step back means another clock. */
 const DISORDER_MS = 1000

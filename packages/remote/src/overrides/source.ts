@@ -1,5 +1,4 @@
-import { ignore } from '@weirkit/core/internal/runtime'
-import type { OverrideSource } from '@weirkit/core/internal/stores'
+import { ignore, type OverrideSource } from '@weirkit/core/internal'
 import { type Caller, callOf, Failure, type Layer } from '../layer.js'
 import type { PageReply, PageRequest } from './pages.js'
 import { OverrideSync } from './sync.js'

@@ -1,5 +1,4 @@
-import { ignore } from '@weirkit/core/internal/runtime'
-import { type Edit, OverrideCopy, PAGE_COUNT } from '@weirkit/core/internal/stores'
+import { type Edit, ignore, OverrideCopy, PAGE_COUNT } from '@weirkit/core/internal'
 import {
   decodePage,
   EMPTY_INDEX,

@@ -1,5 +1,4 @@
-import { invalidOption, messageOf } from '@weirkit/core/internal/options'
-import { ignore } from '@weirkit/core/internal/runtime'
+import { ignore, invalidOption, messageOf } from '@weirkit/core/internal'
 import { brokenDriver, type StoreDriver } from '../driver.js'
 import { REQUIREMENTS } from './requirements.js'
 import { Trial } from './trial.js'

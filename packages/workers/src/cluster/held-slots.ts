@@ -1,4 +1,4 @@
-import { type AdjustOp, adjustOp } from '@weirkit/core/internal/stores'
+import { type AdjustOp, adjustOp } from '@weirkit/core/internal'
 
 /** The concurrency slots that one worker holds, so that they can be freed when it is gone. */
 export class HeldSlots {

@@ -1,7 +1,6 @@
 import cluster from 'node:cluster'
 import { randomUUID } from 'node:crypto'
-import { codedError } from '@weirkit/core/internal/options'
-import type { RuleSpec } from '@weirkit/core/internal/stores'
+import { codedError, type RuleSpec } from '@weirkit/core/internal'
 import { SetUpError } from '@weirkit/remote'
 import { uptimeMs } from '../uptime.js'
 import {

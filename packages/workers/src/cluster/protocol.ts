@@ -2,9 +2,7 @@
 // Decisions and their answers are runs of small numbers in a flat list, which serializes fastest. Any other
 // operation or result is one item, as it is.
 
-import type { Answer, Ask, CompiledRule } from '@weirkit/core/internal'
-import { isRecord } from '@weirkit/core/internal/options'
-import type { RuleSpec } from '@weirkit/core/internal/stores'
+import { type Answer, type Ask, type CompiledRule, isRecord, type RuleSpec } from '@weirkit/core/internal'
 import type { RemoteOp, RemoteResult } from '@weirkit/remote'
 
 /** A restarted worker may run another weirkit than its primary. So this changes with anything in this file. */

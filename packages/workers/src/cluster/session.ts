@@ -1,12 +1,14 @@
-import { type Answer, CompiledRule } from '@weirkit/core/internal'
-import { systemClock, Warnings } from '@weirkit/core/internal/runtime'
 import {
+  type Answer,
   adjustOp,
   apply,
+  CompiledRule,
   type MemoryConnection,
   type MemoryStore,
   onlyReads,
-} from '@weirkit/core/internal/stores'
+  systemClock,
+  Warnings,
+} from '@weirkit/core/internal'
 import type { RemoteOp, RemoteResult } from '@weirkit/remote'
 import { uptimeMs } from '../uptime.js'
 import { HeldSlots } from './held-slots.js'

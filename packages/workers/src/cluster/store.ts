@@ -1,5 +1,5 @@
 import type { Duration, Store } from '@weirkit/core'
-import { readOptions } from '@weirkit/core/internal/options'
+import { readOptions } from '@weirkit/core/internal'
 import { remoteStore } from '@weirkit/remote'
 import { Link } from './link.js'
 import { ClusterTransport } from './transport.js'

@@ -1,5 +1,4 @@
-import type { CompiledRule } from '@weirkit/core/internal'
-import { type Place, type RuleSpec, warnStoreFull } from '@weirkit/core/internal/stores'
+import { type CompiledRule, type Place, type RuleSpec, warnStoreFull } from '@weirkit/core/internal'
 import { AGAIN, type Batch, type Outcome, type SetUpError, type Transport } from '@weirkit/remote'
 import type { Link } from './link.js'
 import { type Item, Reader, readResult, TOO_LATE, writeCall } from './protocol.js'

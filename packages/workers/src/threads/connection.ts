@@ -1,7 +1,8 @@
-import type { Answer, Ask } from '@weirkit/core/internal'
-import { codedError, show } from '@weirkit/core/internal/options'
 import {
+  type Answer,
+  type Ask,
   apply,
+  codedError,
   EXHAUSTED,
   keysOf,
   type Op,
@@ -10,8 +11,9 @@ import {
   type RuleSpec,
   type StoreConnection,
   type StoreContext,
+  show,
   warnStoreFull,
-} from '@weirkit/core/internal/stores'
+} from '@weirkit/core/internal'
 import { NO_HOLDER, NO_POSITION } from './entry.js'
 import type { Layout } from './layout.js'
 import { addToLease, adjustLease } from './lease.js'

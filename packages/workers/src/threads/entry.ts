@@ -1,4 +1,4 @@
-import { State } from '@weirkit/core/internal/stores'
+import { State } from '@weirkit/core/internal'
 import { SPARES } from './layout.js'
 
 export const NO_POSITION = -1

@@ -1,7 +1,6 @@
 // Where everything lies in the shared buffer. A buffer of zeros is an empty table, so nothing has to be
 // written at the start, and the operating system backs the buffer with memory only as it fills.
-import { invalidOption } from '@weirkit/core/internal/options'
-import { randomSeed, SEED_LENGTH } from '@weirkit/core/internal/stores'
+import { invalidOption, randomSeed, SEED_LENGTH } from '@weirkit/core/internal'
 
 /** The table is divided into sets of this many positions. A key lives in the one set that its hash picks. */
 export const SET_SIZE = 64

@@ -1,5 +1,4 @@
-import { CompiledRule } from '@weirkit/core/internal'
-import { adjustOp, apply, type RuleSpec } from '@weirkit/core/internal/stores'
+import { adjustOp, apply, CompiledRule, type RuleSpec } from '@weirkit/core/internal'
 import { uptimeMs } from '../uptime.js'
 import { Entry, NO_HOLDER } from './entry.js'
 import { LEASE_TAG, rowOf, TAG_MASK } from './heads.js'

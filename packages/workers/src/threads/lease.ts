@@ -1,8 +1,7 @@
 // A key's state says how many of its concurrency slots are taken, but not by whom. A lease records how
 // many of them one limiter holds (in `used`), so that they can be freed if that limiter's thread dies.
 // It has a row of its own, which changes in the same transaction as the key's state, so the two agree.
-import type { Ask } from '@weirkit/core/internal'
-import { type AdjustOp, BANNED } from '@weirkit/core/internal/stores'
+import { type AdjustOp, type Ask, BANNED } from '@weirkit/core/internal'
 import type { Entry } from './entry.js'
 
 /** Higher than any key's, so that a lease is the last thing that a full table evicts. */

@@ -1,4 +1,4 @@
-import { evictionRank } from '@weirkit/core/internal/stores'
+import { evictionRank } from '@weirkit/core/internal'
 import { type Entry, NO_HOLDER } from './entry.js'
 import { rowOf } from './heads.js'
 import { ROW_BYTES } from './layout.js'

@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto'
-import { codedError, show } from '@weirkit/core/internal/options'
-import type { RuleSpec } from '@weirkit/core/internal/stores'
+import { codedError, type RuleSpec, show } from '@weirkit/core/internal'
 import { MAX_RULES } from './layout.js'
 
 /**

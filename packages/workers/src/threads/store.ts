@@ -1,6 +1,13 @@
 import type { Store } from '@weirkit/core'
-import { optionError, readOptions, wholeNumber } from '@weirkit/core/internal/options'
-import type { ConnectableStore, Place, StoreConnection, StoreContext } from '@weirkit/core/internal/stores'
+import {
+  type ConnectableStore,
+  optionError,
+  type Place,
+  readOptions,
+  type StoreConnection,
+  type StoreContext,
+  wholeNumber,
+} from '@weirkit/core/internal'
 import { ThreadConnection } from './connection.js'
 import { createBuffer, type Layout, layoutOf, MAX_KEYS } from './layout.js'
 import { Table } from './table.js'

@@ -1,4 +1,4 @@
-import { digestOf, EXHAUSTED, EXPIRED, hashKey } from '@weirkit/core/internal/stores'
+import { digestOf, EXHAUSTED, EXPIRED, hashKey } from '@weirkit/core/internal'
 import { type Entry, NO_HOLDER, NO_POSITION } from './entry.js'
 import { EMPTY, Heads, LEASE_TAG, PENDING, rowOf, TAG_MASK, tagOf } from './heads.js'
 import { type Layout, SET_SIZE } from './layout.js'

@@ -3,7 +3,7 @@
 // heads meanwhile, the commit fails with no effect, and the caller starts again. Everything that other
 // threads can see changes by compare-and-swap, so a thread can be paused or terminated at any
 // instruction without corrupting the table or blocking the others.
-import { EXPIRED } from '@weirkit/core/internal/stores'
+import { EXPIRED } from '@weirkit/core/internal'
 import { Entry, NO_POSITION } from './entry.js'
 import { LEASE_TAG, PENDING, pointerTo, rowOf, TAG_MASK } from './heads.js'
 import type { Table } from './table.js'

@@ -1,5 +1,4 @@
-import { MAX_AMOUNT } from '@weirkit/core/internal'
-import { SLOT_RETRY_MS } from '@weirkit/core/internal/stores'
+import { MAX_AMOUNT, SLOT_RETRY_MS } from '@weirkit/core/internal'
 import { DONE, LEASE_LOST } from '../../protocol.js'
 import { sortedSetMethods } from '../entries.js'
 import type { LuaAlgorithm } from './algorithm.js'

@@ -5,9 +5,9 @@ import type { LimiterCore } from '../limiter/core.js'
 import { isRecord } from '../options/checks.js'
 import { parseDuration } from '../options/duration.js'
 import type { Overrides } from '../overrides/override.js'
+import type { Client, ClientResolver, Target } from '../rules/client-resolver.js'
 import type { CompiledRule } from '../rules/compiled-rule.js'
 import { clientOf } from '../rules/digests.js'
-import type { Client, Directory, Target } from '../rules/directory.js'
 import { overrideControls } from './overrides.js'
 import { type Usage, UsageReader } from './usage.js'
 
@@ -21,10 +21,10 @@ export interface Health {
 }
 
 /** Holds a function, so that logging a limiter doesn't print all its insides. */
-const OPERATIONS = Symbol.for('weirkit.operations')
+const ADMIN = Symbol.for('weirkit.admin')
 
 /** @internal What an operator can ask of any limiter, and do to it. The public controls are built on this. */
-export class Operations<S = never> {
+export class Admin<S = never> {
   readonly overrides: Overrides<string>
   readonly usageReader: UsageReader<S>
   readonly hashesKeys: boolean
@@ -33,19 +33,19 @@ export class Operations<S = never> {
 
   constructor(
     readonly core: LimiterCore<S>,
-    readonly directory: Directory<S>,
+    readonly resolver: ClientResolver<S>,
   ) {
-    if (core.overrides !== undefined) core.overrides.directory = directory
-    this.overrides = overrideControls(core, directory)
-    this.usageReader = new UsageReader(core, directory)
+    if (core.overrides !== undefined) core.overrides.resolver = resolver
+    this.overrides = overrideControls(core, resolver)
+    this.usageReader = new UsageReader(core, resolver)
     this.hashesKeys = core.hashesKeys
     this.hasOverrides = core.hasOverrides
-    this.takesAddresses = directory.addresses !== undefined
+    this.takesAddresses = resolver.addresses !== undefined
   }
 
   /** One for each name, address ceilings aside. */
   rules(): { name: string; algorithm: string; shadow: boolean; byAddress: boolean }[] {
-    const described = this.directory.rules.map(({ compiled: { name, spec, shadow }, idSource }) => ({
+    const described = this.resolver.rules.map(({ compiled: { name, spec, shadow }, idSource }) => ({
       name,
       algorithm: spec.kind,
       shadow,
@@ -56,23 +56,23 @@ export class Operations<S = never> {
 
   /** Names the client that has a stored key. Under `hashKeys`, an id is given as its digest. */
   clientOf(key: string): Client | undefined {
-    return clientOf(key, this.directory, this.hashesKeys)
+    return clientOf(key, this.resolver, this.hashesKeys)
   }
 
   async usage(client: unknown, rule?: string): Promise<Usage[]> {
-    return this.usageReader.ofTarget(this.directory.targetOf(client, rule), (client as { ip?: string }).ip)
+    return this.usageReader.ofTarget(this.resolver.targetOf(client, rule), (client as { ip?: string }).ip)
   }
 
   async unban(client: unknown, rule?: string): Promise<void> {
-    await this.change(this.directory.targetOf(client, rule), { kind: 'unban' })
+    await this.change(this.resolver.targetOf(client, rule), { kind: 'unban' })
   }
 
   async reset(client: unknown, rule?: string): Promise<void> {
-    await this.change(this.directory.targetOf(client, rule), { kind: 'reset' })
+    await this.change(this.resolver.targetOf(client, rule), { kind: 'reset' })
   }
 
   async ban(client: unknown, duration: unknown, rule?: string): Promise<void> {
-    const target = this.directory.targetOf(client, rule)
+    const target = this.resolver.targetOf(client, rule)
     await this.change(target, { kind: 'ban', durationMs: parseDuration(duration, 'duration') })
   }
 
@@ -97,15 +97,15 @@ export class Operations<S = never> {
     return { store: this.core.storeKind, ...this.core.health() }
   }
 
-  /** Lets `operationsOf` find these from `controls`, and from whatever they are spread into. */
+  /** Lets `adminOf` find this from `controls`, and from whatever they are spread into. */
   attachTo<T extends object>(controls: T): T {
-    return Object.assign(controls, { [OPERATIONS]: () => this })
+    return Object.assign(controls, { [ADMIN]: () => this })
   }
 }
 
-/** @internal The operations behind a limiter, its middleware or its controls. */
-export function operationsOf(limiter: unknown): Operations | undefined {
-  return Object(limiter)[OPERATIONS]?.()
+/** @internal The `Admin` behind a limiter, its middleware or its controls. */
+export function adminOf(limiter: unknown): Admin | undefined {
+  return Object(limiter)[ADMIN]?.()
 }
 
 /** @internal `peek({ id })` is what people try first when they want `usage`. */

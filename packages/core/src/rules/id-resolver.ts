@@ -1,12 +1,12 @@
 import type { RawOptions } from '../options/checks.js'
+import type { ClientResolver } from './client-resolver.js'
 import type { CompiledRule } from './compiled-rule.js'
 import { keyOfDigest } from './digests.js'
-import type { Directory } from './directory.js'
 import { storedKey } from './ids.js'
 import { requireOneKey, rulesNamed } from './policy.js'
 
-/** The directory of `createLimiter`, where an id is the key and there are no addresses. */
-export function keyDirectory<S>(rules: readonly CompiledRule<S>[], limiterName: string): Directory<S> {
+/** The resolver of `createLimiter`, where an id is the key and there are no addresses. */
+export function idResolver<S>(rules: readonly CompiledRule<S>[], limiterName: string): ClientResolver<S> {
   function keyOf(client: unknown, rule: string | undefined): string {
     const { id, hashed } = client as RawOptions
     return hashed === true ? keyOfDigest(id) : storedKey(id, rule ?? limiterName)

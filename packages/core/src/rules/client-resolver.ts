@@ -9,7 +9,7 @@ export interface Target {
   readonly key: string
 }
 
-export interface DirectoryRule {
+export interface ResolverRule {
   readonly compiled: CompiledRule
   /** Where its ids come from. An id means the same client under rules of one source. `undefined` if it has none. */
   readonly idSource: unknown
@@ -36,9 +36,9 @@ export interface Addresses<S> {
 }
 
 /** A limiter's rules, and how it names its clients. `createLimiter` has one kind, and the adapters another. */
-export interface Directory<S> {
+export interface ClientResolver<S> {
   /** Every rule so far, but for address ceilings. */
-  readonly rules: readonly DirectoryRule[]
+  readonly rules: readonly ResolverRule[]
   readonly addresses: Addresses<S> | undefined
   /** The key of a client, and the rules that can apply to it. Throws if the client is ambiguous. */
   targetOf(client: unknown, rule: string | undefined): Target

@@ -1,7 +1,13 @@
 import type { Usage } from '@weirkit/core'
-import type { LimiterCore } from '@weirkit/core/internal'
-import { type Directory, Operations, rulesNamed } from '@weirkit/core/internal/operations'
-import { codedError, isRecord, show } from '@weirkit/core/internal/options'
+import {
+  Admin,
+  type ClientResolver,
+  codedError,
+  isRecord,
+  type LimiterCore,
+  rulesNamed,
+  show,
+} from '@weirkit/core/internal'
 import type { RequestContext } from './context.js'
 import type { AddressRanges } from './keys/address-ranges.js'
 import type { ClientKeys } from './keys/client-keys.js'
@@ -12,7 +18,7 @@ import type { RoutePolicy } from './routes/route-policy.js'
 import type { RouteRules } from './routes/route-rules.js'
 
 /** The controls with which an operator looks at an adapter's clients, and changes their limits. */
-export class HttpOperations<Request> extends Operations<Subject<Request>> {
+export class HttpAdmin<Request> extends Admin<Subject<Request>> {
   constructor(
     core: LimiterCore<Subject<Request>>,
     private readonly routeRules: RouteRules<Request>,
@@ -20,7 +26,7 @@ export class HttpOperations<Request> extends Operations<Subject<Request>> {
     keys: ClientKeys<Request>,
     addresses: AddressRanges<Request>,
   ) {
-    super(core, directoryOf(routeRules, keys, addresses))
+    super(core, resolverOf(routeRules, keys, addresses))
   }
 
   /** @param contextOf gives a request's context in this limiter, opening one if it has none */
@@ -60,11 +66,11 @@ export class HttpOperations<Request> extends Operations<Subject<Request>> {
   }
 }
 
-function directoryOf<Request>(
+function resolverOf<Request>(
   rules: RouteRules<Request>,
   keys: ClientKeys<Request>,
   addresses: AddressRanges<Request>,
-): Directory<Subject<Request>> {
+): ClientResolver<Subject<Request>> {
   return {
     rules: rules.all,
     addresses,
