@@ -20,7 +20,6 @@ if (cluster.isPrimary) {
   const pool = new pg.Pool({
     connectionString: process.env.DATABASE_URL,
     max: 2,
-    connectionTimeoutMillis: 5000,
   })
 
   const app = express()
