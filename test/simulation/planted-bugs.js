@@ -90,6 +90,18 @@ export const PLANTED_BUGS = [
     wrong: 'this.refund(state, 2 * drained);',
   },
   {
+    name: 'waiting: a call that is aborted on its way to the store stays charged',
+    file: 'core/waiting/scheduler.js',
+    right: 'await decision.settle(0);',
+    wrong: ';',
+  },
+  {
+    name: 'waiting: a refused call sleeps until something is given back',
+    file: 'core/waiting/scheduler.js',
+    right: 'this.agenda.wakeAfter(queue, sleepMsOf(',
+    wrong: 'void (queue, sleepMsOf(',
+  },
+  {
     name: 'Redis: a request has the id of the one before it, and so gets its reply',
     file: 'redis/script-runner.js',
     right: 'this.lastId += MAX_KEYS;',
