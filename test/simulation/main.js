@@ -3,6 +3,7 @@
 // With KEEP_GOING set, it lists every seed that fails.
 import { createHash, randomInt } from 'node:crypto'
 import { inspect } from 'node:util'
+import { guardAgainstHangs } from './hang-guard.js'
 import { simulate, TO_REACH } from './simulate.js'
 
 const [first = randomInt(1e9), count = process.argv.length > 2 ? 1 : 10_000] = process.argv
@@ -12,9 +13,11 @@ if (!Number.isInteger(first) || !(count >= 1))
   throw new Error('Write `npm run simulate -- [first seed] [count]`.')
 
 const reached = new Map(TO_REACH.map((name) => [name, 0]))
+const starts = guardAgainstHangs()
 let calls = 0
 let world
 for (let seed = first; seed < first + count; seed++) {
+  starts(seed)
   world = await simulate(seed)
   calls += world.calls.length
   for (const name of world.reached) reached.set(name, (reached.get(name) ?? 0) + 1)

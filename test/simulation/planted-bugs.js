@@ -96,10 +96,10 @@ export const PLANTED_BUGS = [
     wrong: ';',
   },
   {
-    name: 'waiting: a refused call sleeps until something is given back',
+    name: 'waiting: a refused call sleeps far too long',
     file: 'core/waiting/scheduler.js',
     right: 'this.agenda.wakeAfter(queue, sleepMsOf(',
-    wrong: 'void (queue, sleepMsOf(',
+    wrong: 'this.agenda.wakeAfter(queue, 60_000 + sleepMsOf(',
   },
   {
     name: 'Redis: a request has the id of the one before it, and so gets its reply',
