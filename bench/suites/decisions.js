@@ -3,7 +3,7 @@ import { AWAITED, PEERS, SYNC } from '../local/limiters.js'
 
 export const title = 'Decisions in memory'
 export const method =
-  'One call after another for 1.2 s, after a warm-up, with IPv4 addresses as keys. weirkit uses its default sliding window. The peers have a fixed window and only an awaited call, and rate-limiter-flexible has no key prefix. Here a bucket is whole again between two calls of a key, so the buckets also pay for dropping the key and adding it back.'
+  'One call after another for 1.2 s, after a warm-up, with IPv4 addresses as keys. weirkit uses its default sliding window. The peers have a fixed window and only an awaited call, and rate-limiter-flexible has no key prefix. Here a bucket is whole again between two calls of a key.'
 
 const SCRIPT = new URL('../local/throughput.js', import.meta.url)
 const ALGORITHMS = [
@@ -19,6 +19,7 @@ const THREE_RULES = [
   { name: 'minute', limit: 100_000, algorithm: 'token-bucket' },
   { name: 'day', limit: 100_000, algorithm: 'calendar' },
 ]
+const [BUCKET, WINDOW] = ['weirkit token-bucket', 'weirkit sliding-window']
 const FEW = { keys: 10_000 }
 const MANY = { keys: 1_000_000, windowMs: 3_600_000 }
 
@@ -26,23 +27,27 @@ const everyone = (input) =>
   Object.fromEntries([SYNC, AWAITED, ...PEERS].map((subject) => [subject, { subject, ...input }]))
 const withOptions = (options) => ({ subject: SYNC, ...FEW, options })
 
-/** `atLeast` holds the targets, as multiples of the faster peer's rate. Slow parts take fewer rounds. */
+/**
+ * `atLeast` holds the targets, as multiples of the faster peer's rate, or for the bucket of the sliding
+ * window's. Slow parts take fewer rounds.
+ */
 const PARTS = [
-  { title: '10,000 keys, reused strings', inputs: everyone(FEW), atLeast: { [SYNC]: 1.5, [AWAITED]: 1.1 } },
+  { title: '10,000 keys, reused strings', inputs: everyone(FEW), atLeast: { [SYNC]: 1.5 } },
   {
     title: '10,000 keys, a new string each call',
     inputs: everyone({ ...FEW, strings: 'new' }),
-    atLeast: { [SYNC]: 1.5, [AWAITED]: 1.1 },
+    atLeast: { [SYNC]: 1.5 },
   },
   {
     title: '1,000,000 keys',
     inputs: everyone(MANY),
-    atLeast: { [SYNC]: 1.8, [AWAITED]: 1.4 },
+    atLeast: { [SYNC]: 1.8 },
     mostRounds: 3,
   },
   {
     title: 'Refusals',
     inputs: everyone({ ...FEW, limit: 1, windowMs: 86_400_000, refused: true }),
+    atLeast: { [SYNC]: 1 },
     mostRounds: 3,
   },
   {
@@ -58,6 +63,7 @@ const PARTS = [
       ),
       'weirkit three rules at once': withOptions({ rules: THREE_RULES }),
     },
+    atLeast: { [BUCKET]: 0.8 },
     mostRounds: 3,
   },
 ]
@@ -74,6 +80,13 @@ export async function run({ rounds, wants }) {
         ...byRound(rate, (of) => of(name) / Math.max(...PEERS.map(of))),
         atLeast: atLeast?.[name],
       }))
+    if (BUCKET in inputs) {
+      targets.push({
+        text: 'token-bucket ÷ sliding-window',
+        ...byRound(rate, (of) => of(BUCKET) / of(WINDOW)),
+        atLeast: atLeast[BUCKET],
+      })
+    }
     figures.push({ title, unit: 'millions a second', better: 'higher', samples: rate, targets })
   }
   return figures

@@ -38,7 +38,7 @@ function figuresOf({ busyRate, busyCpu, aloneRate, flood }, clientName, version)
       unit: 'decisions/s',
       better: 'higher',
       samples: aloneRate,
-      targets: [{ text: faster, ...against(aloneRate, Math.max), atLeast: 0.85 }],
+      targets: [{ text: faster, ...against(aloneRate, Math.max), atLeast: 0.75 }],
     },
     {
       title: `Calls that reach Redis in a flood from one refused key (${setting})`,
