@@ -68,7 +68,7 @@ export class Statements {
     this.begin = `BEGIN ISOLATION LEVEL READ COMMITTED; ${this.timeLimit}`
     this.beginCharge = `${this.begin} SET LOCAL lock_timeout = ${Math.ceil(timeoutMs / LOCK_WAITS_PER_TIMEOUT)};`
     this.definition = `CREATE TABLE ${this.table} (key text COLLATE "C" PRIMARY KEY, value bytea, expires_at bigint); CREATE INDEX ON ${this.table} (expires_at);`
-    this.create = `${this.begin} ${this.definition} COMMIT`
+    this.create = `${this.begin} ${this.definition} DO ${literal(revokeGrants(this.table))}; COMMIT`
     // An upsert can't use a primary key that is deferrable.
     this.columns = `SELECT json_build_object(
         'name', attname, 'type', format_type(atttypid, atttypmod), 'notNull', attnotnull,
@@ -163,6 +163,21 @@ export class Statements {
            WHERE key = ${literal(key)} AND value = ${bytes(read.stored)} AND ${inTime}`
     return `${this.beginCharge} ${durably(read)} ${change}; COMMIT`
   }
+}
+
+/**
+ * Hosted databases often grant each new table to a role that anyone on the internet can use. Row security would
+ * still let that role truncate it, so every grant but the owner's is taken back.
+ */
+function revokeGrants(table: string): string {
+  return `DECLARE created regclass := ${literal(table)}; other text;
+    BEGIN
+      FOR other IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_class, aclexplode(relacl) WHERE oid = created AND grantee <> relowner
+      LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s', created, other);
+      END LOOP;
+    END`
 }
 
 function bytes(hexDigits: string): string {
