@@ -2,7 +2,7 @@
 import { createLimiter } from '@weirkit/core'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { FULL } from '../matrix.ts'
-import { passed } from '../stores/rig.ts'
+import { passed, START } from '../stores/rig.ts'
 import { rig, useFakeTime, wait } from './rig.ts'
 
 useFakeTime()
@@ -141,6 +141,32 @@ test('a flood of controls and a flood of decisions take turns, and a renewal pas
   expect(sent('inspect')).toBeGreaterThan(sent('decide') * 0.9)
   expect([sent('renew') >= 6, warnings]).toEqual([true, []])
   await wait(2500)
+})
+
+test('settles keep up with a lasting backlog of calls under several rules', async () => {
+  const { limiter, transport } = rig({ rules: ['a', 'b', 'c'].map((name) => ({ name, limit: 1_000_000 })) })
+  Object.assign(transport, { latencyMs: 10, maxInFlight: () => 1 })
+  const waitsMs = []
+  async function client(key) {
+    while (Date.now() < START + 2000) {
+      const decision = await limiter.consume(key)
+      const settledAt = Date.now()
+      decision.settle(5).then(() => waitsMs.push(Date.now() - settledAt))
+    }
+  }
+  for (let i = 0; i < 100; i++) client(`client ${i}`)
+  await wait(4000)
+  expect(waitsMs.length).toBeGreaterThan(1000)
+  expect(Math.max(...waitsMs)).toBeLessThan(200)
+})
+
+test.runIf(FULL)('controls take none of the places of calls', async () => {
+  const { limiter, transport } = rig()
+  Object.assign(transport, { latencyMs: 1, maxOps: 5000 })
+  for (let i = 0; i < 100_000; i++) limiter.reset(`client ${i}`)
+  const decision = limiter.consume('bystander')
+  await wait(100)
+  expect(await decision).toMatchObject({ allowed: true, degraded: false })
 })
 
 test.runIf(FULL)(

@@ -12,8 +12,8 @@ import {
 import { type Job, JobQueue, laneOf } from './queue.js'
 import { Watchdog } from './watchdog.js'
 
-/** The most calls that may wait for one store. A client may have only as many in the backlog as are left of these. */
-const MAX_WAITING = 100_000
+/** How many calls may wait for one store. A client may have only as many in the backlog as there are places left. */
+const PLACES = 100_000
 /** How often to look again at a client that is connecting. */
 const CONNECTING_POLL_MS = 10
 const RESOLVED = Promise.resolve()
@@ -79,6 +79,7 @@ export class Batching implements Layer {
   private lastSequence = 0
   /** The jobs that have not ended, and that somebody waits for. */
   private waiting = 0
+  private placesTaken = 0
 
   constructor(
     private readonly transport: Transport,
@@ -90,14 +91,15 @@ export class Batching implements Layer {
   run(op: RemoteOp, call: Call): Promise<RemoteResult> {
     const partition = this.partitionOf(op)
     const { decisions } = partition.queue
-    const placesLeft = MAX_WAITING - this.waiting
+    const placesLeft = PLACES - this.placesTaken
     if (
       op.kind === 'decide' &&
       decisions.size >= placesLeft &&
       decisions.sizeOf(laneOf(op, call)) >= placesLeft
     )
-      return Promise.reject(new Failure('overloaded', this.waiting))
+      return Promise.reject(new Failure('overloaded', this.placesTaken))
     return new Promise((resolve, reject) => {
+      if (takesPlace(op)) this.placesTaken++
       if (!call.background && ++this.waiting === 1) this.watchdog.keepProcessAlive(true)
       this.push(partition, { op, call, queuedAt: this.watchdog.now(), isRetry: false, resolve, reject })
     })
@@ -202,6 +204,7 @@ export class Batching implements Layer {
   private end(job: Job, outcome: RemoteResult | Failure): void {
     const { resolve, reject } = job
     job.reject = undefined
+    if (reject !== undefined && takesPlace(job.op)) this.placesTaken--
     if (reject !== undefined && !job.call.background && --this.waiting === 0)
       this.watchdog.keepProcessAlive(false)
     if (!(outcome instanceof Failure)) resolve(outcome)
@@ -286,6 +289,11 @@ export class Batching implements Layer {
     }
     return earliest
   }
+}
+
+/** Only what clients can pile up has a place, so that an operator's bulk work gets nobody refused. */
+function takesPlace({ kind }: RemoteOp): boolean {
+  return kind === 'decide' || kind === 'adjust'
 }
 
 /** It comes this far only for a store without leases, where nothing else would ever free the slot. So it goes however late. */

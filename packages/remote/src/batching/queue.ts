@@ -33,7 +33,8 @@ export class JobQueue {
   private readonly retries = new Fifo<Job>()
   /** These travel alone, so they take turns with whole batches. */
   private readonly records = new Fifo<Job>()
-  private decisionIsNext = false
+  /** How many others may go before the next decision. Each key of a decision earns one, as each may be settled. */
+  private othersTurns = 1
   private recordIsNext = true
 
   get size(): number {
@@ -58,10 +59,11 @@ export class JobQueue {
       const list = this.nextList()
       const op = list.first?.op
       if (op === undefined) break
-      keys += op.kind === 'decide' ? op.asks.length : 1
+      const keyCount = op.kind === 'decide' ? op.asks.length : 1
+      keys += keyCount
       if (keys > maxKeys && jobs.length > 0) break
       jobs.push(list.take())
-      this.decisionIsNext = list === this.others
+      this.othersTurns = list === this.others ? this.othersTurns - 1 : keyCount
     }
     return jobs
   }
@@ -76,6 +78,6 @@ export class JobQueue {
     const { retries, inOrder, decisions, others } = this
     if (retries.size > 0) return retries
     if (inOrder.size > 0) return inOrder
-    return others.size === 0 || (this.decisionIsNext && decisions.size > 0) ? decisions : others
+    return others.size === 0 || (this.othersTurns <= 0 && decisions.size > 0) ? decisions : others
   }
 }
