@@ -31,3 +31,17 @@ test('once the store has worked, the same timeout is an outage', async () => {
   await wait(300)
   expect(await decision).toMatchObject({ allowed: true, degraded: true })
 })
+
+test('failures between the errors of a wrong set-up do not add up to an outage', async () => {
+  const { limiter, transport, warnings } = rig({ overrides: true })
+  transport.send = async ({ jobs: [{ op }] }) => {
+    throw op.kind === 'record'
+      ? new Error('No reason.')
+      : new SetUpError('WEIRKIT_STORE_FORBIDDEN', 'No password.')
+  }
+  for (let i = 0; i < 5; i++) {
+    await expect(limiter.consume('k')).rejects.toMatchObject({ code: 'WEIRKIT_STORE_FORBIDDEN' })
+    await wait(2000)
+  }
+  expect(warnings).toEqual(['WEIRKIT_OVERRIDES_STALE'])
+})

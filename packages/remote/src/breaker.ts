@@ -71,7 +71,8 @@ class Circuit {
 
   private newFailureHandler(): (failure: Failure) => never {
     const handler = (failure: Failure): never => {
-      if (failure.kind === 'rejected') this.onSuccess(undefined)
+      // Neither of these comes from a store that is down.
+      if (failure.kind === 'rejected' || failure.kind === 'set-up') this.onSuccess(undefined)
       if (failure.kind !== 'unanswered') throw failure
       failure.late?.then(this.onLateReply)
       if (this.onFailure === handler) this.count(failure.cause)
