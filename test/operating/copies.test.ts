@@ -60,6 +60,17 @@ test('a copy that is 2 s old, or missing, is checked before deciding', async () 
   expect(await limitOf(idle)).toBe(5)
 })
 
+test('a clock that is set back during a check does not put off the next', async () => {
+  const db = database()
+  const [writer, reader] = [db.join(), db.join()]
+  const checking = reader.consume('k')
+  vi.setSystemTime(Date.now() - 3_600_000)
+  await settled(checking)
+  await settled(writer.overrides.set({ id: 'k', limit: 5 }))
+  await pass(2000)
+  expect(await limitOf(reader)).toBe(5)
+})
+
 test('a call that waits notices an override from another process', async () => {
   const db = database()
   const [writer, limiter] = [db.join(), db.join({ limit: 1, window: '1h' })]

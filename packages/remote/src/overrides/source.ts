@@ -67,7 +67,8 @@ class RemoteOverrides {
       this.usableUntil = Date.now() + FAILED_GRACE_MS
       throw error
     } finally {
-      this.checkedAt = Date.now()
+      // If the clock was set back during the check, `ready` must still see that.
+      this.checkedAt = Math.max(startedAt, Date.now())
     }
   }
 }
