@@ -9,6 +9,7 @@ import { StoredRule } from './rule.js'
  * of all slots.
  */
 const TAGS = 'ma qp dj wz lg pv uh iy ly ph uv yc rz qn dt ha'.split(' ')
+export const SHARDS: number = TAGS.length
 
 const UNPRINTABLE = /[^!-$&-~]/g
 
@@ -57,5 +58,5 @@ export class Layout {
 export function shardOf(suffix: string): number {
   let hash = 0x811c9dc5
   for (let i = 0; i < suffix.length; i++) hash = Math.imul(hash ^ suffix.charCodeAt(i), 0x01000193)
-  return (hash ^ (hash >>> 16)) & (TAGS.length - 1)
+  return (hash ^ (hash >>> 16)) & (SHARDS - 1)
 }

@@ -11,7 +11,7 @@ import {
   STAMP_LENGTH,
 } from '@weirkit/remote'
 import type { Connection } from './client.js'
-import { commandError, forbiddenError } from './failures.js'
+import { commandError, forbiddenError, requestError } from './failures.js'
 import type { Layout } from './layout.js'
 
 /**
@@ -48,7 +48,7 @@ export async function runOverrides(
     const message = messageOf(error)
     const forbidden = forbiddenError(message, SCRIPT)
     // These two leave decisions working, so they are no outage.
-    if (forbidden === undefined && !message.includes('WRONGTYPE')) throw error
+    if (forbidden === undefined && !message.includes('WRONGTYPE')) throw requestError(error)
     return new Rejected(forbidden ?? commandError(message, [key]))
   }
 }

@@ -2,7 +2,7 @@ import { codedError, keysOf, messageOf, type Place, type RuleSpec } from '@weirk
 import { AGAIN, type Batch, type Outcome, SetUpError, type Transport } from '@weirkit/remote'
 import { type Connection, connectionOf } from './client.js'
 import { adviceFor } from './failures.js'
-import { type Layout, shardOf } from './layout.js'
+import { type Layout, SHARDS, shardOf } from './layout.js'
 import { runOverrides } from './overrides.js'
 import { MAX_KEYS } from './protocol.js'
 import { ScriptRunner } from './script-runner.js'
@@ -24,6 +24,7 @@ export class RedisTransport implements Transport {
   readonly place: Place
   private readonly connection: Connection
   private sharded: boolean
+  private mayLackShards = false
   private readonly runners: ScriptRunner[] = []
 
   constructor(
@@ -51,7 +52,7 @@ export class RedisTransport implements Transport {
   }
 
   async send(batch: Batch): Promise<Outcome[]> {
-    const { connection, layout, runners } = this
+    const { connection, layout } = this
     const { partition, jobs } = batch
     if (connection.state() === 'closed') {
       if (connection.hasTried()) throw codedError('WEIRKIT_STORE_NOT_READY', 'The client is not open.')
@@ -62,12 +63,13 @@ export class RedisTransport implements Transport {
     }
     const first = jobs[0]!.op
     if (first.kind === 'record') return [await runOverrides(connection, layout, batch, first)]
-    runners[partition] ??= new ScriptRunner(connection, layout, partition)
+    if (this.mayLackShards) await this.askEveryShard(batch)
     try {
-      return await runners[partition].run(batch)
+      return await this.runnerOf(partition).run(batch)
     } catch (error) {
       if (!CROSS_SLOT.test(messageOf(error))) throw error
       // A plain client's endpoint enforces slots, as a one-shard Cluster and some managed services do.
+      this.mayLackShards ||= !this.sharded
       this.sharded = true
       const keys = jobs.flatMap(({ op }) => ('asks' in op || 'key' in op ? keysOf(op) : []))
       if (keys.every(({ key }) => this.partitionOf(key) === partition)) throw error
@@ -77,5 +79,20 @@ export class RedisTransport implements Transport {
 
   advise(error: unknown): string {
     return adviceFor(error)
+  }
+
+  private runnerOf(shard: number): ScriptRunner {
+    this.runners[shard] ??= new ScriptRunner(this.connection, this.layout, shard)
+    return this.runners[shard]
+  }
+
+  /** Rejects if a plain client talks to one of several masters, where only some keys would ever be counted. */
+  private async askEveryShard(batch: Batch): Promise<void> {
+    const { timeoutMs, signal } = batch
+    const empty = { jobs: [], timeoutMs, signal, progress: () => batch.progress() }
+    await Promise.all(
+      Array.from({ length: SHARDS }, (_, partition) => this.runnerOf(partition).run({ ...empty, partition })),
+    )
+    this.mayLackShards = false
   }
 }

@@ -1,0 +1,31 @@
+// A Redis that can never work must not pass for one that is down, or each process would count alone for ever.
+import { expect, test } from 'vitest'
+import { startCluster, startSingle } from './groups.ts'
+import { clientOf, limiterOn, own } from './rig.ts'
+import { describeWith } from './servers.ts'
+
+const forbidden = (message) => ({ code: 'WEIRKIT_STORE_FORBIDDEN', message: expect.stringMatching(message) })
+
+describeWith('Redis', 'a Redis store rejects calls', (binary) => {
+  test('and controls, if the client has no password', async () => {
+    const group = await own(startSingle, binary)
+    const client = await clientOf('ioredis', group)
+    await group.server.call('CONFIG', 'SET', 'requirepass', 'secret')
+    await client.call('RESET')
+    const limiter = limiterOn(client, { overrides: true })
+    for (let i = 0; i < 10; i++) {
+      await expect(limiter.overrides.list()).rejects.toMatchObject(forbidden(/NOAUTH/))
+      await expect(limiter.consume('k')).rejects.toMatchObject(forbidden(/NOAUTH/))
+    }
+  })
+
+  test('on whichever master of a Cluster a plain client talks to', async () => {
+    const group = await own(startCluster, binary)
+    for (const server of group.masters) {
+      const alone = { ...group, kind: 'single', server, port: server.port, ports: [server.port] }
+      const limiter = limiterOn(await clientOf('ioredis', alone))
+      for (let i = 0; i < 40; i++)
+        await expect(limiter.consume(`k${i}`)).rejects.toMatchObject(forbidden(/MOVED/))
+    }
+  })
+})
