@@ -36,6 +36,14 @@ async function settled(promise) {
 
 const limitOf = async (limiter, id = 'k') => (await settled(limiter.consume(id))).limit
 
+test("a decision's check of the overrides doesn't queue behind many lists", async () => {
+  const db = database()
+  const limiter = db.join()
+  const lists = Array.from({ length: 500 }, () => limiter.overrides.list())
+  expect(await settled(limiter.consume('k').then(() => db.reads))).toBeLessThan(10)
+  await settled(Promise.all(lists))
+})
+
 test('a busy process reads the index once a second, and one without the option never', async () => {
   const db = database()
   await limitOf(db.join({ overrides: false }))

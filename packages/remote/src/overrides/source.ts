@@ -27,6 +27,7 @@ class RemoteOverrides {
   private refreshAt = 0
   private usableUntil = 0
   private checking: Promise<void> | undefined = undefined
+  private lastRefresh: Promise<void> = Promise.resolve()
 
   constructor(store: Layer, name: string) {
     const send = (request: PageRequest) => store.run({ kind: 'record', ...request }, callOf(undefined))
@@ -46,7 +47,13 @@ class RemoteOverrides {
     return now < this.usableUntil && !ranBack ? undefined : this.checking
   }
 
-  async check(): Promise<void> {
+  /** Controls check one at a time, so that a check which decisions wait for never queues behind many of theirs. */
+  refresh(): Promise<void> {
+    this.lastRefresh = this.lastRefresh.catch(ignore).then(() => this.check())
+    return this.lastRefresh
+  }
+
+  private async check(): Promise<void> {
     let startedAt = Date.now()
     try {
       await this.sync.read()
@@ -128,7 +135,7 @@ export function remoteSource(
       warn()
       return undefined
     },
-    refresh: () => overrides.check().then(warn, unavailable('give its overrides')),
+    refresh: () => overrides.refresh().then(warn, unavailable('give its overrides')),
     async edit(edit) {
       // The limit on their number is checked against the copy.
       await overrides.ready()
