@@ -1,5 +1,6 @@
 // A Redis that can never work must not pass for one that is down, or each process would count alone for ever.
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
+import { CLIENTS, clientFor, disconnect } from './clients.js'
 import { startCluster, startSingle } from './groups.ts'
 import { clientOf, limiterOn, own } from './rig.ts'
 import { describeWith } from './servers.ts'
@@ -18,6 +19,22 @@ describeWith('Redis', 'a Redis store rejects calls', (binary) => {
       await expect(limiter.consume('k')).rejects.toMatchObject(forbidden(/NOAUTH/))
     }
   })
+
+  for (const password of ['wrong', undefined]) {
+    test.for(CLIENTS)(`if %s connects with the password ${password}`, async (name) => {
+      const group = await own(startSingle, binary)
+      await group.server.call('CONFIG', 'SET', 'requirepass', 'secret')
+      const client = clientFor(name, group, { password })
+      onTestFinished(() => disconnect(client))
+      // It prints its errors if nobody listens, where node-redis would throw them.
+      if (name === 'ioredis') client.removeAllListeners('error')
+      const limiter = limiterOn(client, {}, { timeout: '300ms' })
+      if (name === 'node-redis') client.connect().catch(() => {})
+      for (let i = 0; i < 3; i++)
+        await expect(limiter.consume('k')).rejects.toMatchObject(forbidden(/WRONGPASS|NOAUTH/))
+      expect(limiter.warnings).toEqual([])
+    })
+  }
 
   test('on whichever master of a Cluster a plain client talks to', async () => {
     const group = await own(startCluster, binary)

@@ -33,6 +33,8 @@ export interface Connection {
   state(): 'ready' | 'connecting' | 'closed'
   /** Of a client that is closed: whether it has ever been told to connect. */
   hasTried(): boolean
+  /** Why it last failed to connect, as long as it has never been ready. */
+  startError(): unknown
   runCached(sha: string, keys: string[], args: string[]): Promise<unknown>
   /** @param onConnected called if this is the first command of a lazy client, once that has connected */
   run(script: string, keys: string[], args: string[], onConnected: () => void): Promise<unknown>
@@ -50,6 +52,24 @@ function watchAttempts(client: { readonly isOpen?: boolean }): () => boolean {
   return () => hasTried.get(client)!
 }
 
+const startErrors = new WeakMap<object, unknown>()
+
+/** A client whose password is refused keeps trying, and tells only the listeners of its errors. */
+function watchStart(client: object, event: 'error' | typeof errorMonitor, isReady: boolean): () => unknown {
+  // ioredis copies an emitter's methods, and is no instance of one.
+  if (!isReady && !startErrors.has(client) && 'on' in client) {
+    const emitter = client as EventEmitter
+    // An ioredis cluster wraps the error of the node that it asked.
+    const note = (error: unknown) => startErrors.set(client, Object(error).lastNodeError ?? error)
+    startErrors.set(client, undefined)
+    emitter.on(event, note).once('ready', () => {
+      emitter.removeListener(event, note)
+      startErrors.delete(client)
+    })
+  }
+  return () => startErrors.get(client)
+}
+
 function fromNodeRedis(
   client: NodeRedisClient & {
     readonly isReady?: boolean
@@ -64,6 +84,7 @@ function fromNodeRedis(
     // Pools, clusters before version 6 and the first clients of version 4 don't say whether they are ready.
     state: () => (!client.isOpen ? 'closed' : client.isReady === false ? 'connecting' : 'ready'),
     hasTried: watchAttempts(client),
+    startError: watchStart(client, errorMonitor, client.isReady === true),
     runCached: (sha, keys, args) => commands.evalSha(sha, { keys, arguments: args }),
     run: (script, keys, args) => commands.eval(script, { keys, arguments: args }),
   }
@@ -77,6 +98,8 @@ function fromNodeRedis4Cluster(cluster: NodeRedis4Cluster): Connection {
     isCluster: true,
     state: () => (cluster.isOpen === false ? 'closed' : 'ready'),
     hasTried: watchAttempts(cluster),
+    // Its own `connect` rejects.
+    startError: () => undefined,
     runCached: (sha, keys, args) => send('EVALSHA', sha, keys, args),
     run: (script, keys, args) => send('EVAL', script, keys, args),
   }
@@ -95,6 +118,8 @@ function fromIoRedis(
     },
     // It connects by itself, at the latest for its first command.
     hasTried: () => true,
+    // It emits no error unless there is a listener for 'error' itself.
+    startError: watchStart(client, 'error', client.status === 'ready'),
     runCached: (sha, keys, args) => client.evalsha(sha, keys.length, ...keys, ...args),
     run(script, keys, args, onConnected) {
       if (client.status === 'wait') client.once?.('ready', onConnected)

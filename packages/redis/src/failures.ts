@@ -32,6 +32,13 @@ export function adviceFor(error: unknown): string {
 /** Replies that no retry will change: a missing password, a Cluster behind a plain client, and a server without scripts. */
 const SET_UP_WRONGLY = /^(NOAUTH|MOVED|ERR unknown command)\b/
 
+/** If a client's error says that Redis refused its login, the error for that. */
+export function loginError(error: unknown): SetUpError | undefined {
+  const message = messageOf(error)
+  if (!/^(WRONGPASS|NOAUTH)\b/.test(message)) return undefined
+  return new SetUpError('WEIRKIT_STORE_FORBIDDEN', `Redis refuses the client's login (${message}).`, error)
+}
+
 /** The error for a request that failed as a whole. */
 export function requestError(error: unknown): unknown {
   const message = messageOf(error)

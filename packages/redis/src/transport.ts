@@ -1,7 +1,7 @@
 import { codedError, keysOf, messageOf, type Place, type RuleSpec } from '@weirkit/core/internal'
 import { AGAIN, type Batch, type Outcome, SetUpError, type Transport } from '@weirkit/remote'
 import { type Connection, connectionOf } from './client.js'
-import { adviceFor } from './failures.js'
+import { adviceFor, loginError } from './failures.js'
 import { type Layout, SHARDS, shardOf } from './layout.js'
 import { runOverrides } from './overrides.js'
 import { MAX_KEYS } from './protocol.js'
@@ -77,8 +77,15 @@ export class RedisTransport implements Transport {
     }
   }
 
+  setUpErrorFor(): SetUpError | undefined {
+    return loginError(this.connection.startError())
+  }
+
   advise(error: unknown): string {
-    return adviceFor(error)
+    const startError = this.connection.startError()
+    return startError === undefined
+      ? adviceFor(error)
+      : `The client's last error was: ${messageOf(startError)}.`
   }
 
   private runnerOf(shard: number): ScriptRunner {
