@@ -39,16 +39,20 @@ export class Evictor {
   choose(now: number, inUse: readonly Entry[], count: number): number {
     const { table, ring } = this
     if (ring.length < table.size * SHARE_FOR_NEW_KEYS) return this.search(now, inUse, count, ring.length)
-    // One look at the rest of the table tells whether it is still crowded.
-    const usualRank = table.rank(this.step(), now)
-    if (usualRank < EXHAUSTED && !holds(inUse, count, this.hand)) return this.chosen(this.hand, usualRank)
     const index = this.oldest
+    // One look at the rest of the table tells whether it is still crowded. If not, a search from there is short.
+    const next = this.next()
+    const usualRank = table.rank(next, now)
+    if (usualRank < EXHAUSTED) return this.search(now, inUse, count, index)
+    this.hand = next
     const position = ring[index]!
     this.oldest = (index + 1) % ring.length
     const rank =
       position < table.size && !holds(inUse, count, position) ? table.rank(position, now) : Infinity
-    // A key that has become as throttled as the others keeps its position, and the ring gets another.
-    return rank < Math.floor(usualRank) ? this.chosen(position, rank) : this.search(now, inUse, count, index)
+    // A key that has become as throttled as the others, or more so than what a search last found, keeps its
+    // position, and the ring gets another.
+    const mayGo = rank < EXHAUSTED || (rank < Math.floor(usualRank) && Math.floor(rank) <= this.searchedRank)
+    return mayGo ? this.chosen(position, rank) : this.search(now, inUse, count, index)
   }
 
   /** @param ringIndex where to note the victim's position, if it is hard to find */
@@ -59,7 +63,8 @@ export class Evictor {
     let enough = THOROUGH_SAMPLE
     let seen = 0
     for (; seen < table.size && seen < enough; seen++) {
-      const position = this.step()
+      const position = this.next()
+      this.hand = position
       const rank = table.rank(position, now)
       if (rank >= best || holds(inUse, count, position)) continue
       victim = position
@@ -78,14 +83,14 @@ export class Evictor {
     return position
   }
 
-  private step(): number {
+  /** Where the hand goes from here. */
+  private next(): number {
     const { size } = this.table
     if (size !== this.strideForSize) {
       this.strideForSize = size
       this.stride = STRIDE % size
     }
-    this.hand = (this.hand + this.stride) % size
-    return this.hand
+    return (this.hand + this.stride) % size
   }
 }
 

@@ -100,6 +100,23 @@ test('a flood into a store full of throttled keys forgets few, looks at few, and
   expect(spend(throttled, 0).filter(({ remaining }) => remaining > 0).length).toBeLessThan(120)
 })
 
+test.each([
+  // Those that lie where new keys pass through may still go.
+  ['nearly spent', 9, 6400 / 64],
+  ['spent', 10, 0],
+])('once a store is crowded no more, keys that are %s outlast a flood again', (_, calls, most) => {
+  const { time, keys, spend, left } = setup(6400)
+  spend(keys('held', 6400), 10)
+  spend(keys('early', 20_000), 1)
+  time.now = 600_000
+  spend(keys('light', 20_000), 1)
+  const heavy = keys('heavy', 1000)
+  for (const key of heavy)
+    spend([...Array(calls).fill(key), ...keys(`${key} `, 3), ...Array(11).fill(`refused ${key}`)], 1)
+  spend(keys('flood', 64_000), 1)
+  expect(left(heavy).filter((units) => units === 10).length).toBeLessThanOrEqual(most)
+})
+
 test('expired keys are dropped in small steps, on one timer', async () => {
   vi.useFakeTimers()
   const { store, time, limiter, keys, spend, left } = setup(100_000)
