@@ -113,3 +113,29 @@ test('held requests go on, though the clock steps an hour back', async () => {
   await pass(1000)
   expect((await Promise.all(requests)).map(([status]) => status)).toEqual(Array(10).fill(200))
 })
+
+test.each(RATE_ALGORITHMS)('under a %s, the wait that a peek gives holds after a step back', async (algorithm) => {
+  const limiter = createLimiter({ algorithm, limit: 1, window: '1s' })
+  await limiter.consume('k')
+  step(-HOUR)
+  const { retryAfterMs } = await limiter.peek('k')
+  expect(retryAfterMs).toBeGreaterThan(0)
+  expect(retryAfterMs).toBeLessThanOrEqual(2000)
+  await pass(retryAfterMs)
+  expect((await limiter.peek('k')).allowed).toBe(true)
+})
+
+test.each([
+  ['a rate', bucket(10)],
+  ['a rate with a key of its own', bucket(10, { key: () => 'all' })],
+  ['slots', { algorithm: 'concurrency', limit: 2 }],
+])('under %s, a pause of `limitFetch` ends though the clock steps an hour back', async (_, rule) => {
+  const statuses = [429, 200]
+  const upstream = async () =>
+    new Response(null, { status: statuses.shift(), headers: { 'retry-after': '1' } })
+  const call = timed(limitFetch(createLimiter(rule), { maxWait: '5s', fetch: upstream })('http://localhost/'))
+  await pass(450)
+  step(-HOUR)
+  await pass(5000)
+  expect((await call)[0]).toBe(200)
+})

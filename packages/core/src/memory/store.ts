@@ -59,18 +59,6 @@ export class MemoryStore implements ConnectableStore {
   }
 }
 
-/**
- * After the machine's clock is set back, a key would stand still until the clock had caught up. If that is for
- * longer than its window, the key is moved back with all that it has spent.
- */
-function followClockBack({ spec: { windowMs } }: CompiledRule, state: State, now: number): void {
-  const stepMs = state.at - now
-  if (windowMs === 0 || stepMs <= windowMs) return
-  state.at = now
-  state.log = state.log?.map((value, index) => (index % 2 === 0 ? value - stepMs : value))
-  if (state.bannedUntil !== 0) state.bannedUntil -= stepMs
-}
-
 export class MemoryConnection implements StoreConnection {
   readonly remote = false
   private readonly table: Table
@@ -125,7 +113,7 @@ export class MemoryConnection implements StoreConnection {
     for (let i = 0; i < keys.length; i++) table.load(keys[i]!.rule.index, keys[i]!.key, entries[i]!)
     const now = this.clock()
     if (this.clock === systemClock)
-      for (let i = 0; i < keys.length; i++) followClockBack(keys[i]!.rule, entries[i]!, now)
+      for (let i = 0; i < keys.length; i++) this.followClockBack(keys[i]!.rule, entries[i]!, now)
     const result = apply(op, entries, now)
     if (!onlyReads(op)) this.save(keys.length, now)
     return result
@@ -149,6 +137,21 @@ export class MemoryConnection implements StoreConnection {
     this.table.load(rule.index, key, entry)
     change(entry, now)
     this.save(1, now)
+  }
+
+  /**
+   * After the machine's clock is set back, a key would stand still until the clock had caught up. If that is for
+   * longer than its window, the key is moved back with all that it has spent. A calendar's count stays with its date.
+   */
+  private followClockBack({ spec }: CompiledRule, entry: Entry, now: number): void {
+    const stepMs = entry.at - now
+    if (stepMs <= spec.windowMs || spec.kind === 'calendar') return
+    entry.at = now
+    entry.log = entry.log?.map((value, index) => (index % 2 === 0 ? value - stepMs : value))
+    if (entry.bannedUntil !== 0) entry.bannedUntil -= stepMs
+    // This is saved whatever the operation is, or the wait that a peek gives would never get shorter.
+    entry.expiresAt = this.table.expiresAt(entry.position)
+    this.table.update(entry)
   }
 
   private save(count: number, now: number): void {
