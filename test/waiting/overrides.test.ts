@@ -17,6 +17,21 @@ test('a raised limit reaches the calls that wait, in their order, and a block en
   expect(await calls[3]).toMatchObject({ code: 'WEIRKIT_WAIT_EXCEEDED', decision: { blocked: true } })
 })
 
+test('a call that comes just after a raise is not turned away for the wait under the old limit', async () => {
+  const { limiter, log, call } = logged({ algorithm: 'sliding-log', limit: 1, window: '1h', overrides: true })
+  call(0)
+  call(1)
+  await pass(100)
+  await limiter.overrides.set({ id: 'k', limit: 3 })
+  call(2, 'k', { maxWait: '5s' })
+  await pass(1000)
+  expect(log).toEqual([
+    [0, 0],
+    [1, 500],
+    [2, 500],
+  ])
+})
+
 test('a call that the store admits after its client was blocked is refused, and refunded', async () => {
   const driver = mapDriver()
   const slowly = async (...call) => {

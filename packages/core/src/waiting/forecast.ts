@@ -25,11 +25,13 @@ export function earliestStart<S>(waiter: Waiter<S>, line: Line<S>): number {
   const queue = waiter.queue!
   const index = queue.lines.indexOf(line)
   const ask = waiter.asks[index]!
+  // An override may have raised the limit since, which the calls ahead have yet to hear.
+  if (check.reason === 'limit' && (ask.limit > check.limit || ask.capacity > check.capacity)) return 0
 
   const staysAhead = refused.queue === queue || refused === line.places.first?.waiter
   if (!staysAhead || refused.state !== 'queued' || !precedes(refused, waiter)) {
-    const asksNoLess = ask.cost >= check.cost && ask.limit <= check.limit && ask.capacity <= check.capacity
-    return (asksNoLess || check.reason === 'banned') && steadyNow() - heardAt < RECHECK_MS ? readyAt : 0
+    const isRefusedToo = ask.cost >= check.cost || check.reason === 'banned'
+    return isRefusedToo && steadyNow() - heardAt < RECHECK_MS ? readyAt : 0
   }
   if (check.reason !== 'limit') return readyAt
 
