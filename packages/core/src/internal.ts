@@ -3,13 +3,11 @@
 
 // What the adapters' controls and the dashboard are built on.
 export { Admin, adminOf, type Health, refuseClientInPeek } from './controls/admin.js'
-// Checks of options, and the wording of errors.
 export type { SharedOptions } from './create-limiter.js'
-// What a store is built from.
+// The engine, which every store runs or mirrors.
 export { calendarPeriods } from './engine/algorithms/calendar.js'
 export { SLOT_RETRY_MS } from './engine/algorithms/concurrency.js'
 export { MAX_ENTRIES_READ } from './engine/algorithms/sliding-log.js'
-// Limiters, their rules and their decisions.
 export { amountOf, checkCost, isCost, MAX_AMOUNT, MAX_LIMIT, UNIT, unitsOf } from './engine/amounts.js'
 export { apply, banForgottenAt, LADDER_MEMORY_MS } from './engine/apply.js'
 export { BANNED, EXHAUSTED, EXPIRED, evictionRank, REFUSED, warnStoreFull } from './engine/eviction.js'
@@ -29,13 +27,16 @@ export {
 } from './engine/op.js'
 export { refillAt } from './engine/refill.js'
 export { State } from './engine/state.js'
+// Errors, limiters and their decisions.
 export { type Code, type CodedError, codedError, messageOf, show } from './errors.js'
 export { LIMITER_OPTIONS, LimiterCore } from './limiter/core.js'
 export { isReported, isTighter, LimiterDecision } from './limiter/decision.js'
 export type { Observer } from './limiter/observer.js'
 export { peekAgain, raiseCharges } from './limiter/recheck.js'
+// The memory store, which other stores are built on.
 export { hashKey, randomSeed, SEED_LENGTH } from './memory/hash.js'
 export { type MemoryConnection, MemoryStore } from './memory/store.js'
+// Checks of options.
 export { RULE_ADVICE } from './options/advice.js'
 export {
   type Advice,
@@ -54,6 +55,7 @@ export {
   wholeNumber,
 } from './options/checks.js'
 export { parseDuration } from './options/duration.js'
+// Overrides, rules and keys.
 export { type Edit, OverrideCopy, type OverrideSource } from './overrides/copy.js'
 export { PAGE_COUNT, type Page } from './overrides/format.js'
 export type { Overrides } from './overrides/override.js'
@@ -74,6 +76,7 @@ export { andThen, ignore, isPromise, type MaybePromise } from './runtime/promise
 export { afterIo, backgroundTimer, keepAlive, MAX_TIMER_MS, type Timer } from './runtime/timers.js'
 export { Warnings } from './runtime/warnings.js'
 export { ON_WORKERS } from './runtime/workers.js'
+// The store contract.
 export type { ConnectableStore, Place, StoreConnection, StoreContext } from './store.js'
 // What `maxWait` in the adapters and `limitFetch` wait with.
 export { AbortListeners } from './waiting/abort-listeners.js'

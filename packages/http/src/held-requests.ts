@@ -46,7 +46,7 @@ export class HeldRequests<Request> {
   }
 
   /**
-   * Takes a place for a request that waits because of `check`. Returns what frees it, or nothing if none is left.
+   * Takes a place for a request that waits under one rule. Returns what frees it, or nothing if none is left.
    *
    * @param allKeys the request's keys under all its rules, which tell one client from another
    */
@@ -139,7 +139,7 @@ class HeldRequest<Request> extends Waiter<Subject<Request>> {
    * A request behind others has not been put to the store. So this peeks, to find out now whether it has a
    * refusal that stands, or could not fit in time together with those ahead of it.
    *
-   * @param backlog for each check, the cost of the requests ahead
+   * @param backlog for each ask, the cost of the requests ahead
    */
   private async screen(backlog: readonly number[]): Promise<void> {
     const { core, scheduler } = this.held

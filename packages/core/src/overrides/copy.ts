@@ -2,7 +2,7 @@ import { codedError } from '../errors.js'
 import { DAY_MS } from '../options/duration.js'
 import { isInForce, PAGE_COUNT, type Page, type StoredOverride } from './format.js'
 
-export const MAX_OVERRIDES = 10_000
+const MAX_OVERRIDES = 10_000
 
 /** How long an override is kept after it has ended, since the clock that says so may be fast. */
 const GRACE_MS = DAY_MS
