@@ -114,16 +114,19 @@ test('held requests go on, though the clock steps an hour back', async () => {
   expect((await Promise.all(requests)).map(([status]) => status)).toEqual(Array(10).fill(200))
 })
 
-test.each(RATE_ALGORITHMS)('under a %s, the wait that a peek gives holds after a step back', async (algorithm) => {
-  const limiter = createLimiter({ algorithm, limit: 1, window: '1s' })
-  await limiter.consume('k')
-  step(-HOUR)
-  const { retryAfterMs } = await limiter.peek('k')
-  expect(retryAfterMs).toBeGreaterThan(0)
-  expect(retryAfterMs).toBeLessThanOrEqual(2000)
-  await pass(retryAfterMs)
-  expect((await limiter.peek('k')).allowed).toBe(true)
-})
+test.each(RATE_ALGORITHMS)(
+  'under a %s, the wait that a peek gives holds after a step back',
+  async (algorithm) => {
+    const limiter = createLimiter({ algorithm, limit: 1, window: '1s' })
+    await limiter.consume('k')
+    step(-HOUR)
+    const { retryAfterMs } = await limiter.peek('k')
+    expect(retryAfterMs).toBeGreaterThan(0)
+    expect(retryAfterMs).toBeLessThanOrEqual(2000)
+    await pass(retryAfterMs)
+    expect((await limiter.peek('k')).allowed).toBe(true)
+  },
+)
 
 test.each([
   ['a rate', bucket(10)],
