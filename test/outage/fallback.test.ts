@@ -158,12 +158,12 @@ test("whenDown 'allow' passes, and 'deny' refuses with a wait", async () => {
   })
 })
 
-test('a lockout in an outage keeps the count', async () => {
-  const { calls, breakDown } = rig({ algorithm: 'fixed-window', limit: 2, window: '1h', ban: ['1s', '1h'] })
+test('a degraded refusal starts no lockout', async () => {
+  const { calls, breakDown } = rig({ algorithm: 'fixed-window', limit: 2, window: '1s', ban: ['1h'] })
   await breakDown()
-  expect((await calls(3))[2]).toMatchObject({ reason: 'banned', retryAfterMs: 3_600_000 })
+  expect((await calls(3))[2]).toMatchObject({ reason: 'limit', retryAfterMs: 1000 })
   await wait(1000)
-  expect((await calls(1))[0]).toMatchObject({ allowed: false, retryAfterMs: 3_600_000 })
+  expect(passed(await calls(3))).toBe(2)
 })
 
 test('a shadow rule that would refuse takes no slot', async () => {

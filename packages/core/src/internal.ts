@@ -23,6 +23,7 @@ export {
   type Op,
   onlyReads,
   type Result,
+  type RuleKey,
   refuses,
 } from './engine/op.js'
 export { refillAt } from './engine/refill.js'
@@ -63,11 +64,18 @@ export type { Addresses, Client, ClientResolver, Nested, Target } from './rules/
 export { CompiledRule } from './rules/compiled-rule.js'
 export { digestIn, hashedKey, keyOfDigest } from './rules/digests.js'
 export { digestOf, escapeName, isId, storedKey } from './rules/ids.js'
-export { type DeclaredRule, declaredRules, parseCost, parseRule, RULE_OPTIONS } from './rules/parse.js'
+export {
+  type DeclaredRule,
+  declaredRules,
+  parseCost,
+  parseRule,
+  parseWhenDown,
+  RULE_OPTIONS,
+} from './rules/parse.js'
 export type { Policy } from './rules/policy.js'
 export { requireOneKey, rulesNamed } from './rules/policy.js'
 export type { NoQuota, Quota } from './rules/rule.js'
-export type { RuleSpec } from './rules/spec.js'
+export type { RuleSpec, WhenDown } from './rules/spec.js'
 export { ALGORITHMS } from './rules/spec.js'
 // Promises, timers, streams and warnings that work on Node and on the Web.
 export { watchBody } from './runtime/body-end.js'

@@ -3,7 +3,7 @@ import type { Op, Result } from './engine/op.js'
 import type { OverrideSource } from './overrides/copy.js'
 import type { KeyOverrides } from './overrides/key-limits.js'
 import type { CompiledRule } from './rules/compiled-rule.js'
-import type { RuleSpec } from './rules/spec.js'
+import type { RuleSpec, WhenDown } from './rules/spec.js'
 import type { Clock } from './runtime/clock.js'
 import type { MaybePromise } from './runtime/promises.js'
 import type { Warnings } from './runtime/warnings.js'
@@ -13,8 +13,7 @@ export interface Store {
   readonly kind: string
 }
 
-/** What to do when a remote store can't answer: decide in memory, pass everything, or refuse it. */
-export type WhenDown = 'local' | 'allow' | 'deny'
+export type { WhenDown }
 
 /** @internal What a store is told about a limiter that uses it. */
 export interface StoreContext {

@@ -41,6 +41,8 @@ export type HttpRule<Request, Response> = Quota<Request> & Charging<Request, Res
 
 interface RuleList<Request, Response> extends NoQuota, Charging<Request, Response> {
   name?: string | undefined
+  /** The default of the rules, for when a remote store can't answer. */
+  whenDown?: Quota<Request>['whenDown']
   /** Up to 16 rules, charged all or not at all. */
   rules: readonly HttpRule<Request, Response>[]
 }

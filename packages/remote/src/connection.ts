@@ -46,6 +46,7 @@ export class RemoteConnection implements StoreConnection {
 
   open(spec: RuleSpec, limit?: number): number {
     this.stack.transport.open(spec, limit)
+    this.caller.reporter.open(spec)
     return this.stack.open(spec)
   }
 

@@ -7,8 +7,10 @@ import {
   isRefusal,
   type Op,
   type Result,
+  type RuleKey,
   type StoreContext,
   systemClock,
+  type WhenDown,
 } from '@weirkit/core/internal'
 import type { PageReply, PageRequest } from './overrides/pages.js'
 import type { Reporter } from './reporter.js'
@@ -57,6 +59,10 @@ export interface Call {
 export interface Layer {
   /** Rejects with a `Failure` if the store didn't carry the operation out, or may not have. */
   run(op: RemoteOp, call: Call): Promise<RemoteResult>
+}
+
+export function whenDownOf({ rule }: RuleKey, { caller }: Call): WhenDown {
+  return rule.spec.whenDown ?? caller!.whenDown
 }
 
 /** @param timeIfClockFails given for an operation that must be sent even so, as a release must */

@@ -3,6 +3,7 @@ import {
   type CompiledRule,
   codedError,
   messageOf,
+  type RuleSpec,
   type StoreContext,
   show,
 } from '@weirkit/core/internal'
@@ -25,7 +26,7 @@ const MEANWHILE = {
 /** Words one limiter's warnings about its remote store. */
 export class Reporter {
   private readonly store: string
-  private readonly meanwhile: string
+  private meanwhile: string
   private readonly warnedAt = new Map<string, number>()
 
   constructor(
@@ -34,6 +35,10 @@ export class Reporter {
   ) {
     this.store = `${transport.kind} store`
     this.meanwhile = MEANWHILE[context.whenDown]
+  }
+
+  open({ whenDown = this.context.whenDown }: RuleSpec): void {
+    if (whenDown !== this.context.whenDown) this.meanwhile = "decided by each rule's `whenDown`"
   }
 
   down(cause: unknown): void {

@@ -6,7 +6,7 @@ import { CallbackCache } from '../rules/callback-cache.js'
 import { inShares, inUnits } from '../rules/ceiling-shares.js'
 import { CompiledRule, countsShares } from '../rules/compiled-rule.js'
 import { ruleId } from '../rules/ids.js'
-import { MAX_LOG_LIMIT, type ParsedRule } from '../rules/parse.js'
+import { MAX_LOG_LIMIT, type ParsedRule, parseWhenDown } from '../rules/parse.js'
 import { Policy } from '../rules/policy.js'
 import { callAmountOf, keyOf, resolveAsks } from '../rules/resolve.js'
 import type { Dynamic } from '../rules/rule.js'
@@ -26,7 +26,6 @@ export const LIMITER_OPTIONS: readonly string[] = [
   'overrides',
   'store',
   'clock',
-  'whenDown',
   'onDecision',
   'onWarning',
 ]
@@ -84,8 +83,8 @@ export class LimiterCore<S> {
   private constructor(options: RawOptions) {
     const name = optionalName(options.name, 'name')
     const store = parseStore(options.store)
-    const { whenDown: whenDownOption = 'local', mode = 'enforce' } = options
-    const whenDown = oneOf(whenDownOption, ['local', 'allow', 'deny'], 'whenDown')
+    const { mode = 'enforce' } = options
+    const whenDown = parseWhenDown(options.whenDown, 'whenDown') ?? 'local'
     const clock = optionalFunction<() => unknown>(options.clock, 'clock')
     this.name = name ?? 'default'
     this.mode = oneOf(mode, ['enforce', 'shadow', 'off'], 'mode')

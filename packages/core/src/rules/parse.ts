@@ -18,7 +18,7 @@ import {
 import { parseDuration } from '../options/duration.js'
 import type { RuleInputs } from './compiled-rule.js'
 import type { Dynamic } from './rule.js'
-import { ALGORITHMS, type AlgorithmName, type RuleSpec } from './spec.js'
+import { ALGORITHMS, type AlgorithmName, type RuleSpec, WHEN_DOWN, type WhenDown } from './spec.js'
 
 const MAX_RULES = 16
 export const MAX_LOG_LIMIT = 100_000
@@ -37,7 +37,7 @@ const APPLIES_TO: Record<string, readonly AlgorithmName[]> = {
 
 /** The options that make a rule, and so have no place beside `rules`. */
 const QUOTA_OPTIONS: readonly string[] = ['algorithm', 'limit', ...Object.keys(APPLIES_TO), 'ban', 'shadow']
-export const RULE_OPTIONS: readonly string[] = ['name', ...QUOTA_OPTIONS, 'key', 'cost']
+export const RULE_OPTIONS: readonly string[] = ['name', ...QUOTA_OPTIONS, 'key', 'cost', 'whenDown']
 
 /** A rule's options, checked and with their defaults. */
 export interface ParsedRule<S> extends RuleInputs<S> {
@@ -106,6 +106,7 @@ export function parseRule<S>({ options, path, name, listed }: DeclaredRule): Par
       leaseMs: parseDuration(lease, at('lease')),
       ladderMs: parseLadder(options.ban, at('ban')),
       shadow: optionalBoolean(options.shadow, at('shadow')) ?? false,
+      whenDown: parseWhenDown(options.whenDown, at('whenDown')),
     },
     limit: parseLimit(limit, kind, 'limit', path),
     burst: options.burst === undefined ? undefined : parseLimit(options.burst, kind, 'burst', path),
@@ -117,6 +118,10 @@ export function parseRule<S>({ options, path, name, listed }: DeclaredRule): Par
 export function parseCost<S>(value: unknown, option: string): Dynamic<S, number> | undefined {
   if (value === undefined || typeof value === 'function' || isCost(value)) return value as Dynamic<S, number>
   throw invalidOption(option, value, 'a finite number, 0 or more, or a function that returns one')
+}
+
+export function parseWhenDown(value: unknown, option: string): WhenDown | undefined {
+  return value === undefined ? undefined : oneOf(value, WHEN_DOWN, option)
 }
 
 function largestLimit(kind: AlgorithmName): number {

@@ -1,6 +1,7 @@
 import type { Period } from '../engine/algorithms/calendar.js'
 import type { Duration } from '../options/duration.js'
 import type { Id } from './ids.js'
+import type { WhenDown } from './spec.js'
 
 /** A value, or a function of the subject that gives it, now or later. */
 export type Dynamic<S, T> = T | ((subject: S) => T | Promise<T>)
@@ -59,10 +60,12 @@ export type Quota<S> = (WindowCounting | BucketCounting<S> | CalendarCounting | 
   ban?: readonly Duration[] | undefined
   /** Count and report, but never refuse. */
   shadow?: boolean | undefined
+  /** What this rule does when a remote store can't answer. Default: the limiter's `whenDown`. */
+  whenDown?: WhenDown | undefined
 }
 
 /** Forbids a rule's own options beside a list of `rules`. */
-export type NoQuota = { [Option in Exclude<keyof Quota<unknown>, 'name'>]?: never }
+export type NoQuota = { [Option in Exclude<keyof Quota<unknown>, 'name' | 'whenDown'>]?: never }
 
 /**
  * One limit.

@@ -1,5 +1,9 @@
 import type { Period } from '../engine/algorithms/calendar.js'
 
+export const WHEN_DOWN = ['local', 'allow', 'deny'] as const
+/** What to do when a remote store can't answer: decide in memory, pass everything, or refuse it. */
+export type WhenDown = (typeof WHEN_DOWN)[number]
+
 export const ALGORITHMS = [
   'sliding-window',
   'fixed-window',
@@ -26,4 +30,6 @@ export interface RuleSpec {
   /** The lockouts, in order. Empty for none. */
   readonly ladderMs: readonly number[]
   readonly shadow: boolean
+  /** Without it, the limiter's applies. */
+  readonly whenDown?: WhenDown | undefined
 }

@@ -22,7 +22,7 @@ import type { Inherited, RouteRules } from './route-rules.js'
 /** The options of a route that mean nothing unless it has a limit. */
 const NEED_A_LIMIT = ROUTE_OPTIONS.filter((option) => option !== 'cost' && option !== 'maxWait')
 
-const NOT_INHERITED = 'a route inherits only `key` and `count`'
+const NOT_INHERITED = 'a route inherits only `key`, `count` and `whenDown`'
 const MINUTE_MS = 60_000
 
 /** Reads what an app declares, for itself and for each route, into policies. Every mistake throws here. */

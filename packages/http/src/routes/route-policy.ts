@@ -39,6 +39,7 @@ export function isAtLeastAsStrict<Request>(rule: RouteRule<Request>, other: Rout
   return (
     isLower &&
     !own.shadow &&
+    own.spec.whenDown === others.spec.whenDown &&
     rule.idSource === other.idSource &&
     (rule.ceiling?.scale ?? Infinity) <= (other.ceiling?.scale ?? Infinity) &&
     (rule.count === undefined || rule.count === other.count) &&

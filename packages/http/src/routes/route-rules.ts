@@ -5,11 +5,13 @@ import {
   optionAt,
   optionError,
   parseRule,
+  parseWhenDown,
   type RawOptions,
   requireOneKey,
   rulesNamed,
   show,
   type Target,
+  type WhenDown,
 } from '@weirkit/core/internal'
 import type { ClientKeys, KeySource } from '../keys/client-keys.js'
 import { ofSubject, type RequestReader, type Subject } from '../request.js'
@@ -20,6 +22,7 @@ import { type CountFunction, type RouteRule, withCeiling } from './route-policy.
 export interface Inherited<Request> {
   readonly key: KeySource<Request>
   readonly count: CountFunction<Request> | undefined
+  readonly whenDown: WhenDown
 }
 
 /** Compiles the rules of one limiter, the app's and every route's, and finds a client among them. */
@@ -39,7 +42,7 @@ export class RouteRules<Request> {
    * @param listed whether they are those of a member of `rules`
    */
   inherit(
-    { key, count }: RawOptions,
+    { key, count, whenDown }: RawOptions,
     path: string,
     outer?: Inherited<Request>,
     listed = false,
@@ -47,6 +50,7 @@ export class RouteRules<Request> {
     return {
       key: key === undefined && outer ? outer.key : this.keys.parse(key, optionAt(path, 'key'), listed),
       count: count === undefined ? outer?.count : parseCount(count, optionAt(path, 'count')),
+      whenDown: parseWhenDown(whenDown, optionAt(path, 'whenDown')) ?? outer?.whenDown ?? 'local',
     }
   }
 
@@ -59,13 +63,14 @@ export class RouteRules<Request> {
   /** @param scope keeps the rule apart from those of its name on other routes */
   compile(declared: DeclaredRule, outer: Inherited<Request>, scope?: string): RouteRule<Request> {
     const { options, path, listed } = declared
-    const { key, count } = listed ? this.inherit(options, path, outer, listed) : outer
+    const { key, count, whenDown } = listed ? this.inherit(options, path, outer, listed) : outer
     const cost = listed && options.cost !== undefined ? this.cost(options.cost, `${path}.cost`) : undefined
     const inputs = {
       key: key.find,
       cost: cost?.upFront,
       limit: ofSubject(options.limit),
       burst: ofSubject(options.burst),
+      whenDown,
     }
     const parsed = {
       ...parseRule<Subject<Request>>({ ...declared, options: { ...options, ...inputs } }),

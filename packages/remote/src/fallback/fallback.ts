@@ -17,9 +17,10 @@ import {
   type RemoteOp,
   type RemoteResult,
   wasCharged,
+  whenDownOf,
 } from '../layer.js'
 import type { Leases } from '../leases.js'
-import { type LocalCharge, LocalCounts } from './local-counts.js'
+import { type LocalAnswer, type LocalCharge, LocalCounts } from './local-counts.js'
 
 /** The wait that a refusal as `'unavailable'` suggests. */
 const UNAVAILABLE_RETRY_MS = 1000
@@ -32,7 +33,7 @@ interface DegradedCharge {
   stored: Answer | undefined
 }
 
-/** Answers the decisions that the store doesn't, as their limiter's `whenDown` says. */
+/** Answers the decisions that the store doesn't, as each rule's `whenDown` says. */
 export class Fallback implements Layer {
   private readonly counts: LocalCounts
 
@@ -56,7 +57,7 @@ export class Fallback implements Layer {
     if (op.kind === 'decide') {
       return this.inner.run(op, call).then(
         (answers) => {
-          if (call.caller!.whenDown === 'local') this.counts.mirror(op.asks, answers as Answer[], call)
+          this.counts.mirror(op.asks, answers as Answer[], call)
           return answers
         },
         (failure: Failure) => this.standIn(op, call, failure),
@@ -71,7 +72,7 @@ export class Fallback implements Layer {
   private adjust(op: AdjustOp, call: Call): Promise<RemoteResult> {
     const local = op.local as DegradedCharge | undefined
     if (local === undefined) {
-      if (call.caller!.whenDown === 'local') this.counts.follow(op, call)
+      if (whenDownOf(op, call) === 'local') this.counts.follow(op, call)
       return this.inner.run(op, call)
     }
     local.amount = op.cost + op.delta
@@ -82,7 +83,7 @@ export class Fallback implements Layer {
   }
 
   private standIn(op: DecideOp, call: Call, failure: Failure): Answer[] {
-    const { whenDown, reporter } = call.caller!
+    const { reporter } = call.caller!
     if (failure.kind === 'split') throw failure
     if (failure.kind === 'set-up') {
       // The caller gets no decision, so a charge that is made after all is given back.
@@ -92,14 +93,7 @@ export class Fallback implements Layer {
     }
     // A client can cause an overload at will, so deciding locally would hand it a second budget.
     const overloaded = failure.kind === 'overloaded'
-    const decided =
-      whenDown === 'local' && !overloaded
-        ? this.counts.decide(op, call)
-        : op.asks.map((ask) => {
-            // A rule without a limit has nothing to deny.
-            const passes = !overloaded && (whenDown === 'allow' || ask.capacity === Infinity)
-            return { answer: uncounted(ask, passes, this.counts.timeOf(call)), charges: [] }
-          })
+    const decided = this.decideWithout(op, call, overloaded)
     const admitted = !isRefusal(
       op.asks,
       decided.map(({ answer }) => answer),
@@ -113,6 +107,25 @@ export class Fallback implements Layer {
     // An outage has had its own warning.
     else if (failure.kind !== 'outage') reporter.degraded(failure.cause)
     return answers
+  }
+
+  private decideWithout({ asks, mode }: DecideOp, call: Call, overloaded: boolean): LocalAnswer[] {
+    const now = this.counts.timeOf(call)
+    const counted: Ask[] = []
+    let refused = false
+    const others = asks.map((ask) => {
+      const whenDown = whenDownOf(ask, call)
+      if (whenDown === 'local' && !overloaded) return void counted.push(ask)
+      // A rule without a limit has nothing to deny.
+      const answer = uncounted(ask, !overloaded && (whenDown === 'allow' || ask.capacity === Infinity), now)
+      refused ||= answer.reason !== undefined && !ask.rule.shadow
+      return { answer, charges: [] }
+    })
+    const local = this.counts.decide(
+      { kind: 'decide', mode: refused ? 'refused-part' : mode, asks: counted },
+      call,
+    )
+    return others.map((other) => other ?? local.shift()!)
   }
 
   /**

@@ -13,7 +13,7 @@ import {
   SLOT_RETRY_MS,
   Warnings,
 } from '@weirkit/core/internal'
-import type { Call, Caller } from '../layer.js'
+import { type Call, type Caller, whenDownOf } from '../layer.js'
 import type { HeldSlots } from '../leases.js'
 import { mirrorAdjustment, mirrorAnswer, shareAsk, shareOf } from './mirror.js'
 
@@ -22,6 +22,11 @@ const MAX_ROWS = 200_000
 
 /** What a call was charged in one of the two counts. */
 export type LocalCharge = readonly [Ask, Answer]
+
+export interface LocalAnswer {
+  readonly answer: Answer
+  readonly charges: readonly LocalCharge[]
+}
 
 /**
  * The counts that decide in an outage, for all the limiters of one store. A call must fit two:
@@ -33,7 +38,7 @@ export type LocalCharge = readonly [Ask, Answer]
 export class LocalCounts {
   private readonly store = new MemoryStore(MAX_ROWS)
   private connection: MemoryConnection | undefined = undefined
-  private readonly rules = new WeakMap<RuleSpec, { mirror: CompiledRule | undefined; tally: CompiledRule }>()
+  private readonly rules = new WeakMap<RuleSpec, { mirror: CompiledRule; tally: CompiledRule }>()
   /** How far the store's clock is ahead of each limiter's. With that, windows keep their edges in an outage. */
   private readonly offsets = new WeakMap<Caller['clock'], number>()
   /** The time of the operation in hand, or 0 between operations, when the clock of the last caller sweeps. */
@@ -48,16 +53,16 @@ export class LocalCounts {
 
   /** Returns the rule's `index`. */
   open(spec: RuleSpec): number {
-    const compile = (local: RuleSpec) => new CompiledRule(local, this.memory.open(local))
+    // A share can run out long before the limit would, so its refusals start no lockout.
+    const compile = (changes: Partial<RuleSpec>) => {
+      const local = { ...spec, ladderMs: [], ...changes }
+      return new CompiledRule(local, this.memory.open(local))
+    }
     // Nobody tells this process when others release their slots, so in the mirror a slot counts for one
-    // lease. That is how a sliding log counts. Any other rule is its own mirror.
-    const mirror =
-      spec.kind === 'concurrency'
-        ? compile({ ...spec, kind: 'sliding-log', windowMs: spec.leaseMs })
-        : undefined
-    // The mirror has the lockouts.
-    this.rules.set(spec, { mirror, tally: compile({ ...spec, id: `${spec.id} tally`, ladderMs: [] }) })
-    return mirror?.index ?? this.memory.open(spec)
+    // lease. That is how a sliding log counts.
+    const mirror = compile(spec.kind === 'concurrency' ? { kind: 'sliding-log', windowMs: spec.leaseMs } : {})
+    this.rules.set(spec, { mirror, tally: compile({ id: `${spec.id} tally` }) })
+    return mirror.index
   }
 
   /** Stops sweeping. */
@@ -72,7 +77,8 @@ export class LocalCounts {
   }
 
   /** Copies the store's answers into the mirror. */
-  mirror(asks: readonly Ask[], answers: readonly Answer[], { caller, time }: Call): void {
+  mirror(asks: readonly Ask[], answers: readonly Answer[], call: Call): void {
+    const { caller, time } = call
     const { decidedAt } = answers[0]!
     // The answers of one batch have one time, so the clock is read once for them all.
     if (decidedAt !== this.lastAnsweredAt || caller !== this.lastCaller)
@@ -81,9 +87,10 @@ export class LocalCounts {
     this.lastCaller = caller
     for (let i = 0; i < asks.length; i++) {
       const ask = asks[i]!
-      // This answer doesn't say whether the key is banned.
-      if (answers[i]!.reason === 'too-costly') continue
-      const rule = this.mirrorOf(ask.rule)
+      // A refusal as too costly doesn't say whether the key is banned.
+      if (answers[i]!.reason === 'too-costly' || whenDownOf(ask, call) !== 'local') continue
+      // Only a decision tells a rule from its mirror, which saves looking that up.
+      const rule = ask.rule.holdsSlots ? this.mirrorOf(ask.rule) : ask.rule
       this.memory.edit(rule, ask.key, (state) => mirrorAnswer(ask, answers[i]!, rule, this.replicas, state))
     }
     this.time = 0
@@ -103,7 +110,7 @@ export class LocalCounts {
   }
 
   /** Gives each ask's answer, and its charges in the two counts. */
-  decide({ asks, mode }: DecideOp, call: Call): { answer: Answer; charges: LocalCharge[] }[] {
+  decide({ asks, mode }: DecideOp, call: Call): LocalAnswer[] {
     const { replicas } = this
     const pairs = asks.flatMap((ask) => {
       // With a capacity of just its cost, a call too big for the share passes when nothing is spent.
@@ -166,7 +173,7 @@ export class LocalCounts {
   }
 
   private mirrorOf(rule: CompiledRule): CompiledRule {
-    return rule.holdsSlots ? this.rules.get(rule.spec)!.mirror! : rule
+    return this.rules.get(rule.spec)!.mirror
   }
 
   private tallyOf(rule: CompiledRule): CompiledRule {
