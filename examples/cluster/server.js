@@ -23,7 +23,7 @@ if (cluster.isPrimary) {
   app.use(
     rateLimit({
       // If the primary is silent for two seconds, each worker goes on with a quarter of what is left.
-      store: clusterStore({ timeout: '2s', replicas: WORKERS }),
+      store: clusterStore({ timeout: '2s' }),
       algorithm: 'sliding-log',
       limit: 100,
       window: '10m',

@@ -19,7 +19,7 @@ export function connectProvider({ maxWait }) {
   const client = new Redis(process.env.REDIS_URL || 'redis://127.0.0.1:6379').on('error', () => {})
   const limiter = createLimiter({
     name: 'provider',
-    store: redisStore({ client, replicas: 2, timeout: '5s' }),
+    store: redisStore({ client, timeout: '5s' }),
     // Each is a little under the provider's own limit, because requests don't arrive as evenly as they leave.
     rules: [
       { name: 'requests', algorithm: 'token-bucket', limit: 18, window: '1s', burst: 5, cost: 1 },

@@ -25,7 +25,7 @@ if (cluster.isPrimary) {
   const app = express()
   app.use(
     rateLimit({
-      store: postgresStore({ pool, replicas: PROCESSES, timeout: '5s' }),
+      store: postgresStore({ pool, timeout: '5s' }),
       algorithm: 'calendar',
       period: 'month',
       limit: 30,

@@ -25,7 +25,7 @@ if (cluster.isPrimary) {
   const app = express()
   app.use(
     rateLimit({
-      store: redisStore({ client, replicas: PROCESSES, timeout: '1s' }),
+      store: redisStore({ client, timeout: '1s' }),
       algorithm: 'sliding-log',
       limit: 30,
       window: '10m',

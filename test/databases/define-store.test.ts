@@ -12,11 +12,11 @@ import { limiterOn, mapDriver } from './rig.ts'
 const coded = (code, message) => expect.objectContaining({ code, message: expect.stringMatching(message) })
 
 /** A store on a map, whose transactions go through `around`. */
-function storeAround(around, { timeout = '1m', ...more } = {}) {
+function storeAround(around, { timeout = '1m', replicas, ...more } = {}) {
   const driver = mapDriver()
   const transact = (keys, update, signal) =>
     around(() => driver.transact(keys, update), { keys, update, signal })
-  return defineStore({ kind: 'map', transact, ...more }, { timeout })
+  return defineStore({ kind: 'map', transact, ...more }, { timeout, replicas })
 }
 
 test.for([
@@ -76,7 +76,9 @@ describe('a sliding log', () => {
 describe('transactions', () => {
   test('calls that wait together share one, with sorted and distinct keys', async () => {
     const seen = []
-    const store = storeAround((run, { keys }) => seen.push(keys.map((key) => key.at(-1))) && run())
+    const store = storeAround((run, { keys }) => seen.push(keys.map((key) => key.at(-1))) && run(), {
+      replicas: 1,
+    })
     const limiter = limiterOn(store, { limit: 2, ...YEARLY })
     const decisions = await Promise.all([...'cabcac'].map((key) => limiter.consume(key)))
     expect([seen, decisions.map((each) => each.allowed)]).toEqual([
@@ -165,7 +167,7 @@ describe('leases', () => {
     const clock = { now: START }
     const driver = mapDriver(new Map(), () => clock.now)
     const options = { name: 'default', algorithm: 'concurrency', limit: 2, lease, clock: () => clock.now }
-    const [a, b] = [0, 1].map(() => limiterOn(defineStore(driver, { timeout: '1m' }), options))
+    const [a, b] = [0, 1].map(() => limiterOn(defineStore(driver, { timeout: '1m', replicas: 2 }), options))
     return { a, b, clock, expiry: () => [...driver.rows.values()][0]?.expiresAt }
   }
 

@@ -93,7 +93,9 @@ test('keys are spelt as the docs say', async () => {
   async function keyOf(id, storeOptions = {}) {
     const { limiter, rows } = holding(MINUTE, undefined, { algorithm: 'fixed-window' }, storeOptions)
     await limiter.consume(id)
-    return [...rows.keys()].join()
+    const [key, fleet] = rows.keys()
+    expect(fleet).toBe('v1:!fleet:api:processes')
+    return key
   }
   expect(await keyOf(`a:'"\\ %\0é\ud800`)).toBe(`${prefix}a:'"\\%20%25%00%E9%uD800`)
   expect(await keyOf('x'.repeat(129))).toBe(prefix + digest('x'.repeat(129)))

@@ -223,10 +223,9 @@ describePostgres(NEWEST, 'postgresStore', (server) => {
     const table = newTable()
     const limiter = limiterOn(storeOn(poolOn(server), { table }), { rules: TWO_RULES })
     await Promise.all([limiter.consume('dear', 4), limiter.peek('seen'), limiter.consume('k')])
-    expect(await query(server, `SELECT right(key, 2) AS key FROM ${table}`)).toEqual([
-      { key: ':k' },
-      { key: ':k' },
-    ])
+    expect(
+      await query(server, `SELECT right(key, 2) AS key FROM ${table} WHERE key NOT LIKE 'v1:!%'`),
+    ).toEqual([{ key: ':k' }, { key: ':k' }])
   })
 
   test.runIf(FULL)("the example's processes share one quota, which outlives them", async () => {

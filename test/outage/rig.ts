@@ -10,9 +10,10 @@ export function useFakeTime() {
 
 export const wait = (ms) => vi.advanceTimersByTimeAsync(ms)
 
+/** One process, which is told that it is alone. `fleet.ts` has those that find out. */
 export function rig(options = {}, settings = {}) {
   const transport = new FakeTransport()
-  const store = transport.store(settings)
+  const store = transport.store({ replicas: 1, ...settings })
   const warnings = []
   const limiter = createLimiter({ store, onWarning: (warning) => warnings.push(warning.code), ...options })
   onTestFinished(() => limiter.close())

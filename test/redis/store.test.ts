@@ -141,7 +141,7 @@ describeWith('Redis', 'on one server', (binary) => {
   describe('batches', () => {
     test('the calls of one turn travel together, in batches of a bounded size', async () => {
       const { client, requests } = counted(await clientOf('ioredis', group))
-      const limiter = limiterOn(client)
+      const limiter = limiterOn(client, {}, { replicas: 1 })
       await limiter.consume('first')
       await times(100, (i) => limiter.consume(`k${i}`))
       expect(requests).toEqual([1, 32, 32, 32, 4])
@@ -154,7 +154,7 @@ describeWith('Redis', 'on one server', (binary) => {
         limit: 100 + i,
         key: (key) => key + i,
       }))
-      const limiter = limiterOn(client, { rules })
+      const limiter = limiterOn(client, { rules }, { replicas: 1 })
       const decisions = await times(20, (i) => limiter.consume(`k${i}-`, i))
       expect(decisions.map((decision) => decision.rules[15].remaining)).toEqual(
         decisions.map((_, i) => 115 - i),

@@ -36,9 +36,9 @@ export const PLANTED_BUGS = [
   },
   {
     name: 'fallback: each process takes the whole limit',
-    file: 'remote/fallback/fallback.js',
-    right: 'new LocalCounts(replicas,',
-    wrong: 'new LocalCounts(1,',
+    file: 'remote/fallback/local-counts.js',
+    right: 'this.fleets.sharesOf(ask.rule)',
+    wrong: '1',
   },
   {
     name: 'fallback: an outage starts from nothing',

@@ -12,7 +12,7 @@ export interface RedisStoreOptions {
   prefix?: string | undefined
   /** The longest that a call waits for a Redis that has stopped answering. Default `'250ms'`. */
   timeout?: Duration | undefined
-  /** How many processes share the limits. In an outage, each takes that share. Default 1. */
+  /** How many processes divide a limit in an outage. Default: as many as have lately used the limiter. */
   replicas?: number | undefined
   /** Store a digest in place of each client's key. Default `false`. */
   hashKeys?: boolean | undefined

@@ -11,6 +11,7 @@ import { Breaker } from './breaker.js'
 import { RemoteConnection, type Stack } from './connection.js'
 import { Digests } from './digests.js'
 import { Fallback } from './fallback/fallback.js'
+import { Fleets } from './fallback/fleet.js'
 import { Health } from './health.js'
 import { Leases } from './leases.js'
 import { Partitions } from './partitions.js'
@@ -25,7 +26,7 @@ const LONGEST_TIMEOUT_MS = 3_600_000
  * @param options the user's `timeout`, `replicas` and `hashKeys`, which are checked here
  */
 export function remoteStore(transport: Transport, options: RawOptions): ConnectableStore {
-  const { timeout = '250ms', replicas = 1 } = options
+  const { timeout = '250ms', replicas } = options
   const timeoutMs = parseDuration(timeout, 'timeout')
   if (timeoutMs > LONGEST_TIMEOUT_MS) throw invalidOption('timeout', timeout, 'a duration of at most an hour')
   const hashesKeys = optionalBoolean(options.hashKeys, 'hashKeys') ?? false
@@ -36,7 +37,8 @@ export function remoteStore(transport: Transport, options: RawOptions): Connecta
   const setUpCheck = new SetUpCheck(batching, transport)
   const breaker = new Breaker(setUpCheck, transport, health)
   const leases = new Leases(breaker, transport)
-  const fallback = new Fallback(leases, wholeNumber(replicas, 1, 1_000_000, 'replicas'))
+  const given = replicas === undefined ? undefined : wholeNumber(replicas, 1, 1_000_000, 'replicas')
+  const fallback = new Fallback(leases, new Fleets(leases, transport, given))
   const partitions = new Partitions(fallback, transport, (op, call) => refusals.run(op, call))
   const refusals: Refusals = new Refusals(partitions)
   const top = hashesKeys ? new Digests(refusals) : refusals

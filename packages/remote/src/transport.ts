@@ -11,6 +11,8 @@ export interface Transport {
   /** The most operations in a batch, and the most keys that they may name between them. */
   readonly maxOps: number
   readonly maxKeys: number
+  /** The most asks in one decision, where that is less than `maxKeys`. */
+  readonly maxAsks?: number
   /**
    * Whether concurrency slots lapse unless they are renewed. If so they change by `'renew'`. If not, they
    * change by `'adjust'`, which is sent however late.

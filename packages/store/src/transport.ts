@@ -17,6 +17,7 @@ export class DriverTransport implements Transport {
   readonly kind: string
   readonly maxOps: number = DEFAULT_KEYS_PER_TRANSACTION
   readonly maxKeys: number
+  readonly maxAsks: number
   readonly maxLogLimit: number = MAX_LOG_LIMIT
   readonly leasesSlots = true
   private readonly maxKeysPerTransaction: number
@@ -32,6 +33,7 @@ export class DriverTransport implements Transport {
   ) {
     this.maxKeysPerTransaction = checkDriver(driver)
     this.maxKeys = Math.max(this.maxKeysPerTransaction, DEFAULT_KEYS_PER_TRANSACTION)
+    this.maxAsks = this.maxKeysPerTransaction
     this.kind = driver.kind
     this.lockedRows = rowLocks && new LockedRows(rowLocks)
   }

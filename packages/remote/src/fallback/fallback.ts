@@ -20,6 +20,7 @@ import {
   whenDownOf,
 } from '../layer.js'
 import type { Leases } from '../leases.js'
+import type { Fleets } from './fleet.js'
 import { type LocalAnswer, type LocalCharge, LocalCounts } from './local-counts.js'
 
 /** The wait that a refusal as `'unavailable'` suggests. */
@@ -39,14 +40,16 @@ export class Fallback implements Layer {
 
   constructor(
     private readonly inner: Leases,
-    replicas: number,
+    private readonly fleets: Fleets,
   ) {
-    this.counts = new LocalCounts(replicas, (ask) => inner.heldBy(ask))
+    this.counts = new LocalCounts(fleets, (ask) => inner.heldBy(ask))
   }
 
   /** Returns the rule's `index`. */
   open(spec: RuleSpec): number {
-    return this.counts.open(spec)
+    const index = this.counts.open(spec)
+    this.fleets.open(spec, index)
+    return index
   }
 
   stop(): void {
@@ -58,6 +61,7 @@ export class Fallback implements Layer {
       return this.inner.run(op, call).then(
         (answers) => {
           this.counts.mirror(op.asks, answers as Answer[], call)
+          this.fleets.noteAnswered(op, answers as Answer[], call)
           return answers
         },
         (failure: Failure) => this.standIn(op, call, failure),
@@ -105,7 +109,8 @@ export class Fallback implements Layer {
     failure.late?.then((stored) => this.reconcile(op, stored, answers, call))
     if (overloaded) reporter.overloaded(failure.cause as number)
     // An outage has had its own warning.
-    else if (failure.kind !== 'outage') reporter.degraded(failure.cause)
+    else if (failure.kind === 'outage') this.fleets.noteOutage(op.asks[0]!.rule)
+    else reporter.degraded(failure.cause)
     return answers
   }
 

@@ -15,13 +15,15 @@ import {
 } from '@weirkit/core/internal'
 import { type Call, type Caller, whenDownOf } from '../layer.js'
 import type { HeldSlots } from '../leases.js'
-import { mirrorAdjustment, mirrorAnswer, shareAsk, shareOf } from './mirror.js'
+import type { Fleets } from './fleet.js'
+import { mirrorAdjustment, mirrorAnswer } from './mirror.js'
+import { askOfFleet, askOfShare, type LocalAsk, shareOf, weighed } from './shares.js'
 
 /** The most rows that a store keeps for an outage. A key that is admitted locally takes two. */
 const MAX_ROWS = 200_000
 
 /** What a call was charged in one of the two counts. */
-export type LocalCharge = readonly [Ask, Answer]
+export type LocalCharge = readonly [LocalAsk, Answer]
 
 export interface LocalAnswer {
   readonly answer: Answer
@@ -31,7 +33,8 @@ export interface LocalAnswer {
 /**
  * The counts that decide in an outage, for all the limiters of one store. A call must fit two:
  *
- * - The mirror goes on from what the store last said. Each answer from the store overwrites it.
+ * - The mirror goes on from what the store last said, with each call counted once for every process. Each
+ *   answer from the store overwrites it.
  * - The tally is what this process has admitted by itself. No answer changes it, so however many outages
  *   there are, the process admits no more than its one share of a window.
  */
@@ -47,7 +50,7 @@ export class LocalCounts {
   private lastAnsweredAt = 0
 
   constructor(
-    private readonly replicas: number,
+    private readonly fleets: Fleets,
     private readonly heldBy: (ask: Ask) => HeldSlots | undefined,
   ) {}
 
@@ -91,7 +94,7 @@ export class LocalCounts {
       if (answers[i]!.reason === 'too-costly' || whenDownOf(ask, call) !== 'local') continue
       // Only a decision tells a rule from its mirror, which saves looking that up.
       const rule = ask.rule.holdsSlots ? this.mirrorOf(ask.rule) : ask.rule
-      this.memory.edit(rule, ask.key, (state) => mirrorAnswer(ask, answers[i]!, rule, this.replicas, state))
+      this.memory.edit(rule, ask.key, (state) => mirrorAnswer(ask, answers[i]!, rule, state))
     }
     this.time = 0
   }
@@ -104,19 +107,19 @@ export class LocalCounts {
     else {
       const now = this.timeOf(call)
       this.time = now
-      this.memory.edit(rule, op.key, (state) => mirrorAdjustment(op, rule, this.replicas, state, now))
+      this.memory.edit(rule, op.key, (state) => mirrorAdjustment(op, rule, state, now))
       this.time = 0
     }
   }
 
   /** Gives each ask's answer, and its charges in the two counts. */
   decide({ asks, mode }: DecideOp, call: Call): LocalAnswer[] {
-    const { replicas } = this
     const pairs = asks.flatMap((ask) => {
-      // With a capacity of just its cost, a call too big for the share passes when nothing is spent.
-      const least = ask.cost > ask.capacity ? 0 : ask.cost
-      const tally = shareAsk(ask, this.tallyOf(ask.rule), replicas, least)
-      return [shareAsk(ask, this.mirrorOf(ask.rule), replicas, least), tally]
+      const shares = this.fleets.sharesOf(ask.rule)
+      return [
+        askOfFleet(ask, this.mirrorOf(ask.rule), shares),
+        askOfShare(ask, this.tallyOf(ask.rule), shares),
+      ]
     })
     const held = asks.flatMap((ask) => this.heldBeyondMirror(ask, call) ?? [])
     const borne = this.run({ kind: 'decide', mode: 'consume', asks: held }, call) as Answer[]
@@ -125,9 +128,7 @@ export class LocalCounts {
 
     return asks.map((ask, index) => {
       const charges = [2 * index, 2 * index + 1].map((at): LocalCharge => [pairs[at]!, answers[at]!])
-      const beyondShare =
-        ask.capacity < Infinity ? pairs[2 * index]!.capacity - shareOf(ask.capacity, replicas) : 0
-      const answer = stricterOf(ask, answers[2 * index]!, answers[2 * index + 1]!, beyondShare)
+      const answer = stricterOf(ask, inShare(charges[0]!), inShare(charges[1]!))
       if (answer.reason === undefined) return { answer, charges }
       // A shadow rule that one count refused must not stay charged in the other.
       const charged = charges.filter(([, { generation }]) => generation !== 0)
@@ -141,7 +142,8 @@ export class LocalCounts {
     { cost, delta }: Pick<AdjustOp, 'cost' | 'delta'>,
     call: Call,
   ): void {
-    for (const [ask, charge] of charges) this.run(adjustOp(ask, charge, cost, cost + delta), call)
+    for (const [ask, charge] of charges)
+      this.run(adjustOp(ask, charge, weighed(cost, ask.weight), weighed(cost + delta, ask.weight)), call)
   }
 
   /**
@@ -181,8 +183,12 @@ export class LocalCounts {
   }
 }
 
-/** @param beyondShare how far the capacity was raised to let one large call in */
-function stricterOf({ rule }: Ask, inMirror: Answer, tally: Answer, beyondShare: number): Answer {
+/** An answer, with what is left of this process's share as `available`. */
+function inShare([{ slack, weight }, answer]: LocalCharge): Answer {
+  return { ...answer, available: shareOf(answer.available - slack, weight) }
+}
+
+function stricterOf({ rule }: Ask, inMirror: Answer, tally: Answer): Answer {
   let mirror = inMirror
   if (rule.holdsSlots && mirror.reason !== 'banned') {
     // The mirror counts slots as a log, whose times say nothing of when a slot comes free.
@@ -198,7 +204,7 @@ function stricterOf({ rule }: Ask, inMirror: Answer, tally: Answer, beyondShare:
     ...(tallyIsStricter ? tally : mirror),
     degraded: true,
     reason: mirror.reason ?? tally.reason,
-    available: Math.min(mirror.available, tally.available) - beyondShare,
+    available: Math.min(mirror.available, tally.available),
     delayMs: Math.max(mirror.delayMs, tally.delayMs),
   }
 }

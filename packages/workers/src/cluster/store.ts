@@ -7,7 +7,7 @@ import { ClusterTransport } from './transport.js'
 export interface ClusterStoreOptions {
   /** The longest that a call waits for a primary that has stopped answering. Default `'250ms'`. */
   timeout?: Duration | undefined
-  /** The number of workers. While the primary is silent, each admits its share of a limit. Default 1. */
+  /** How many processes divide a limit in an outage. Default: as many as have lately used the limiter. */
   replicas?: number | undefined
 }
 
@@ -17,7 +17,7 @@ let link: Link | undefined
  * Counts in the primary of a `node:cluster`, which must call `serveClusterStore()`.
  *
  * @example
- * const limiter = createLimiter({ store: clusterStore({ replicas: 4 }) })
+ * const limiter = createLimiter({ store: clusterStore() })
  */
 export function clusterStore(options: ClusterStoreOptions = {}): Store {
   const given = readOptions(options, ['timeout', 'replicas'])
