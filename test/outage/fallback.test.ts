@@ -14,7 +14,7 @@ describe.each(ALGORITHMS)('%s', (algorithm) => {
     await calls(59)
     await breakDown()
     expect(passed(await calls(30))).toBe(11)
-    expect(passed(await calls(30, 'unheard of'))).toBe(25)
+    expect(passed(await calls(30, 'unheard of'))).toBe(algorithm === 'calendar' ? 3 : 25)
   })
 
   test('keeps a throttled key throttled', async () => {
@@ -70,7 +70,7 @@ test.each(RATE_ALGORITHMS)('%s: a steady client under its limit notices nothing'
 })
 
 test('a call that cost nothing is settled in full, against the share of every outage', async () => {
-  const { calls, transport, breakDown } = rig({ limit: 100, window: '1d' }, { replicas: 4 })
+  const { calls, transport, breakDown } = rig({ limit: 100, window: '1h' }, { replicas: 4 })
   await breakDown()
   await (await calls(1, 'k', 0))[0].settle(20)
   transport.mode = 'up'

@@ -37,8 +37,8 @@ export const PLANTED_BUGS = [
   {
     name: 'fallback: each process takes the whole limit',
     file: 'remote/fallback/local-counts.js',
-    right: 'this.fleets.sharesOf(ask.rule)',
-    wrong: '1',
+    right: 'const shares = this.fleets.sharesOf(ask.rule)',
+    wrong: 'const shares = 1',
   },
   {
     name: 'fallback: an outage starts from nothing',

@@ -19,6 +19,7 @@ export {
   type Check,
   type DecideOp,
   isRefusal,
+  type KeyStatus,
   keysOf,
   type Op,
   onlyReads,

@@ -6,6 +6,7 @@ import {
   CompiledRule,
   type DecideOp,
   ignore,
+  type KeyStatus,
   type MemoryConnection,
   MemoryStore,
   type Op,
@@ -17,13 +18,28 @@ import { type Call, type Caller, whenDownOf } from '../layer.js'
 import type { HeldSlots } from '../leases.js'
 import type { Fleets } from './fleet.js'
 import { mirrorAdjustment, mirrorAnswer } from './mirror.js'
-import { askOfFleet, askOfShare, type LocalAsk, shareOf, weighed } from './shares.js'
+import {
+  askOfFleet,
+  askOfPace,
+  askOfShare,
+  isLong,
+  type LocalAsk,
+  shareOf,
+  spanOf,
+  weighed,
+} from './shares.js'
 
 /** The most rows that a store keeps for an outage. A key that is admitted locally takes two. */
 const MAX_ROWS = 200_000
 
 /** What a call was charged in one of the two counts. */
 export type LocalCharge = readonly [LocalAsk, Answer]
+
+interface LocalRules {
+  readonly mirror: CompiledRule
+  readonly tally: CompiledRule
+  readonly pace: CompiledRule | undefined
+}
 
 export interface LocalAnswer {
   readonly answer: Answer
@@ -37,11 +53,14 @@ export interface LocalAnswer {
  *   answer from the store overwrites it.
  * - The tally is what this process has admitted by itself. No answer changes it, so however many outages
  *   there are, the process admits no more than its one share of a window.
+ *
+ * Under a long rule, a key that the mirror has nothing of may have spent everything through other processes. A
+ * small bucket, the pace, then takes the mirror's place.
  */
 export class LocalCounts {
   private readonly store = new MemoryStore(MAX_ROWS)
   private connection: MemoryConnection | undefined = undefined
-  private readonly rules = new WeakMap<RuleSpec, { mirror: CompiledRule; tally: CompiledRule }>()
+  private readonly rules = new WeakMap<RuleSpec, LocalRules>()
   /** How far the store's clock is ahead of each limiter's. With that, windows keep their edges in an outage. */
   private readonly offsets = new WeakMap<Caller['clock'], number>()
   /** The time of the operation in hand, or 0 between operations, when the clock of the last caller sweeps. */
@@ -64,7 +83,10 @@ export class LocalCounts {
     // Nobody tells this process when others release their slots, so in the mirror a slot counts for one
     // lease. That is how a sliding log counts.
     const mirror = compile(spec.kind === 'concurrency' ? { kind: 'sliding-log', windowMs: spec.leaseMs } : {})
-    this.rules.set(spec, { mirror, tally: compile({ id: `${spec.id} tally` }) })
+    const pace = isLong(spec)
+      ? compile({ id: `${spec.id} pace`, kind: 'token-bucket', windowMs: spanOf(spec) })
+      : undefined
+    this.rules.set(spec, { mirror, pace, tally: compile({ id: `${spec.id} tally` }) })
     return mirror.index
   }
 
@@ -101,8 +123,9 @@ export class LocalCounts {
 
   /** Does to the mirror what is being done to the store. */
   follow(op: Exclude<Op, DecideOp>, call: Call): void {
-    const rule = this.mirrorOf(op.rule)
-    if (op.kind === 'reset') this.run({ ...op, rule: this.tallyOf(op.rule) }, call)
+    const { mirror: rule, tally, pace } = this.rules.get(op.rule.spec)!
+    if (op.kind === 'reset')
+      for (const own of pace ? [tally, pace] : [tally]) this.run({ ...op, rule: own }, call)
     if (op.kind !== 'adjust') this.run({ ...op, rule }, call)
     else {
       const now = this.timeOf(call)
@@ -114,13 +137,10 @@ export class LocalCounts {
 
   /** Gives each ask's answer, and its charges in the two counts. */
   decide({ asks, mode }: DecideOp, call: Call): LocalAnswer[] {
-    const pairs = asks.flatMap((ask) => {
-      const shares = this.fleets.sharesOf(ask.rule)
-      return [
-        askOfFleet(ask, this.mirrorOf(ask.rule), shares),
-        askOfShare(ask, this.tallyOf(ask.rule), shares),
-      ]
-    })
+    const pairs = asks.flatMap((ask) => [
+      this.askOfWhatIsKnown(ask, call),
+      askOfShare(ask, this.tallyOf(ask.rule), this.fleets.sharesOf(ask.rule)),
+    ])
     const held = asks.flatMap((ask) => this.heldBeyondMirror(ask, call) ?? [])
     const borne = this.run({ kind: 'decide', mode: 'consume', asks: held }, call) as Answer[]
     const answers = this.run({ kind: 'decide', mode, asks: pairs }, call) as Answer[]
@@ -128,7 +148,10 @@ export class LocalCounts {
 
     return asks.map((ask, index) => {
       const charges = [2 * index, 2 * index + 1].map((at): LocalCharge => [pairs[at]!, answers[at]!])
-      const answer = stricterOf(ask, inShare(charges[0]!), inShare(charges[1]!))
+      const [known, tally] = charges.map(inShare) as [Answer, Answer]
+      // When the pace will be full again says nothing of when the rule resets.
+      const isPaced = known.reason === undefined && pairs[2 * index]!.rule !== this.mirrorOf(ask.rule)
+      const answer = stricterOf(ask, isPaced ? { ...tally, available: known.available } : known, tally)
       if (answer.reason === undefined) return { answer, charges }
       // A shadow rule that one count refused must not stay charged in the other.
       const charged = charges.filter(([, { generation }]) => generation !== 0)
@@ -144,6 +167,18 @@ export class LocalCounts {
   ): void {
     for (const [ask, charge] of charges)
       this.run(adjustOp(ask, charge, weighed(cost, ask.weight), weighed(cost + delta, ask.weight)), call)
+  }
+
+  /** An ask for the mirror, or for the pace in its place. */
+  private askOfWhatIsKnown(ask: Ask, call: Call): LocalAsk {
+    const { mirror, pace } = this.rules.get(ask.rule.spec)!
+    const shares = this.fleets.sharesOf(ask.rule)
+    if (pace === undefined) return askOfFleet(ask, mirror, shares)
+    const { spent, bannedUntil } = this.run(
+      { kind: 'inspect', rule: mirror, key: ask.key },
+      call,
+    ) as KeyStatus
+    return spent > 0 || bannedUntil > 0 ? askOfFleet(ask, mirror, shares) : askOfPace(ask, pace, shares)
   }
 
   /**

@@ -2,10 +2,18 @@
 import { type Ask, type CompiledRule, MAX_AMOUNT, type RuleSpec, UNIT } from '@weirkit/core/internal'
 
 const HOUR_MS = 3_600_000
+const DAYS_IN = { day: 1, week: 7, month: 31 }
+/** A key that nothing is known of starts with one such part of its share. */
+const PARTS_OF_SHARE = 10
+
+/** The time over which a rule counts, at the longest. 0 for slots. */
+export function spanOf({ kind, period, windowMs }: RuleSpec): number {
+  return kind === 'calendar' ? DAYS_IN[period] * 24 * HOUR_MS : windowMs
+}
 
 /** Whether a rule counts over more than an hour. */
-export function isLong({ kind, windowMs }: RuleSpec): boolean {
-  return kind === 'calendar' || windowMs > HOUR_MS
+export function isLong(spec: RuleSpec): boolean {
+  return spanOf(spec) > HOUR_MS
 }
 
 /** One of `shares` parts of an amount: rounded up to whole units, but never more than all of it. */
@@ -29,6 +37,12 @@ export function weighed(amount: number, weight: number): number {
 /** An ask under one share of the limit, for a count of this process's own calls. */
 export function askOfShare(ask: Ask, rule: CompiledRule, shares: number): LocalAsk {
   return localAsk(ask, rule, shareOf(ask.limit, shares), shareOf(ask.capacity, shares), 1, 0)
+}
+
+/** An ask for a bucket that holds a tenth of a share, and refills at the share's own pace. */
+export function askOfPace(ask: Ask, rule: CompiledRule, shares: number): LocalAsk {
+  const capacity = shareOf(ask.capacity, shares * PARTS_OF_SHARE)
+  return localAsk(ask, rule, Math.ceil(ask.limit / shares), capacity, 1, 0)
 }
 
 /**
