@@ -89,7 +89,7 @@ test('three failures in a row stop the waiting, and a probe ends the outage, eac
 
   transport.mode = 'up'
   await wait(200)
-  expect((await calls(1))[0]).toMatchObject({ degraded: false, remaining: 98 })
+  expect((await calls(1))[0]).toMatchObject({ degraded: false, remaining: 43 })
   expect(warnings).toEqual(['WEIRKIT_STORE_DOWN', 'WEIRKIT_STORE_RECOVERED'])
 })
 

@@ -30,9 +30,9 @@ export const PLANTED_BUGS = [
   },
   {
     name: 'fallback: a late charge is not refunded',
-    file: 'remote/fallback/fallback.js',
-    right: 'if (local.amount === ask.cost) continue;',
-    wrong: 'continue;',
+    file: 'remote/fallback/degraded-charge.js',
+    right: 'if (amount !== charged)',
+    wrong: 'if (false)',
   },
   {
     name: 'fallback: each process takes the whole limit',

@@ -16,6 +16,7 @@ export {
   type Answer,
   type Ask,
   adjustOp,
+  type Charge,
   type Check,
   type DecideOp,
   isRefusal,

@@ -49,7 +49,7 @@ class Circuit {
   ) {}
 
   run(op: RemoteOp, call: Call): Promise<RemoteResult> {
-    if (!this.down) return this.inner.run(op, call).then(this.onSuccess, this.onFailure)
+    if (!this.down || call.insists) return this.inner.run(op, call).then(this.onSuccess, this.onFailure)
     // A settle or a release is still sent, in case the store is only slow, but nobody waits for it.
     if ((op.kind === 'adjust' || op.kind === 'renew') && !call.background)
       this.inner.run(op, call).catch(this.onFailure).catch(ignore)

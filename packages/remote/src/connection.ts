@@ -20,6 +20,8 @@ export interface Stack {
   readonly top: Layer
   /** Returns `CompiledRule.index`. */
   open(spec: RuleSpec): number
+  /** Tries once more to charge what a limiter admitted without the store, if there is any. */
+  finish(caller: Caller): Promise<unknown> | undefined
   /** Stops background work. An operation may start it again. */
   stop(): void
 }
@@ -88,6 +90,8 @@ export class RemoteConnection implements StoreConnection {
 
   /** An adapter settles where the app can't await it, and the app may end its client as soon as this resolves. */
   async close(): Promise<void> {
+    const finishing = this.stack.finish(this.caller)
+    if (finishing !== undefined) await finishing
     if (this.stack.health.remove(this.caller.reporter)) this.stack.stop()
     await Promise.all(this.unconfirmed)
   }

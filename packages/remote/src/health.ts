@@ -4,12 +4,18 @@ import type { Reporter } from './reporter.js'
 export class Health {
   /** When `up` last changed, in epoch ms. */
   since: number = Date.now()
+  /** Hears of each partition that comes back, before any limiter does. */
+  onBack: ((partition: number) => void) | undefined = undefined
   /** Why each partition that is down went down. */
   private readonly causes = new Map<number, unknown>()
   private readonly reporters = new Set<Reporter>()
 
   get up(): boolean {
     return this.causes.size === 0
+  }
+
+  isDown(partition: number): boolean {
+    return this.causes.has(partition)
   }
 
   add(reporter: Reporter): void {
@@ -31,7 +37,9 @@ export class Health {
   }
 
   cameBack(partition: number): void {
-    if (!this.causes.delete(partition) || !this.up) return
+    if (!this.causes.delete(partition)) return
+    this.onBack?.(partition)
+    if (!this.up) return
     this.since = Date.now()
     for (const reporter of [...this.reporters]) reporter.recovered()
   }

@@ -50,6 +50,8 @@ export interface Call {
   readonly time: number | undefined
   /** Whether nobody waits for the result, so that it doesn't keep the process alive. */
   readonly background: boolean
+  /** Whether it is sent even while the store is taken to be down. */
+  readonly insists?: boolean
   /** The decision that this operation is a part of, if its keys lie in several partitions. */
   readonly whole: DecideOp | undefined
   /** When it last left for the store, by `performance.now`. Batching sets this. */

@@ -11,7 +11,6 @@ import { Breaker } from './breaker.js'
 import { RemoteConnection, type Stack } from './connection.js'
 import { Digests } from './digests.js'
 import { Fallback } from './fallback/fallback.js'
-import { Fleets } from './fallback/fleet.js'
 import { Health } from './health.js'
 import { Leases } from './leases.js'
 import { Partitions } from './partitions.js'
@@ -38,7 +37,7 @@ export function remoteStore(transport: Transport, options: RawOptions): Connecta
   const breaker = new Breaker(setUpCheck, transport, health)
   const leases = new Leases(breaker, transport)
   const given = replicas === undefined ? undefined : wholeNumber(replicas, 1, 1_000_000, 'replicas')
-  const fallback = new Fallback(leases, new Fleets(leases, transport, given))
+  const fallback = new Fallback(leases, transport, health, given)
   const partitions = new Partitions(fallback, transport, (op, call) => refusals.run(op, call))
   const refusals: Refusals = new Refusals(partitions)
   const top = hashesKeys ? new Digests(refusals) : refusals
@@ -49,6 +48,7 @@ export function remoteStore(transport: Transport, options: RawOptions): Connecta
     hashesKeys,
     top,
     open: (spec) => fallback.open(spec),
+    finish: (caller) => fallback.finish(caller),
     stop() {
       for (const layer of [fallback, leases, breaker]) layer.stop()
     },

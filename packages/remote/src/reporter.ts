@@ -89,6 +89,15 @@ export class Reporter {
     )
   }
 
+  chargesLost(counts: number): void {
+    this.warn(
+      'WEIRKIT_CHARGES_LOST',
+      undefined,
+      () =>
+        `The ${this.store} may never be told what this process admitted without it, so the usage of ${counts} ${counts === 1 ? 'key' : 'keys'} may be too low. Either the limiter was closed before the store was back, or there were too many keys to remember.`,
+    )
+  }
+
   settleLost(cause: unknown): void {
     const message = `The ${this.store} did not confirm a settle, release or refund, so the first charge may stand.`
     this.context.warnings.once('WEIRKIT_SETTLE_LOST', `${message} ${this.explain(cause)}`, cause)

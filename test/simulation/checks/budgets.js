@@ -73,8 +73,10 @@ function checkCount(world, rule, key) {
     const calls = admitted.filter((call) => call.process === process && call.decision.degraded)
     // An unused share admits any one call. A split call is degraded even if the store decided this rule.
     const shareOf = (whole) =>
-      Math.max(Math.ceil(whole / world.storeOptions.replicas), ...calls.map((call) => call.asked(rule))) +
-      (world.splitsCalls ? whole : 0)
+      Math.max(
+        Math.ceil(whole / (world.storeOptions.replicas ?? 1)),
+        ...calls.map((call) => call.asked(rule)),
+      ) + (world.splitsCalls ? whole : 0)
     world.reach(
       'a process uses up its share',
       sum(calls, (call) => call.leastCharged(rule)) >= shareOf(limit),

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { byClient } from '../world/app.js'
 import { AUDIT_MS } from '../world/world.js'
 
-export const reaches = ['a late charge stays']
+export const reaches = ['a late charge stays', 'an outage is caught up with']
 
 export function plan(world, random) {
   // A lone rule takes ways of its own through the layers.
@@ -27,6 +27,16 @@ export function plan(world, random) {
     // A call that waits may have been put to the store any number of times.
     if (call.waits && (isUnsure || losesSettles)) return [0, Infinity]
     if (decision === undefined && !call.error) return [0, cost]
+    if (call.key === 'unreadable' && decision?.degraded) return [0, told + cost]
+    if (decision?.degraded && world.options.whenDown === 'local') {
+      // It is caught up with, once. Only if it was in flight may the store have charged it as well.
+      const isLost = process.dead || losesSettles || process.heard('CHARGES_LOST')
+      const wasSent = call.answeredAt > call.madeAt
+      return [
+        isLost ? 0 : told,
+        (isLost ? Math.max(told, cost) : told) + (wasSent && (isUnsure || losesSettles) ? cost : 0),
+      ]
+    }
     if (decision?.degraded) return [0, isUnsure || losesSettles ? Math.max(told, cost) : told]
     if (!losesSettles) return [told, told]
     return [Math.min(told, first), Math.max(told, call.admitted || world.splitsCalls ? cost : 0)]
@@ -46,7 +56,9 @@ export function plan(world, random) {
           least <= used && used <= most,
           `${id} stands charged ${used}, and was told ${least} to ${most}`,
         )
-        world.reach('a late charge stays', calls.length === 1 && calls[0].decision?.degraded && used > 0)
+        const isCharged = calls.length === 1 && calls[0].decision?.degraded && used > 0
+        world.reach('a late charge stays', isCharged && world.options.whenDown === 'allow')
+        world.reach('an outage is caught up with', isCharged && calls[0].answeredAt === calls[0].madeAt)
       })
       await Promise.all(audits)
     }),

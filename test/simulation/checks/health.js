@@ -6,6 +6,12 @@ import { CALM_MS, holdsSlots, stalledMs } from '../world/world.js'
 export function plan(world, { oneOf }) {
   world.on('answered', ({ id, decision, process, madeAt, warningsBefore, mayDegrade }) => {
     if (!decision?.degraded || process.closed || mayDegrade) return
+    // For a moment after an outage, a process still refuses what is beyond its share.
+    const isCatchingUp =
+      world.options.whenDown === 'local' && world.troublesSince(madeAt - stalledMs(process) - 4000).length > 0
+    const isShared =
+      world.storeOptions.replicas !== 1 && process.warnings.some((code) => /DEGRADED|DOWN/.test(code))
+    if (!decision.allowed && isCatchingUp && isShared) return
     assert.ok(
       world.troublesSince(madeAt - stalledMs(process)).length > 0,
       `${id} was degraded, though the store worked`,

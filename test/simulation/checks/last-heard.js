@@ -34,7 +34,7 @@ export function plan(world) {
     const admitted = heard.since.reduce((sum, each) => sum + each.cost, 0)
     // `remaining` is rounded down, and an unused share admits any one call.
     const share = Math.max(
-      Math.ceil((heard.remaining + 1) / world.storeOptions.replicas),
+      Math.ceil((heard.remaining + 1) / (world.storeOptions.replicas ?? 1)),
       heard.since[0].cost,
     )
     assert.ok(

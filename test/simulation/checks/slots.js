@@ -24,7 +24,11 @@ export function plan(world) {
       world.reach("a dead process's slots have come free", lapses && process.dead && held > 0)
       if (process.dead) continue
       most += held
-      if (held > 0 && !call.decision.degraded && !process.heard('LEASE_LOST') && !losesReleases) least += held
+      // Slots from an outage are caught up with, unless their key is banned or reset.
+      const mayBeLeftOut = world.parts.some((name) => /bans|lockouts|unreadable/.test(name))
+      const isKnown =
+        !call.decision?.degraded || (world.options.whenDown === 'local' && !mayBeLeftOut && !process.closed)
+      if (held > 0 && isKnown && !process.heard('LEASE_LOST') && !losesReleases) least += held
     }
     // Only a renewal tells a holder of a reset.
     if (!lapses && world.resets.size > 0) least = 0

@@ -19,6 +19,8 @@ const MODES = {
 }
 const KINDS = ['adjust', 'renew', 'ban', 'unban', 'reset', 'inspect']
 /** Compiling a calendar is slow, so each rule is kept. */
+/** What the layers count for themselves. */
+const OWN_RULES = { fleet: { algorithm: 'fixed-window' }, paid: { algorithm: 'token-bucket' } }
 const RULES = new Map()
 
 export const reaches = [
@@ -65,9 +67,9 @@ class Server {
   }
 
   stepOf(key, [verb, , spanMs, limit, capacity, cost, options = {}]) {
-    const { algorithm: kind, timeZone } = this.world.rules.find(({ name }) =>
-      key.includes(`simulated:${name}:`),
-    )
+    const { algorithm: kind, timeZone } =
+      OWN_RULES[/:!(\w+):/.exec(key)?.[1]] ??
+      this.world.rules.find(({ name }) => key.includes(`simulated:${name}:`))
     const { shadow = false, ladderMs = [] } = options
     const spec = { kind, windowMs: spanMs, leaseMs: spanMs, period: 'day', timeZone, shadow, ladderMs }
     const id = `${kind} ${spanMs} ${shadow} ${ladderMs}`

@@ -19,7 +19,8 @@ const byEveryone = () => 'everyone'
 export const reaches = [...ALGORITHMS.map((algorithm) => `${algorithm} refuses`), 'a split call is refused']
 
 export function plan(world, { between, chance, oneOf, pick, times }) {
-  world.storeOptions.replicas = between(1, 3)
+  world.size = between(1, 3)
+  world.storeOptions.replicas = world.size
   world.options.whenDown = pick('local', 'local', 'local', 'deny', 'allow')
   world.network.latencyMs = pick(1, 5, 25)
   world.store.clockMs = pick(0, 0, 40_000, -7300)

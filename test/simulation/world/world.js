@@ -36,6 +36,8 @@ export class World extends EventEmitter {
   storeOptions = { timeout: TIMEOUT_MS, replicas: 1 }
   /** A file in `stores/` adds `connect(process)`, and what sets that store apart. */
   store = { clockMs: 0, steppedMs: 0, partitioned: false, leasesSlots: true, resends: false }
+  /** How many processes it starts with. */
+  size = 1
   processes = []
   calls = []
   /** The names of the parts that this seed has picked. */
@@ -112,7 +114,7 @@ export class World extends EventEmitter {
   }
 
   start() {
-    for (let i = 0; i < this.storeOptions.replicas; i++) this.processes.push(this.startProcess(`p${i}`))
+    for (let i = 0; i < this.size; i++) this.processes.push(this.startProcess(`p${i}`))
     /** It only reads, and no fault touches it. */
     this.auditor = this.startProcess('auditor')
     this.emit('start')

@@ -2,16 +2,15 @@ import {
   type AdjustOp,
   type Answer,
   type Ask,
-  adjustOp,
   type DecideOp,
-  ignore,
   isRefusal,
   onlyReads,
   type RuleSpec,
 } from '@weirkit/core/internal'
+import type { Health } from '../health.js'
 import {
   type Call,
-  callOf,
+  type Caller,
   type Failure,
   type Layer,
   type RemoteOp,
@@ -20,29 +19,38 @@ import {
   whenDownOf,
 } from '../layer.js'
 import type { Leases } from '../leases.js'
-import type { Fleets } from './fleet.js'
-import { type LocalAnswer, type LocalCharge, LocalCounts } from './local-counts.js'
+import type { Transport } from '../transport.js'
+import { CatchUp } from './catch-up.js'
+import { Debts } from './debts.js'
+import { type Books, DegradedCharge } from './degraded-charge.js'
+import { Fleets } from './fleet.js'
+import { type LocalAnswer, LocalCounts } from './local-counts.js'
+import { Payer } from './payer.js'
 
 /** The wait that a refusal as `'unavailable'` suggests. */
 const UNAVAILABLE_RETRY_MS = 1000
 
-/** What a call stands charged under one rule, when it was decided without the store. It is `Charge.local`. */
-interface DegradedCharge {
-  amount: number
-  readonly charges: readonly LocalCharge[]
-  /** The store's answer, if it has charged the call after all. */
-  stored: Answer | undefined
-}
+type DegradedAnswer = Answer & { readonly local: DegradedCharge }
 
-/** Answers the decisions that the store doesn't, as each rule's `whenDown` says. */
+/** Answers the decisions that the store doesn't, as each rule's `whenDown` says, and charges them when it is back. */
 export class Fallback implements Layer {
+  private readonly fleets: Fleets
   private readonly counts: LocalCounts
+  private readonly debts: Debts
+  private readonly books: Books
 
+  /** @param replicas without it, the fleet's size is learned */
   constructor(
     private readonly inner: Leases,
-    private readonly fleets: Fleets,
+    transport: Transport,
+    health: Health,
+    replicas: number | undefined,
   ) {
-    this.counts = new LocalCounts(fleets, (ask) => inner.heldBy(ask))
+    const catchUp = new CatchUp(new Payer(inner, transport), transport, health)
+    this.fleets = new Fleets(inner, transport, replicas)
+    this.counts = new LocalCounts(this.fleets, (ask) => inner.heldBy(ask))
+    this.debts = new Debts(inner, catchUp, this.fleets, (call) => this.counts.timeOf(call))
+    this.books = { store: inner, counts: this.counts, debts: this.debts, catchUp }
   }
 
   /** Returns the rule's `index`. */
@@ -52,38 +60,77 @@ export class Fallback implements Layer {
     return index
   }
 
+  /** See `CatchUp.finish`. */
+  finish(caller: Caller): Promise<unknown> | undefined {
+    return this.books.catchUp.finish(caller)
+  }
+
   stop(): void {
     this.counts.stop()
+    this.debts.stop()
   }
 
   run(op: RemoteOp, call: Call): Promise<RemoteResult> {
-    if (op.kind === 'decide') {
-      return this.inner.run(op, call).then(
-        (answers) => {
-          this.counts.mirror(op.asks, answers as Answer[], call)
-          this.fleets.noteAnswered(op, answers as Answer[], call)
-          return answers
-        },
-        (failure: Failure) => this.standIn(op, call, failure),
-      )
-    }
+    if (op.kind === 'decide') return this.debts.any ? this.decideInDebt(op, call) : this.decide(op, call)
     if (op.kind === 'adjust') return this.adjust(op, call)
-    if (!('key' in op) || op.kind === 'renew' || onlyReads(op)) return this.inner.run(op, call)
-    return this.inner.run(op, call).then(() => void this.counts.follow(op, call))
+    if (!('key' in op) || op.kind === 'renew') return this.inner.run(op, call)
+    this.debts.payFirst(op)
+    if (onlyReads(op)) return this.inner.run(op, call)
+    return this.inner.run(op, call).then(() => {
+      if (op.kind === 'reset') this.debts.forget(op)
+      return void this.counts.follow(op, call)
+    })
+  }
+
+  private decide(op: DecideOp, call: Call): Promise<RemoteResult> {
+    return this.inner.run(op, call).then(
+      (answers) => {
+        this.counts.mirror(op.asks, answers as Answer[], call)
+        this.fleets.noteAnswered(op, answers as Answer[], call)
+        return answers
+      },
+      (failure: Failure) => this.standIn(op, call, failure),
+    )
+  }
+
+  /**
+   * Processes find the store again one by one, and the first would be given what the others have already admitted.
+   * So until they have had time to catch up, a call on a key from the outage must fit this process's share too.
+   */
+  private decideInDebt(op: DecideOp, call: Call): Promise<RemoteResult> {
+    const { counts, debts } = this
+    for (const ask of op.asks) debts.payFirst(ask)
+    const owed = op.asks.filter((ask) => !ask.rule.shadow && debts.mayBeOwed(ask))
+    if (owed.length === 0) return this.decide(op, call)
+    const shares = counts.takeShares({ ...op, asks: owed }, call)
+    if (shares.some(([, { reason }]) => reason !== undefined))
+      return Promise.resolve(this.answerWithout(op, call, false))
+    return this.inner.run(op, call).then(
+      (result) => {
+        const answers = result as Answer[]
+        if (isRefusal(op.asks, answers)) counts.giveBack(shares, call)
+        for (const [index, ask] of op.asks.entries()) {
+          const answer = answers[index]!
+          const share = shares[owed.indexOf(ask)]
+          // An answer that leaves more than this process reckons with may lack the others' debts.
+          if (share === undefined || answer.available <= share[1].available - share[0].slack)
+            counts.mirror([ask], [answer], call)
+        }
+        this.fleets.noteAnswered(op, answers, call)
+        return answers
+      },
+      (failure: Failure) => {
+        counts.giveBack(shares, call)
+        return this.standIn(op, call, failure)
+      },
+    )
   }
 
   /** Each charge is settled where it was made. */
   private adjust(op: AdjustOp, call: Call): Promise<RemoteResult> {
-    const local = op.local as DegradedCharge | undefined
-    if (local === undefined) {
-      if (whenDownOf(op, call) === 'local') this.counts.follow(op, call)
-      return this.inner.run(op, call)
-    }
-    local.amount = op.cost + op.delta
-    this.counts.adjust(local.charges, op, call)
-    return local.stored
-      ? this.inner.run(adjustOp(op, local.stored, op.cost, local.amount), call)
-      : Promise.resolve(undefined)
+    if (op.local !== undefined) return (op.local as DegradedCharge).settle(op.cost + op.delta, call)
+    if (whenDownOf(op, call) === 'local') this.counts.follow(op, call)
+    return this.inner.run(op, call)
   }
 
   private standIn(op: DecideOp, call: Call, failure: Failure): Answer[] {
@@ -91,27 +138,30 @@ export class Fallback implements Layer {
     if (failure.kind === 'split') throw failure
     if (failure.kind === 'set-up') {
       // The caller gets no decision, so a charge that is made after all is given back.
-      const given = op.asks.map(() => ({ local: { amount: 0, charges: [], stored: undefined } }))
-      failure.late?.then((stored) => this.reconcile(op, stored, given, call))
+      const none = op.asks.map((ask) => ({ local: new DegradedCharge(this.books, ask, [], 0, call) }))
+      failure.late?.then((stored) => reconcile(op, stored, none))
       throw reporter.setUpWrongly(failure.cause)
     }
     // A client can cause an overload at will, so deciding locally would hand it a second budget.
     const overloaded = failure.kind === 'overloaded'
-    const decided = this.decideWithout(op, call, overloaded)
-    const admitted = !isRefusal(
-      op.asks,
-      decided.map(({ answer }) => answer),
-    )
-    const answers = decided.map(({ answer, charges }, index) => {
-      const amount = admitted && answer.reason === undefined ? op.asks[index]!.cost : 0
-      return { ...answer, local: { amount, charges, stored: undefined } }
-    })
-    failure.late?.then((stored) => this.reconcile(op, stored, answers, call))
+    const answers = this.answerWithout(op, call, overloaded)
+    failure.late?.then((stored) => reconcile(op, stored, answers))
+    if (!overloaded && failure.kind !== 'rejected') for (const ask of op.asks) this.debts.noteUnanswered(ask)
     if (overloaded) reporter.overloaded(failure.cause as number)
     // An outage has had its own warning.
     else if (failure.kind === 'outage') this.fleets.noteOutage(op.asks[0]!.rule)
     else reporter.degraded(failure.cause)
     return answers
+  }
+
+  private answerWithout(op: DecideOp, call: Call, overloaded: boolean): DegradedAnswer[] {
+    const decided = this.decideWithout(op, call, overloaded)
+    const answers = decided.map(({ answer }) => answer)
+    return decided.map(({ answer, charges }, index) => {
+      const ask = op.asks[index]!
+      const amount = wasCharged(op, answers, index) ? ask.cost : 0
+      return { ...answer, local: new DegradedCharge(this.books, ask, charges, amount, call) }
+    })
   }
 
   private decideWithout({ asks, mode }: DecideOp, call: Call, overloaded: boolean): LocalAnswer[] {
@@ -132,30 +182,14 @@ export class Fallback implements Layer {
     )
     return others.map((other) => other ?? local.shift()!)
   }
+}
 
-  /**
-   * Deals with a charge that the store made for a call that had been answered without it. If that call was admitted,
-   * the work was done: the charge stays, and is settled in the store from now on. Otherwise it is refunded.
-   */
-  private reconcile(
-    op: DecideOp,
-    result: RemoteResult,
-    given: readonly { local: DegradedCharge }[],
-    { caller }: Call,
-  ): void {
-    const stored = result as readonly Answer[] | undefined
-    if (stored === undefined) return
-    for (const [index, ask] of op.asks.entries()) {
-      if (!wasCharged(op, stored, index)) continue
-      const answer = stored[index]!
-      const { local } = given[index]!
-      local.stored = answer
-      if (local.amount === ask.cost) continue
-      this.inner
-        .run(adjustOp(ask, answer, ask.cost, local.amount), callOf(caller, false, answer.chargedAt))
-        .catch(ignore)
-    }
-  }
+/** Deals with the charges that the store made for a call that had been answered without it. */
+function reconcile(op: DecideOp, result: RemoteResult, given: readonly { local: DegradedCharge }[]): void {
+  const stored = result as readonly Answer[] | undefined
+  if (stored === undefined) return
+  for (const [index, ask] of op.asks.entries())
+    if (wasCharged(op, stored, index)) given[index]!.local.adopt(ask.cost, stored[index]!)
 }
 
 /** Passes or refuses an ask without counting. A cost that could never fit needs no store to refuse it. */

@@ -63,6 +63,12 @@ export class Fleets {
     return this.replicas ?? Math.min(this.byRuleIndex[index]!.size, most)
   }
 
+  /** Whether this process is known to be the only one. */
+  isAlone({ index }: CompiledRule): boolean {
+    const { readings, size } = this.byRuleIndex[index]!
+    return this.replicas === undefined ? readings.length > 0 && size === 1 : this.replicas === 1
+  }
+
   /** Follows each decision that the store has made. There is no timer, so an idle process asks nothing. */
   noteAnswered({ asks, mode }: DecideOp, answers: readonly Answer[], call: Call): void {
     if (this.replicas !== undefined || mode === 'peek') return

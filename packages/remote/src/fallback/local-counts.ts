@@ -154,10 +154,21 @@ export class LocalCounts {
       const answer = stricterOf(ask, isPaced ? { ...tally, available: known.available } : known, tally)
       if (answer.reason === undefined) return { answer, charges }
       // A shadow rule that one count refused must not stay charged in the other.
-      const charged = charges.filter(([, { generation }]) => generation !== 0)
-      this.adjust(charged, { cost: ask.cost, delta: -ask.cost }, call)
+      this.giveBack(charges, call)
       return { answer, charges: [] }
     })
+  }
+
+  /** Charges only the mirror or the pace, for a call that goes on to the store if they have room. */
+  takeShares({ asks, mode }: DecideOp, call: Call): LocalCharge[] {
+    const known = asks.map((ask) => this.askOfWhatIsKnown(ask, call))
+    const answers = this.run({ kind: 'decide', mode, asks: known }, call) as Answer[]
+    return known.map((ask, index) => [ask, answers[index]!])
+  }
+
+  giveBack(charges: readonly LocalCharge[], call: Call): void {
+    for (const [ask, charge] of charges)
+      if (charge.generation !== 0) this.run(adjustOp(ask, charge, ask.cost, 0), call)
   }
 
   adjust(
