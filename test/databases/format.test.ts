@@ -94,7 +94,7 @@ test('keys are spelt as the docs say', async () => {
     const { limiter, rows } = holding(MINUTE, undefined, { algorithm: 'fixed-window' }, storeOptions)
     await limiter.consume(id)
     const [key, fleet] = rows.keys()
-    expect(fleet).toBe('v1:!fleet:api:processes')
+    expect(fleet).toMatch(/^v1:!fleet:api:(even|odd):processes$/)
     return key
   }
   expect(await keyOf(`a:'"\\ %\0é\ud800`)).toBe(`${prefix}a:'"\\%20%25%00%E9%uD800`)

@@ -96,6 +96,14 @@ test("windows keep the store's edges, whatever the local clock says", async () =
   expect((await calls(1))[0]).toMatchObject({ retryAfterMs: 10_000, resetAt: START + 3_660_000 })
 })
 
+test("a slow reply doesn't set a limiter's own clock ahead", async () => {
+  const { calls, transport, breakDown } = rig({ algorithm: 'fixed-window', limit: 1, clock: () => Date.now() })
+  transport.latencyMs = 200
+  await Promise.all([calls(1), wait(200)])
+  await breakDown()
+  expect((await calls(1))[0].retryAfterMs).toBe(59_800)
+})
+
 test('a whole share admits one call that fits the undivided limit, and no more', async () => {
   const { calls, breakDown } = rig({ limit: 100 }, { replicas: 10 })
   await breakDown()

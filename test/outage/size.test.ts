@@ -28,6 +28,13 @@ test('the size holds at every moment of its window', async () => {
   }
 })
 
+test('processes that start together learn their number in five seconds, even across a window', async () => {
+  await wait(18_000)
+  const fleet = fleetOf(4)
+  await fleet.work(6)
+  expect(await shareIn(fleet)).toBe(200)
+})
+
 test('a key is shared by the size of now, whatever it was when the key was heard of', async () => {
   const { members, start, send, work, set } = fleetOf(2)
   await work(6)

@@ -20,7 +20,7 @@ const MODES = {
 const KINDS = ['adjust', 'renew', 'ban', 'unban', 'reset', 'inspect']
 /** Compiling a calendar is slow, so each rule is kept. */
 /** What the layers count for themselves. */
-const OWN_RULES = { fleet: { algorithm: 'fixed-window' }, paid: { algorithm: 'token-bucket' } }
+const OWN_RULES = { fleet: { algorithm: 'sliding-window' }, paid: { algorithm: 'token-bucket' } }
 const RULES = new Map()
 
 export const reaches = [

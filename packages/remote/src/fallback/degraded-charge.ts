@@ -1,4 +1,4 @@
-import { type Answer, type Ask, adjustOp, ignore } from '@weirkit/core/internal'
+import { type Answer, type Ask, adjustOp } from '@weirkit/core/internal'
 import { type Call, type Caller, callOf, type Layer } from '../layer.js'
 import { type CatchUp, Debt, type Payment } from './catch-up.js'
 import type { Debts, Part } from './debts.js'
@@ -60,7 +60,7 @@ export class DegradedCharge {
     this.stored ??= answer
     if (this.slots) books.catchUp.drop(this.slots)
     if (this.parts.length > 0) caller.confirm(books.debts.refund(this.parts, Infinity, call))
-    if (amount !== charged) books.store.run(adjustOp(ask, answer, charged, amount), call).catch(ignore)
+    if (amount !== charged) caller.confirm(books.store.run(adjustOp(ask, answer, charged, amount), call))
   }
 }
 

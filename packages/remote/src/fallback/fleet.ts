@@ -16,10 +16,10 @@ const ASK_EVERY_MS = 5000
 /** Each process counts itself once in a window of this length. It and the key are stored data. */
 const WINDOW_MS = 20_000
 const KEY = 'processes'
-/** A count is low early in its window, so the size is the highest of enough readings to span one. */
+/** A process that seldom has calls may read a count before the others are in it, so the size is the highest of these. */
 const READINGS = 5
 const ROOM = MAX_LIMIT * UNIT
-const MOST_ASKS = 16
+const MOST_ASKS = 32
 /** A short rule is divided among no more, so that a blip doesn't refuse every client that sticks to one process. */
 const MOST_SHARES_OF_SHORT_RULE = 10
 
@@ -28,7 +28,8 @@ class Fleet {
   readings: number[] = []
   /** The number of the last window in which this process has counted itself. */
   countedIn = -1
-  rule: CompiledRule | undefined = undefined
+  /** Even and odd windows are counted apart, so that the last one's count can still be read while this one fills. */
+  rules: CompiledRule[] | undefined = undefined
 
   constructor(readonly name: string) {}
 
@@ -86,20 +87,16 @@ export class Fleets {
   /** One operation serves all the limiters of the store. */
   private ask(storeTime: number, call: Call): void {
     this.asksAt = performance.now() + ASK_EVERY_MS
-    const fleets = [...this.busy].slice(0, Math.min(this.transport.maxAsks ?? MOST_ASKS, MOST_ASKS))
-    const asks = fleets.map((fleet): Ask => {
-      this.busy.delete(fleet)
-      fleet.rule ??= ownRule(this.transport, `!fleet:${fleet.name}`, 'fixed-window', WINDOW_MS)
-      const cost = fleet.countedIn === windowOf(storeTime) ? 0 : UNIT
-      // If the reply is lost, counting again would make a lone process take itself for two.
-      fleet.countedIn = windowOf(storeTime)
-      return { rule: fleet.rule, key: KEY, limit: ROOM, capacity: ROOM, cost }
-    })
+    const window = windowOf(storeTime)
+    const mostAsks = Math.min(this.transport.maxAsks ?? MOST_ASKS, MOST_ASKS)
+    const fleets = [...this.busy].slice(0, Math.max(Math.floor(mostAsks / 2), 1))
+    const asks = fleets.flatMap((fleet) => this.asksOf(fleet, window)).slice(0, mostAsks)
     const read = (result: RemoteResult) => {
-      for (const [index, { available, decidedAt }] of ((result ?? []) as Answer[]).entries()) {
-        const fleet = fleets[index]!
-        if (asks[index]!.cost > 0) fleet.countedIn = windowOf(decidedAt)
-        fleet.readings = [...fleet.readings, Math.ceil((ROOM - available) / UNIT)].slice(-READINGS)
+      const answers = result as readonly Answer[] | undefined
+      if (answers === undefined) return
+      for (const [index, fleet] of fleets.entries()) {
+        const count = Math.max(countIn(answers[2 * index], window), countIn(answers[2 * index + 1], window - 1))
+        fleet.readings = [...fleet.readings, count].slice(-READINGS)
       }
     }
     const mode = asks.some(({ cost }) => cost > 0) ? 'consume' : 'peek'
@@ -107,6 +104,27 @@ export class Fleets {
       .run({ kind: 'decide', mode, asks }, { ...call, background: true, whole: undefined })
       .then(read, (failure: Failure) => void failure.late?.then(read))
   }
+
+  /** Asks for this window's count, with this process in it, and for the last one's. */
+  private asksOf(fleet: Fleet, window: number): Ask[] {
+    this.busy.delete(fleet)
+    fleet.rules ??= ['even', 'odd'].map((parity) =>
+      ownRule(this.transport, `!fleet:${fleet.name}:${parity}`, 'sliding-window', WINDOW_MS),
+    )
+    const costs = [fleet.countedIn === window ? 0 : UNIT, 0]
+    // If the reply is lost, counting again would make a lone process take itself for two.
+    fleet.countedIn = window
+    return costs.map((cost, age) => {
+      return { rule: fleet.rules![(window + age) % 2]!, key: KEY, limit: ROOM, capacity: ROOM, cost }
+    })
+  }
+}
+
+/** How many processes counted themselves in a window. In the next one that count fades, which this undoes while it can. */
+function countIn(answer: Answer | undefined, window: number): number {
+  if (answer === undefined) return 0
+  const weight = Math.min(window + 2 - answer.decidedAt / WINDOW_MS, 1)
+  return weight < 0.5 ? 0 : Math.round((ROOM - answer.available) / UNIT / weight)
 }
 
 function windowOf(time: number): number {

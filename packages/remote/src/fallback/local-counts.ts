@@ -14,7 +14,7 @@ import {
   SLOT_RETRY_MS,
   Warnings,
 } from '@weirkit/core/internal'
-import { type Call, type Caller, whenDownOf } from '../layer.js'
+import { type Call, type Caller, callOf, whenDownOf } from '../layer.js'
 import type { HeldSlots } from '../leases.js'
 import type { Fleets } from './fleet.js'
 import { mirrorAdjustment, mirrorAnswer } from './mirror.js'
@@ -107,7 +107,8 @@ export class LocalCounts {
     const { decidedAt } = answers[0]!
     // The answers of one batch have one time, so the clock is read once for them all.
     if (decidedAt !== this.lastAnsweredAt || caller !== this.lastCaller)
-      this.offsets.set(caller!.clock, decidedAt - (time ?? Date.now()))
+      // The call's own time is from before it was queued.
+      this.offsets.set(caller!.clock, decidedAt - (callOf(caller, false, time).time ?? Date.now()))
     this.lastAnsweredAt = this.time = decidedAt
     this.lastCaller = caller
     for (let i = 0; i < asks.length; i++) {
