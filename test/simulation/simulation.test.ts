@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { FULL } from '../matrix.ts'
-import { FIXED_SEEDS, runSeeds } from './run.ts'
+import { FIXED_SEEDS, FLEETS, runSeeds } from './run.ts'
 
 const SEEDS = FULL ? FIXED_SEEDS : 60
 
@@ -15,4 +15,10 @@ test(`${SEEDS} seeds keep every promise, and the last replays alone`, { timeout:
   const unreached = counts.filter(([, seeds]) => seeds === '0').map(([, , name]) => name)
   expect(counts.length).toBeGreaterThan(50)
   if (FULL) expect(unreached).toEqual([])
+})
+
+test('fleets of 1 to 200 keep their limit through outages', { timeout: 300_000 }, async () => {
+  const { passed, output } = await runSeeds(1, FULL ? 20 : 5, {}, FLEETS)
+  expect(passed, output).toBe(true)
+  expect(output).toMatch(/: 200 processes.*: 1 processes/s)
 })
