@@ -127,7 +127,7 @@ describe('transactions', () => {
   test('one that nobody waits for is aborted, and charges nothing even if the driver goes on', async () => {
     let stalled: unknown
     const around = (run, { signal }) => (stalled ? run() : new Promise(() => (stalled = { run, signal })))
-    const limiter = limiterOn(storeAround(around, { timeout: '20ms' }), { limit: 5, ...YEARLY })
+    const limiter = limiterOn(storeAround(around, { timeout: '20ms' }), { limit: 5, ...YEARLY, whenDown: 'allow' })
     expect([(await limiter.consume('k')).degraded, stalled.signal.aborted]).toEqual([true, true])
     await expect(stalled.run()).rejects.toThrow(/abort/)
     expect(await limiter.peek('k')).toMatchObject({ remaining: 5, degraded: false })

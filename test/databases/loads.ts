@@ -43,6 +43,8 @@ function limiterCountingLosses(store, options) {
 function startLoad(server, pool, { rules, callers, work, faults, totals = {} }) {
   const table = newTable()
   const limiter = limiterCountingLosses(storeOn(pool, { table, timeout: '500ms' }), {
+    // Nothing is then caught up with, so the table shows only what the calls' own transactions did.
+    whenDown: 'allow',
     rules: rules.map((rule) => ({ limit: LIMIT, key: (call) => call.id, ...rule })),
   })
   const calls = []

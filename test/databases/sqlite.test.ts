@@ -112,20 +112,20 @@ describeSqlite('sqliteStore', (library) => {
     expect(events).toEqual(['held', 'tried', 'held', 'tried', 'held'])
   })
 
-  test('a file that stays locked is an outage, and nothing is charged afterwards', async () => {
+  test('a file that stays locked is an outage, and what it admitted is charged afterwards', async () => {
     const file = temporaryFile()
     const other = library.open(file)
     const limiter = limiterIn(library.open(file), { timeout: '50ms' })
     other.exec('BEGIN EXCLUSIVE')
     const decisions = []
-    for (let i = 0; i < 5; i++) decisions.push(await limiter.consume('k'))
+    for (let i = 0; i < 5; i++) decisions.push(await limiter.consume(`k${i}`))
     expect([passed(decisions), limiter.codes()]).toEqual([
-      3,
+      5,
       ['WEIRKIT_STORE_DEGRADED', 'WEIRKIT_STORE_DOWN'],
     ])
     other.exec('COMMIT')
     await until(async () => !(await limiter.peek('k')).degraded)
-    expect(other.prepare("SELECT key FROM weirkit WHERE key <> 'v1:!probe'").all()).toEqual([])
+    for (let i = 0; i < 5; i++) expect(await limiter.usage(`k${i}`)).toMatchObject([{ used: 1 }])
   })
 
   test("it stays out of the app's own transaction on the same connection", async () => {

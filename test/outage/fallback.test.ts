@@ -97,7 +97,11 @@ test("windows keep the store's edges, whatever the local clock says", async () =
 })
 
 test("a slow reply doesn't set a limiter's own clock ahead", async () => {
-  const { calls, transport, breakDown } = rig({ algorithm: 'fixed-window', limit: 1, clock: () => Date.now() })
+  const { calls, transport, breakDown } = rig({
+    algorithm: 'fixed-window',
+    limit: 1,
+    clock: () => Date.now(),
+  })
   transport.latencyMs = 200
   await Promise.all([calls(1), wait(200)])
   await breakDown()

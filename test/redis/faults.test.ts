@@ -88,11 +88,11 @@ describeWith('Redis', 'a reply lost on the wire', (binary) => {
 
   test.each(CLIENTS)('%s: a charge and a refund each count once', async (name) => {
     const relay = await startRelay((await own(startSingle, binary)).port)
-    const limiter = limiterOn(await clientOf(name, relay), { limit: 10, window: LONG })
+    const limiter = limiterOn(await clientOf(name, relay), { limit: 10, window: LONG, whenDown: 'allow' })
     const first = await limiter.consume('k', 2)
     relay.toLose = 1
     // node-redis reports the lost connection. The others send the request again, and get its first reply.
-    expect(await limiter.consume('k', 5)).toMatchObject({ remaining: 3, degraded: name === 'node-redis' })
+    expect(await limiter.consume('k', 5)).toMatchObject(name === 'node-redis' ? { degraded: true } : { remaining: 3, degraded: false })
     relay.toLose = 1
     await first.settle(0)
     expect(await limiter.peek('k')).toMatchObject({ remaining: 5, degraded: false })

@@ -88,14 +88,16 @@ export async function underLoad(group, timeout = undefined) {
     /** Stops, and holds what Redis has against what each call was told. */
     async audit({ mayForget = false, untouchedDuring = true } = {}) {
       await each((load) => load.stop())
-      await each(async ({ name, client, calls }) => {
+      await each(async ({ name, client, calls, limiter }) => {
+        await limiter.close()
         const auditor = limiterOn(client, RULE)
         const states = await Promise.all(calls.map((call) => auditor.peek(call.key)))
         calls.forEach(({ key, decision, phase }, index) => {
           const { remaining, degraded } = states[index]
-          let possible = [0, 1]
-          if (phase === 'during' && untouchedDuring && decision.degraded) possible = [0]
-          else if (!decision.degraded && !(mayForget && phase === 'before')) possible = [1]
+          const possible = [1]
+          if (mayForget && phase === 'before') possible.push(0)
+          // A degraded call is caught up with, and Redis may have run it too if it was in flight.
+          if (decision.degraded && !(phase === 'during' && untouchedDuring)) possible.push(2)
           expect([decision.allowed, degraded], key).toEqual([true, false])
           expect(possible, `charges of ${key}, made ${phase} the fault by ${name}`).toContain(
             RULE.limit - remaining,

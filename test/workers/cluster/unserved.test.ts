@@ -45,7 +45,7 @@ test('a primary that serves, but is busy from the start, is an outage', async ()
   onTestFinished(() => member.kill())
   const { send } = member.worker
   member.worker.send = (message, ...rest) => message.weirkit || send.call(member.worker, message, ...rest)
-  await member.order('build', { ...bucket, timeout: '50ms', replicas: 4 })
+  await member.order('build', { ...bucket, window: '1h', timeout: '50ms', replicas: 4 })
   expect(passed(await member.order('consume', Array(10).fill('k')))).toBe(3)
   expect(await member.order('warnings')).toEqual([failure('WEIRKIT_STORE_DEGRADED', 'event loop')])
 })

@@ -1,7 +1,8 @@
-import { type Answer, type Ask, backgroundTimer, type Timer } from '@weirkit/core/internal'
+import { backgroundTimer, type Timer } from '@weirkit/core/internal'
 import type { Health } from '../health.js'
-import type { Caller, Failure } from '../layer.js'
+import type { Caller } from '../layer.js'
 import type { Transport } from '../transport.js'
+import type { Debt, Payment } from './debt.js'
 import type { Payer } from './payer.js'
 
 /** The most debts that are on their way to a partition at once, so that a live decision waits behind few. */
@@ -9,34 +10,6 @@ const ROUND = 100
 const RETRY_MS = 1000
 /** The most debts that a store keeps. */
 const MAX_DEBTS = 200_000
-
-export interface Payment {
-  readonly amount: number
-  /** The answer that made the charge, if one did and it came. */
-  readonly answer: Answer | undefined
-}
-
-/** What was admitted under one rule and key without the store, and is to be charged there. */
-export abstract class Debt {
-  /** Names its receipt, from when it is first sent. */
-  receipt: string | undefined = undefined
-  /** Resolves with the failure, if there is one, of the payment that is on its way. */
-  sending: Promise<Failure | undefined> | undefined = undefined
-  /** Whether it is paid or given up. */
-  ended = false
-  partition = 0
-
-  constructor(
-    public ask: Ask,
-    public caller: Caller,
-  ) {}
-
-  /** What is still owed. */
-  abstract amount(): number
-
-  /** Without a payment, it was given up. */
-  abstract end(payment: Payment | undefined): void
-}
 
 class Queue {
   readonly debts = new Set<Debt>()

@@ -11,7 +11,8 @@ import {
 } from '@weirkit/core/internal'
 import { idOf } from '../ids.js'
 import { type Call, type Caller, callOf, type Layer } from '../layer.js'
-import { type CatchUp, Debt, type Payment } from './catch-up.js'
+import type { CatchUp } from './catch-up.js'
+import { Debt, type Payment } from './debt.js'
 import type { Fleets } from './fleet.js'
 
 /** How long the other processes are given to reconnect, and to pay their own debts for a key. */

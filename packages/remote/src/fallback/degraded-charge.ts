@@ -1,6 +1,7 @@
 import { type Answer, type Ask, adjustOp } from '@weirkit/core/internal'
 import { type Call, type Caller, callOf, type Layer } from '../layer.js'
-import { type CatchUp, Debt, type Payment } from './catch-up.js'
+import type { CatchUp } from './catch-up.js'
+import { Debt, type Payment } from './debt.js'
 import type { Debts, Part } from './debts.js'
 import type { LocalCharge, LocalCounts } from './local-counts.js'
 

@@ -95,7 +95,10 @@ export class Fleets {
       const answers = result as readonly Answer[] | undefined
       if (answers === undefined) return
       for (const [index, fleet] of fleets.entries()) {
-        const count = Math.max(countIn(answers[2 * index], window), countIn(answers[2 * index + 1], window - 1))
+        const count = Math.max(
+          countIn(answers[2 * index], window),
+          countIn(answers[2 * index + 1], window - 1),
+        )
         fleet.readings = [...fleet.readings, count].slice(-READINGS)
       }
     }

@@ -2,7 +2,7 @@ import { type Answer, type Ask, adjustOp, type CompiledRule, MAX_AMOUNT, UNIT } 
 import { callOf, type Failure, type Layer, type RemoteResult } from '../layer.js'
 import { ownRule } from '../own-rule.js'
 import type { Transport } from '../transport.js'
-import type { Debt } from './catch-up.js'
+import type { Debt } from './debt.js'
 
 /** How long the store remembers that a debt was paid. */
 const RECEIPT_MS = 600_000
