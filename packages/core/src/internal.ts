@@ -17,13 +17,17 @@ export {
   type Ask,
   adjustOp,
   type Check,
+  type Control,
   type DecideOp,
   isRefusal,
+  type KeyStatus,
   keysOf,
   type Op,
   onlyReads,
   type Result,
+  type RuleKey,
   refuses,
+  type SeedOp,
 } from './engine/op.js'
 export { refillAt } from './engine/refill.js'
 export { State } from './engine/state.js'
@@ -54,8 +58,12 @@ export {
   readOptions,
   wholeNumber,
 } from './options/checks.js'
-export { parseDuration } from './options/duration.js'
+
+
+export { DAY_MS, parseDuration } from './options/duration.js'
+
 // Overrides, rules and keys.
+
 export { type Edit, OverrideCopy, type OverrideSource } from './overrides/copy.js'
 export { PAGE_COUNT, type Page } from './overrides/format.js'
 export type { Overrides } from './overrides/override.js'

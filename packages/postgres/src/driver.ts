@@ -3,6 +3,7 @@ import type { StoreDriver } from '@weirkit/store'
 import {
   checkShape,
   GaveWay,
+  type Look,
   type RowLocks,
   SetUpError,
   type Snapshot,
@@ -93,6 +94,12 @@ export class PostgresDriver implements StoreDriver, RowLocks {
       return { values: valuesOf(read), now: Number(read.now) }
     })
   }
+
+  readonly look: Look = (prefix, end, signal) =>
+    this.withSession(signal, async (session) => {
+      const rows = (await session.query(this.sql.look(prefix, end))).at(-1)!.rows as { json: string }[]
+      return rows.map((row) => JSON.parse(row.json))
+    })
 
   /** Runs `work` once the table is ready, and again after a failure that surely wrote nothing. */
   private async withSession<T>(signal: AbortSignal, work: (session: Session) => Promise<T>): Promise<T> {

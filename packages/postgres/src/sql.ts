@@ -4,7 +4,13 @@
 // written as quoted literals. That also leaves nothing prepared in a session, which PgBouncer would lose.
 // Results are read as text, so that the app's own type parsers leave them alone.
 import type { Write } from '@weirkit/store'
-import { IS_OURS, LOCK_WAITS_PER_TIMEOUT, ROWS_PER_SWEEP, type Shape } from '@weirkit/store/internal'
+import {
+  IS_OURS,
+  LOCK_WAITS_PER_TIMEOUT,
+  MAX_ROWS_LOOKED_AT,
+  ROWS_PER_SWEEP,
+  type Shape,
+} from '@weirkit/store/internal'
 import { array, hex, identifier, literal } from './quoting.js'
 
 const NOW_MS = "floor(date_part('epoch', clock_timestamp()) * 1000)::bigint"
@@ -141,6 +147,18 @@ export class Statements {
     return `${this.timeLimit}
       SELECT string_agg(${storedAt('wanted.key')}, ' ' ORDER BY place) AS stored, ${CONDITIONS}
       FROM unnest(${array(keys, 'text')}) WITH ORDINALITY AS wanted (key, place)`
+  }
+
+  /** Gives each `KeyGroup` as JSON. */
+  look(prefix: string, end: string): string {
+    const start = `split_part(rest, ':', 1) || ':' || split_part(rest, ':', 2) || ':'
+      || CASE WHEN split_part(rest, ':', 3) LIKE '~%' THEN '~' ELSE '' END`
+    return `${this.timeLimit}
+      SELECT json_build_object('start', start, 'rows', count(*), 'until', coalesce(max(expires_at), 0))::text AS json
+      FROM (SELECT ${start} AS start, expires_at FROM (
+        SELECT substr(key, ${prefix.length + 1}) AS rest, expires_at FROM ${this.table}
+        WHERE key COLLATE "C" >= ${literal(prefix)} AND key COLLATE "C" < ${literal(end)} LIMIT ${MAX_ROWS_LOOKED_AT}
+      ) AS found) AS parted GROUP BY start`
   }
 
   /** Gives each of the keys whose row is locked, with the id of the transaction that holds it. */

@@ -49,7 +49,7 @@ export function postgresStore(options: PostgresStoreOptions): Store {
   }
   const creates = optionalBoolean(createTable, 'createTable') ?? true
   const driver = new PostgresDriver(pool, table, creates, parseDuration(timeout, 'timeout'))
-  return storeOnDriver(driver, { timeout, replicas, hashKeys }, driver, [pool, table])
+  return storeOnDriver(driver, { timeout, replicas, hashKeys }, driver, [pool, table], driver.look)
 }
 
 function isPool(value: unknown): value is Pool {

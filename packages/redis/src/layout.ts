@@ -24,8 +24,12 @@ export class Layout {
   }
 
   addRule(spec: RuleSpec): void {
-    const keyPrefixes = TAGS.map((tag) => `${this.prefix}v1:{${tag}}:${spec.id}:`)
-    this.rules.set(spec, new StoredRule(spec, keyPrefixes))
+    this.rules.set(spec, new StoredRule(spec, this.keyStarts(spec.id)))
+  }
+
+  /** For each shard, the start of the keys under a rule's id, or under its name. */
+  keyStarts(rule: string): string[] {
+    return TAGS.map((tag) => `${this.prefix}v1:{${tag}}:${rule}:`)
   }
 
   ruleOf(spec: RuleSpec): StoredRule {
@@ -40,6 +44,11 @@ export class Layout {
   /** The hash that holds a limiter's overrides. It is in shard 0. */
   overridesKey(limiterName: string): string {
     return `${this.prefix}v1:{${TAGS[0]}}:!overrides:${escapeName(limiterName)}`
+  }
+
+  /** The note of a rule's forms. It is in shard 0. */
+  noteKey(ruleName: string): string {
+    return `${this.prefix}v1:{${TAGS[0]}}:!forms:${ruleName}`
   }
 
   /** The key that keeps the reply to a request. */

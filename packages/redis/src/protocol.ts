@@ -12,7 +12,7 @@
 //   spent × SHORT_GENERATIONS + generation    a check that passed
 //   ANSWER − reason, available, generation, ms its key is ahead, delay in ms
 //   DONE, or LEASE_LOST
-//   DONE, spent, resetAt, bannedUntil         for an inspection
+//   DONE, the six numbers of a `KeyStatus`    for an inspection
 //   FAILED, why                               in place of the whole command
 //   AGAIN, a time or 0                        likewise; a calendar needs the period around that time
 // A check that doesn't reset when the last one did is preceded by RESETS_IN − the ms until its reset.

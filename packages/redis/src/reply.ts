@@ -35,7 +35,10 @@ export class Reply {
   resultOf(op: RemoteOp): RemoteResult {
     if (op.kind === 'decide') return op.asks.map((ask) => this.answerTo(ask, op.mode === 'part'))
     const outcome = this.next()
-    if (op.kind === 'inspect') return { spent: this.next(), resetAt: this.next(), bannedUntil: this.next() }
+    if (op.kind === 'inspect') {
+      const status = { spent: this.next(), resetAt: this.next(), bannedUntil: this.next() }
+      return { ...status, lastBanEnd: this.next(), strikes: this.next(), carry: this.next() }
+    }
     return op.kind === 'renew' ? outcome !== LEASE_LOST : undefined
   }
 

@@ -3,6 +3,7 @@ import { AGAIN, type Batch, type Outcome, SetUpError, type Transport } from '@we
 import { type Connection, connectionOf } from './client.js'
 import { adviceFor, loginError } from './failures.js'
 import { type Layout, SHARDS, shardOf } from './layout.js'
+import { runLook, runNote } from './notes.js'
 import { runOverrides } from './overrides.js'
 import { MAX_KEYS } from './protocol.js'
 import { ScriptRunner } from './script-runner.js'
@@ -21,6 +22,7 @@ export class RedisTransport implements Transport {
   readonly maxOps = 32
   readonly maxKeys: number = MAX_KEYS
   readonly leasesSlots = true
+  readonly keepsNotes = true
   readonly place: Place
   private readonly connection: Connection
   private sharded: boolean
@@ -64,6 +66,8 @@ export class RedisTransport implements Transport {
     const first = jobs[0]!.op
     if (first.kind === 'record') return [await runOverrides(connection, layout, batch, first)]
     if (this.mayLackShards) await this.askEveryShard(batch)
+    if (first.kind === 'note') return [await runNote(connection, layout, batch, first)]
+    if (first.kind === 'look') return [await runLook(connection, layout, batch, first.name)]
     try {
       return await this.runnerOf(partition).run(batch)
     } catch (error) {

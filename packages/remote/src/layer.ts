@@ -7,9 +7,11 @@ import {
   isRefusal,
   type Op,
   type Result,
+  type RuleKey,
   type StoreContext,
   systemClock,
 } from '@weirkit/core/internal'
+import type { LookOp, NoteOp, NoteReply, Sighting } from './carry/ops.js'
 import type { PageReply, PageRequest } from './overrides/pages.js'
 import type { Reporter } from './reporter.js'
 
@@ -30,8 +32,14 @@ export interface RecordOp extends PageRequest {
 }
 
 /** A `'probe'` changes no count, and succeeds only if a decision would: it has to write. */
-export type RemoteOp = Op | RenewOp | RecordOp | { readonly kind: 'probe'; readonly partition: number }
-export type RemoteResult = Result | boolean | PageReply
+export type RemoteOp =
+  Op | RenewOp | RecordOp | NoteOp | LookOp | { readonly kind: 'probe'; readonly partition: number }
+export type RemoteResult = Result | boolean | PageReply | NoteReply | readonly Sighting[]
+
+/** These belong to no client. Each is a batch of its own, for partition 0. */
+export function travelsAlone(op: RemoteOp): op is RecordOp | NoteOp | LookOp {
+  return op.kind === 'record' || op.kind === 'note' || op.kind === 'look'
+}
 
 /** A limiter that uses the store. */
 export interface Caller extends StoreContext {
@@ -50,6 +58,8 @@ export interface Call {
   readonly background: boolean
   /** The decision that this operation is a part of, if its keys lie in several partitions. */
   readonly whole: DecideOp | undefined
+  /** The operation as its limiter gave it, if digests have taken the place of its keys. */
+  given: DecideOp | (RuleKey & { readonly kind: string }) | undefined
   /** When it last left for the store, by `performance.now`. Batching sets this. */
   sentAt: number
 }
@@ -67,7 +77,7 @@ export function callOf(caller: Caller | undefined, background = false, timeIfClo
   } catch (error) {
     if (time === undefined) throw error
   }
-  return { caller, time, background, whole: undefined, sentAt: 0 }
+  return { caller, time, background, whole: undefined, given: undefined, sentAt: 0 }
 }
 
 /**

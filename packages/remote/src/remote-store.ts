@@ -8,6 +8,7 @@ import {
 } from '@weirkit/core/internal'
 import { Batching } from './batching/batching.js'
 import { Breaker } from './breaker.js'
+import { Carry } from './carry/carry.js'
 import { RemoteConnection, type Stack } from './connection.js'
 import { Digests } from './digests.js'
 import { Fallback } from './fallback/fallback.js'
@@ -35,7 +36,9 @@ export function remoteStore(transport: Transport, options: RawOptions): Connecta
   const batching = new Batching(transport, timeoutMs)
   const setUpCheck = new SetUpCheck(batching, transport)
   const breaker = new Breaker(setUpCheck, transport, health)
-  const leases = new Leases(breaker, transport)
+  const hashing = hashesKeys ? 'all' : 'none'
+  const carry = new Carry(breaker, transport, hashing, hashing)
+  const leases = new Leases(carry, transport)
   const fallback = new Fallback(leases, wholeNumber(replicas, 1, 1_000_000, 'replicas'))
   const partitions = new Partitions(fallback, transport, (op, call) => refusals.run(op, call))
   const refusals: Refusals = new Refusals(partitions)
@@ -46,7 +49,10 @@ export function remoteStore(transport: Transport, options: RawOptions): Connecta
     health,
     hashesKeys,
     top,
-    open: (spec) => fallback.open(spec),
+    open(spec) {
+      carry.open(spec)
+      return fallback.open(spec)
+    },
     stop() {
       for (const layer of [fallback, leases, breaker]) layer.stop()
     },

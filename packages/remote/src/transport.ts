@@ -1,6 +1,6 @@
 // What a store in another process has to provide. The layers add the rest, the same for all of them.
 import { type Ask, keysOf, type Place, type RuleSpec } from '@weirkit/core/internal'
-import type { Call, RemoteOp, RemoteResult } from './layer.js'
+import { type Call, type RemoteOp, type RemoteResult, travelsAlone } from './layer.js'
 
 /** Carries batches of operations to a store. It needs no timeout, queue or retry of its own. */
 export interface Transport {
@@ -16,6 +16,8 @@ export interface Transport {
    * change by `'adjust'`, which is sent however late.
    */
   readonly leasesSlots: boolean
+  /** Whether it takes a `'note'` and a `'look'`, without which no state follows a change of policy. */
+  readonly keepsNotes?: boolean
   /** See `StoreConnection.maxLogLimit`. */
   readonly maxLogLimit?: number
   /** Throws if the store could never keep overrides. */
@@ -39,7 +41,7 @@ export interface Transport {
   advise(error: unknown): string
 }
 
-/** The operations that travel together. A `'record'` travels alone, to partition 0. */
+/** The operations that travel together. See also `travelsAlone`. */
 export interface Batch {
   readonly partition: number
   readonly jobs: readonly { readonly op: RemoteOp; readonly call: Call }[]
@@ -75,7 +77,7 @@ export class SetUpError extends Error {
 /** The partition of an operation's first key, and so of all, once it has passed `partitions.ts`. */
 export function partitionOf(op: RemoteOp, transport: Transport): number {
   if (op.kind === 'probe') return op.partition
-  return op.kind === 'record' ? 0 : transport.partitionOf(op.kind === 'decide' ? op.asks[0]!.key : op.key)
+  return travelsAlone(op) ? 0 : transport.partitionOf(op.kind === 'decide' ? op.asks[0]!.key : op.key)
 }
 
 export function spansPartitions(op: RemoteOp, transport: Transport): boolean {

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '@weirkit/core/internal'
 import type { StoreDriver } from '@weirkit/store'
-import { SetUpError, Sweeper } from '@weirkit/store/internal'
+import { type Look, SetUpError, Sweeper } from '@weirkit/store/internal'
 import { type Database, firstValue, Table } from './table.js'
 
 /** Another connection has the file, or the app is in the middle of its own work on this one. */
@@ -53,6 +53,8 @@ export class SqliteDriver implements StoreDriver {
     }, signal)
     this.sweeper.wake()
   }
+
+  readonly look: Look = (prefix, end, signal) => this.whenFree((table) => table.look(prefix, end), signal)
 
   private async whenFree<T>(work: (table: Table) => T, signal: AbortSignal): Promise<T> {
     if (this.heldMs >= TURN_MS) {

@@ -44,7 +44,7 @@ export function sqliteStore(options: SqliteStoreOptions): Store {
     )
   }
   const driver = new SqliteDriver(database, table, parseDuration(timeout, 'timeout'))
-  return storeOnDriver(driver, { timeout, hashKeys }, undefined, [database, table])
+  return storeOnDriver(driver, { timeout, hashKeys }, undefined, [database, table], driver.look)
 }
 
 /** True for `':memory:'` and `''`. It takes no lock. A database that can't say, such as one not yet open, may have a file. */

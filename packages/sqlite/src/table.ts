@@ -1,6 +1,13 @@
 // The table is stored data, described in docs/internals/database-format.md.
 import type { Write } from '@weirkit/store'
-import { checkShape, IS_OURS, ROWS_PER_SWEEP, type Shape } from '@weirkit/store/internal'
+import {
+  checkShape,
+  IS_OURS,
+  type KeyGroup,
+  MAX_ROWS_LOOKED_AT,
+  ROWS_PER_SWEEP,
+  type Shape,
+} from '@weirkit/store/internal'
 
 /** What `node:sqlite` and better-sqlite3 have in common. */
 export interface Database {
@@ -42,6 +49,7 @@ export class Table {
   private readonly upsert: Statement
   private readonly remove: Statement
   private readonly removeExpired: Statement
+  private readonly groups: Statement
 
   constructor(
     database: Database,
@@ -62,6 +70,12 @@ export class Table {
     this.remove = database.prepare(`DELETE FROM ${table} WHERE key = ?`)
     this.removeExpired = database.prepare(`DELETE FROM ${table} WHERE key IN
       (SELECT key FROM ${table} WHERE expires_at <= ? AND ${IS_OURS} LIMIT ${ROWS_PER_SWEEP})`)
+    this.groups = database.prepare(`WITH
+      found AS (SELECT substr(key, ?) AS rest, expires_at FROM ${table} WHERE key >= ? AND key < ? LIMIT ${MAX_ROWS_LOOKED_AT}),
+      parted AS (SELECT *, instr(rest, ':') + instr(substr(rest, instr(rest, ':') + 1), ':') AS colon FROM found),
+      grouped AS (SELECT substr(rest, 1, colon + (substr(rest, colon + 1, 1) = '~')) AS start, count(*) AS size,
+        coalesce(max(expires_at), 0) AS latest FROM parted GROUP BY start)
+      SELECT json_group_array(json_object('start', start, 'rows', size, 'until', latest)) FROM grouped`)
   }
 
   read(key: string): Uint8Array | undefined {
@@ -71,6 +85,10 @@ export class Table {
   write(write: Write): void {
     if (write.value === undefined) this.remove.run(write.key)
     else this.upsert.run(write.key, write.value, write.expiresAt ?? null)
+  }
+
+  look(prefix: string, end: string): KeyGroup[] {
+    return JSON.parse(firstValue(this.groups, prefix.length + 1, prefix, end) as string)
   }
 
   /** Deletes some of the rows that have expired, and returns how many. */

@@ -10,6 +10,8 @@ import {
 } from '@weirkit/core/internal'
 import {
   applyWrite,
+  type NoteOp,
+  type NoteReply,
   type Outcome,
   type PageReply,
   type RecordOp,
@@ -43,7 +45,7 @@ export class Attempt {
   private readonly states = new Map<string, StoredState>()
   private readonly systemNow = Date.now()
   private readonly changed = new Set<string>()
-  private readonly overrideWrites: Write[] = []
+  private readonly textWrites: Write[] = []
   /** They hold once the writes are committed. */
   readonly outcomes: Map<Step, Outcome> = new Map()
 
@@ -74,7 +76,7 @@ export class Attempt {
 
   /** What the steps have changed, in the order of the keys. */
   writes(): Write[] {
-    const writes = [...this.overrideWrites]
+    const writes = [...this.textWrites]
     for (const [key, before] of this.values) {
       if (!this.changed.has(key)) continue
       const state = this.states.get(key)!
@@ -99,9 +101,17 @@ export class Attempt {
         value: new TextEncoder().encode(texts[i]),
         expiresAt: undefined,
       }))
-      this.overrideWrites.push(...writes.sort((a, b) => (a.key < b.key ? -1 : 1)))
+      this.textWrites.push(...writes.sort((a, b) => (a.key < b.key ? -1 : 1)))
     }
     return reply
+  }
+
+  /** A note is UTF-8 text too, and alone in its transaction. */
+  private applyNote({ write }: NoteOp, key: string, now: number): NoteReply {
+    const text = new TextDecoder().decode(this.values.get(key))
+    if (write?.expected !== text) return { text, now }
+    this.textWrites.push({ key, value: new TextEncoder().encode(write.text), expiresAt: now + write.keepMs })
+    return { text: write.text, now }
   }
 
   private apply({ op, time, keys }: Step): RemoteResult | typeof NEEDS_WRITE {
@@ -110,6 +120,9 @@ export class Attempt {
     const now = this.databaseNow ?? time ?? this.systemNow
     if (op.kind === 'decide') return this.decide(op, keys, now)
     const key = keys[0]!
+    if (op.kind === 'note') return this.applyNote(op, key, now)
+    // The transport answers a look itself.
+    if (op.kind === 'look') return undefined
     // These two replace the key, so they work whatever it holds.
     if (op.kind === 'probe' || op.kind === 'reset') this.states.set(key, new StoredState())
     const state = op.kind === 'probe' ? this.states.get(key)! : this.load(key, op.rule.spec.kind, now)

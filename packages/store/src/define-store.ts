@@ -3,6 +3,7 @@ import { type Place, readOptions } from '@weirkit/core/internal'
 import { remoteStore } from '@weirkit/remote'
 import type { StoreDriver } from './driver.js'
 import type { RowLocks } from './locked-rows.js'
+import type { Look } from './look.js'
 import { DriverTransport } from './transport.js'
 
 export interface DefineStoreOptions {
@@ -34,7 +35,8 @@ export function storeOnDriver(
   options: DefineStoreOptions,
   rowLocks?: RowLocks,
   place: Place = [driver, ''],
+  look?: Look,
 ): Store {
   const { timeout = '1s', replicas, hashKeys } = readOptions(options, ['timeout', 'replicas', 'hashKeys'])
-  return remoteStore(new DriverTransport(driver, place, rowLocks), { timeout, replicas, hashKeys })
+  return remoteStore(new DriverTransport(driver, place, rowLocks, look), { timeout, replicas, hashKeys })
 }

@@ -12,6 +12,7 @@ const UNPRINTABLE = /[^!-$&-~]/g
 /** The keys that an operation works on. A decision has one for each of its asks, in their order. */
 export function storedKeysOf(op: RemoteOp): string[] {
   if (op.kind === 'probe') return [PROBE_KEY]
+  if (op.kind === 'note' || op.kind === 'look') return [fitted(`v1:!forms:${op.name}`)]
   return op.kind === 'record' ? overrideKeys(op) : keysOf(op).map(({ rule, key }) => keyOf(rule.spec, key))
 }
 

@@ -5,6 +5,7 @@ import { checkDriver, checkRead } from './contract.js'
 import { brokenDriver, DEFAULT_KEYS_PER_TRANSACTION, type StoreDriver } from './driver.js'
 import { storedKeysOf } from './keys.js'
 import { LockedRows, type RowLocks } from './locked-rows.js'
+import { type Look, lookAt } from './look.js'
 import { keysIn, packTransactions, type Step } from './transactions.js'
 import { UnlockedReads } from './unlocked-reads.js'
 import { ValueSizes } from './value-sizes.js'
@@ -19,6 +20,7 @@ export class DriverTransport implements Transport {
   readonly maxKeys: number
   readonly maxLogLimit: number = MAX_LOG_LIMIT
   readonly leasesSlots = true
+  readonly keepsNotes = true
   private readonly maxKeysPerTransaction: number
   private readonly sizes = new ValueSizes()
   private readonly unlocked = new UnlockedReads()
@@ -29,6 +31,7 @@ export class DriverTransport implements Transport {
     private readonly driver: StoreDriver,
     readonly place: Place,
     private readonly rowLocks: RowLocks | undefined,
+    private readonly look: Look | undefined,
   ) {
     this.maxKeysPerTransaction = checkDriver(driver)
     this.maxKeys = Math.max(this.maxKeysPerTransaction, DEFAULT_KEYS_PER_TRANSACTION)
@@ -72,6 +75,8 @@ export class DriverTransport implements Transport {
   }
 
   async send(batch: Batch): Promise<Outcome[]> {
+    const first = batch.jobs[0]!.op
+    if (first.kind === 'look') return [this.look && (await lookAt(first.name, this.look, batch.signal))]
     const steps = batch.jobs.map(({ op, call }): Step => ({ op, time: call.time, keys: storedKeysOf(op) }))
     const transactions = packTransactions(steps, this.maxKeysPerTransaction, this.sizes)
     const outcomes = new Map<Step, Outcome>()

@@ -79,8 +79,10 @@ export class UsageReader<S> {
     const deniedUntil = core.mode === 'enforce' && this.resolver.addresses?.isDenied(address) ? Infinity : 0
     return distinct.map((query, index) => {
       const { rule, key } = query
-      const { spent, resetAt, bannedUntil } = statuses[index] as KeyStatus
+      const { resetAt, bannedUntil, ...status } = statuses[index] as KeyStatus
       const { capacity } = overrides?.amountsOf(rule, key, address, query, now) ?? query
+      // What is carried over from another policy is cut to the capacity.
+      const spent = Math.min(status.spent, Math.max(status.ownSpent ?? Infinity, capacity || Infinity))
       const until = Math.max(bannedUntil, deniedUntil, overrides?.blockedUntil(rule, key, address, now) ?? 0)
       return {
         name: rule.name,

@@ -6,7 +6,7 @@ import { randomBelow } from '../runtime/random.js'
 import type { Algorithm } from './algorithms/algorithm.js'
 import { type Limits, MAX_AMOUNT, UNIT } from './amounts.js'
 import { BANNED, EXHAUSTED, REFUSED } from './eviction.js'
-import type { AdjustOp, Answer, Ask, DecideOp, Op, Reason, Result } from './op.js'
+import type { AdjustOp, Answer, Ask, DecideOp, Op, Reason, Result, SeedOp } from './op.js'
 import type { State } from './state.js'
 
 /** How long after its last lockout a key keeps its place on the ladder. */
@@ -30,9 +30,13 @@ export function apply(op: Op, states: readonly State[], now: number): Result {
   const spent = catchUp(rule, state, now)
   switch (op.kind) {
     case 'inspect': {
-      const bannedUntil = state.at < state.bannedUntil ? state.bannedUntil : 0
-      return { spent, resetAt: rule.algorithm.resetAt(state), bannedUntil }
+      const { bannedUntil: lastBanEnd, strikes, carry } = state
+      const bannedUntil = state.at < lastBanEnd ? lastBanEnd : 0
+      return { spent, resetAt: rule.algorithm.resetAt(state), bannedUntil, lastBanEnd, strikes, carry }
     }
+    case 'seed':
+      seed(op, state)
+      break
     case 'adjust':
       adjust(op, state)
       break
@@ -137,6 +141,19 @@ function adjust(op: AdjustOp, state: State): void {
   const spent = rule.algorithm.spent(state)
   if (spent === 0) state.clearCount()
   markPriority(op, state, spent)
+}
+
+function seed(op: SeedOp, state: State): void {
+  const { algorithm } = op.rule
+  if (state.generation === 0) state.limit = op.limit
+  if (op.previous > state.carry) {
+    state.carry = op.previous
+    state.generation ||= nextGeneration()
+  }
+  charge(algorithm, state, Math.max(op.spent - algorithm.spent(state), 0))
+  state.bannedUntil = Math.max(state.bannedUntil, op.lastBanEnd)
+  state.strikes = Math.max(state.strikes, op.strikes)
+  state.evictionPriority = state.bannedUntil === 0 ? priorityOf(op.spent, 0, op.limit) : BANNED
 }
 
 /** Brings a state up to `now`, its ban too, and returns what is spent. */

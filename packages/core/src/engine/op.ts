@@ -53,6 +53,13 @@ export interface KeyStatus {
   readonly resetAt: number
   /** 0 unless the key is banned now. */
   readonly bannedUntil: number
+  /** When its last ban or lockout ends or ended, for as long as that is remembered. */
+  readonly lastBanEnd: number
+  /** These two are as in `State`. */
+  readonly strikes: number
+  readonly carry: number
+  /** Set while `spent` includes what has yet to be carried over from another policy: the amount without that. */
+  readonly ownSpent?: number
 }
 
 /**
@@ -75,6 +82,15 @@ export interface AdjustOp extends Ask, Charge {
   readonly delta: number
 }
 
+/** Raises a key to what it held under another policy. It lowers nothing, so doing it twice changes nothing more. */
+export interface SeedOp extends RuleKey, Pick<KeyStatus, 'spent' | 'lastBanEnd' | 'strikes'> {
+  readonly kind: 'seed'
+  /** The rate at which a bucket is to drain it. */
+  readonly limit: number
+  /** Only for a sliding window: the total of the previous one, whose share is a part of `spent`. */
+  readonly previous: number
+}
+
 /** What an operator does to a key. */
 export type Control =
   /** Never shortens a ban, and leaves the count as it is. */
@@ -84,7 +100,7 @@ export type Control =
   | { readonly kind: 'reset' }
   | { readonly kind: 'inspect' }
 
-export type Op = DecideOp | AdjustOp | (Control & RuleKey)
+export type Op = DecideOp | AdjustOp | SeedOp | (Control & RuleKey)
 
 /** An answer for each ask of a `'decide'`, a status for an `'inspect'`, and nothing for the others. */
 export type Result = readonly Answer[] | KeyStatus | undefined

@@ -124,11 +124,30 @@ elseif generation ~= 0 and generation == options.generation then
   ${algorithm('refund')}
 end`
 
+export const seed: string = `-- Raise the key to what it held under another policy.
+if generation == 0 then rate = limit end
+if options.previous > carry then
+  carry = options.previous
+  if generation == 0 then
+    lastGeneration = lastGeneration + 1
+    generation = lastGeneration
+  end
+  ${algorithm('spent')}
+end
+local amount = options.spent - spent
+if amount > 0 then
+  ${charge}
+end
+bannedUntil, strikes = math.max(bannedUntil, options.lastBanEnd), math.max(strikes, options.strikes)
+-- The whole record has to be written, even if only its strikes are new.
+expiresAt = 0`
+
 /** Adds where the key stands to the reply. */
 export const inspect: string = `local resetAt
 ${algorithm('resetAt')}
 reply[n + 1], reply[n + 2], reply[n + 3] = spent, resetAt, at < bannedUntil and bannedUntil or 0
-n = n + 3`
+reply[n + 4], reply[n + 5], reply[n + 6] = bannedUntil, strikes, carry
+n = n + 6`
 
 export const markExpiry: string = `-- Find when the state will say nothing any more, or 0 if it says nothing now.
 local emptyAt = 0

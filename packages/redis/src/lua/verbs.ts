@@ -3,15 +3,16 @@
 import type { RemoteOp } from '@weirkit/remote'
 import { PEEK } from '../protocol.js'
 import { changeLease } from './algorithms/concurrency.js'
-import { adjust } from './transitions.js'
+import { adjust, seed } from './transitions.js'
 
-type Verb = Exclude<RemoteOp['kind'], 'decide' | 'record' | 'probe'>
+type Verb = Exclude<RemoteOp['kind'], 'decide' | 'record' | 'note' | 'look' | 'probe'>
 
 const BLOCKS: Record<Verb, string> = {
   adjust,
   renew: changeLease,
   ban: 'bannedUntil = math.max(bannedUntil, at + options.durationMs)',
   unban: 'bannedUntil, strikes = 0, 0',
+  seed,
   // `commands.ts` has these two: a reset must not load its key, and an inspection only adds to the reply.
   reset: '',
   inspect: '',

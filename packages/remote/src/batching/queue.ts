@@ -1,4 +1,4 @@
-import type { Call, RemoteOp, RemoteResult } from '../layer.js'
+import { type Call, type RemoteOp, type RemoteResult, travelsAlone } from '../layer.js'
 import type { Transport } from '../transport.js'
 import { Fifo, Turns } from './turns.js'
 
@@ -44,7 +44,7 @@ export class JobQueue {
   /** @param room how many jobs can leave at once */
   add(job: Job, room: number): void {
     const { op } = job
-    if (op.kind === 'record') this.records.add(job)
+    if (travelsAlone(op)) this.records.add(job)
     else if (job.isRetry) this.retries.add(job)
     else if (this.inOrder.size < room && this.decisions.size + this.others.size === 0) this.inOrder.add(job)
     else (op.kind === 'decide' ? this.decisions : this.others).add(laneOf(op, job.call), job)

@@ -1,8 +1,14 @@
-import { applyWrite, type PageReply, type RecordOp } from '@weirkit/remote'
+import { applyWrite, type NoteOp, type PageReply, type RecordOp } from '@weirkit/remote'
 
-/** Every limiter's overrides, as the primary keeps them for its workers. It never reads their text. */
+/** Every limiter's overrides and every rule's note, as the primary keeps them for its workers. It never reads their text. */
 export class OverridePages {
   private readonly texts = new Map<string, string | undefined>()
+
+  serveNote({ name, write }: NoteOp): string {
+    const key = `note:${name}`
+    if (write?.expected === (this.texts.get(key) ?? '')) this.texts.set(key, write.text)
+    return this.texts.get(key) ?? ''
+  }
 
   serve(request: RecordOp): PageReply {
     const { texts } = this

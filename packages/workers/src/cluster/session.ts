@@ -81,6 +81,9 @@ export class Session {
 
   private carryOut(op: RemoteOp, time: number | undefined): RemoteResult {
     if (op.kind === 'record') return this.overrides.serve(op)
+    if (op.kind === 'note') return { text: this.overrides.serveNote(op), now: time ?? Date.now() }
+    // A primary's counts are never older than its notes.
+    if (op.kind === 'look') return []
     // Any reply at all answers a probe, and a worker's slots have no leases to renew.
     if (op.kind === 'probe' || op.kind === 'renew') return undefined
     const { ownClockTime, held } = this

@@ -11,6 +11,7 @@ export class ClusterTransport implements Transport {
   readonly maxKeys: number = Infinity
   /** The primary frees a worker's slots when that worker is gone. */
   readonly leasesSlots = false
+  readonly keepsNotes = true
   readonly place: Place
   /** By spec, not by id: rules that share counts may still differ in their ladders. */
   private readonly ruleNumbers = new WeakMap<RuleSpec, number>()

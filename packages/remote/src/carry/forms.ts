@@ -1,0 +1,69 @@
+// A form is one way in which a rule's state is stored: how it is counted, and how its keys name their clients.
+import { ALGORITHMS, DAY_MS, LADDER_MEMORY_MS, type RuleSpec } from '@weirkit/core/internal'
+import type { Hashing } from '../digests.js'
+
+export interface Form {
+  /** The end of the rule's id: `<algorithm>:<span>`. */
+  readonly counter: string
+  readonly hashing: Hashing
+}
+
+/** A form, and the store's time from which none of its keys holds anything. */
+export interface LiveForm extends Form {
+  readonly until: number
+}
+
+const PERIOD_DAYS = { day: 1, week: 7, month: 30 }
+
+/** A real period may be longer than `spanOf` says, by a 31st day and a change of the clocks. */
+const PERIOD_SLACK_MS = 2 * DAY_MS
+
+export function isSameForm(a: Form, b: Form): boolean {
+  return a.counter === b.counter && a.hashing === b.hashing
+}
+
+/** `<limiter>:<rule>`. */
+export function nameOf({ id }: RuleSpec): string {
+  return id.split(':', 2).join(':')
+}
+
+export function counterOf(spec: RuleSpec): string {
+  return spec.id.slice(nameOf(spec).length + 1)
+}
+
+/** The rule as it was under another counter, or `undefined` if this release has no such counter. */
+export function specUnder(counter: string, spec: RuleSpec): RuleSpec | undefined {
+  const [, algorithm, window = 0, period = 'day', zone = 'UTC'] =
+    /^([a-z-]+):(?:(\d+)|(day|week|month)@(.+))$/.exec(counter) ?? []
+  const kind = ALGORITHMS.find((each) => each === algorithm)
+  if (kind === undefined) return undefined
+  return {
+    ...spec,
+    id: `${nameOf(spec)}:${counter}`,
+    kind,
+    windowMs: Number(window),
+    period: period as RuleSpec['period'],
+    timeZone: decodeURIComponent(zone),
+  }
+}
+
+function spanOf({ kind, period, windowMs }: RuleSpec): number {
+  return kind === 'calendar' ? PERIOD_DAYS[period] * DAY_MS : windowMs
+}
+
+/** The part of what is spent under `from` that counts under `to`. Slots stay with the calls that hold them. */
+export function carriedPart(from: RuleSpec, to: RuleSpec): number {
+  if (from.kind === 'concurrency' || to.kind === 'concurrency') return 0
+  return Math.min(spanOf(to) / spanOf(from), 1)
+}
+
+/**
+ * For how long a key can hold what a decision leaves in it.
+ * @param bursts the most windows that a full bucket takes to drain
+ */
+export function holdsForMs(spec: RuleSpec, bursts: number): number {
+  const { kind, ladderMs } = spec
+  // A sliding window counts for two, and that leaves the others room for some debt.
+  const countMs = kind === 'calendar' ? spanOf(spec) + PERIOD_SLACK_MS : Math.ceil(2 * bursts * spec.windowMs)
+  return Math.max(countMs, ...ladderMs.map((lockoutMs) => lockoutMs + LADDER_MEMORY_MS))
+}

@@ -1,0 +1,86 @@
+// A rule's note lists the forms that may still hold some of its state. It is stored data, described in
+// docs/internals/changes-format.md.
+import { DAY_MS, isRecord } from '@weirkit/core/internal'
+import { HASHINGS, type Hashing } from '../digests.js'
+import { type Form, isSameForm, type LiveForm } from './forms.js'
+import type { Sighting } from './ops.js'
+
+const FORMAT = 1
+
+/** The longest ban, and the day for which a place on the ladder outlasts it. */
+export const LONGEST_STATE_MS: number = 367 * DAY_MS
+
+/** A release from before the notes may go on writing while it is replaced, and says so nowhere. */
+const UPGRADE_MS = DAY_MS
+
+export interface Note {
+  /** The store's time when a form last came into use. A client is seeded once for each such time. */
+  readonly changedAt: number
+  /** That form is the last. */
+  readonly forms: readonly LiveForm[]
+}
+
+export function encodeNote(note: Note): string {
+  return JSON.stringify({ format: FORMAT, ...note })
+}
+
+/** `undefined` if the text is not a note in this format. Fields that a later release has added are kept. */
+export function decodeNote(text: string): Note | undefined {
+  try {
+    const note = JSON.parse(text)
+    const isNote = note.format === FORMAT && Number.isSafeInteger(note.changedAt) && note.forms.every(isForm)
+    return isNote ? note : undefined
+  } catch {
+    return undefined
+  }
+}
+
+function isForm(form: unknown): boolean {
+  if (!isRecord(form)) return false
+  const { counter, hashing, until } = form
+  return typeof counter === 'string' && HASHINGS.includes(hashing as Hashing) && Number.isFinite(until)
+}
+
+/**
+ * The first note of a rule, which lists what was stored before there were notes.
+ * @param sightings `undefined` if the store could not be looked at
+ * @param hashingThen what the store's options meant to a release of that time
+ */
+export function firstNote(
+  sightings: readonly Sighting[] | undefined,
+  own: Form,
+  hashingThen: Hashing,
+  now: number,
+  holdsMs: number,
+): Note {
+  const found = sightings?.flatMap(({ counter, clients, until }) => {
+    const hashings: Hashing[] = clients === 'clear' ? ['none'] : ['all']
+    if (clients === 'either' && hashingThen === 'none') hashings.push('none')
+    return hashings.map((hashing) => ({
+      counter,
+      hashing,
+      until: Math.max(until, now + holdsMs) + UPGRADE_MS,
+    }))
+  })
+  const forms: LiveForm[] = []
+  for (const form of found ?? [{ ...own, hashing: hashingThen, until: now + LONGEST_STATE_MS }]) {
+    const index = forms.findIndex((other) => isSameForm(other, form))
+    if (index < 0) forms.push(form)
+    else if (form.until > forms[index]!.until) forms[index] = form
+  }
+  return { changedAt: now, forms }
+}
+
+/**
+ * The note once `own` is in it and the forms that have ended are not.
+ * @param isStarting whether this process is taking the form into use, and not just going on with it
+ */
+export function withForm(note: Note, own: LiveForm, isStarting: boolean, now: number): Note {
+  const noted = note.forms.find((form) => isSameForm(form, own))
+  const renewed = { ...noted, ...own, until: Math.max(own.until, noted?.until ?? 0) }
+  const live = note.forms.filter((form) => form === noted || form.until > now)
+  if (noted !== undefined && (!isStarting || noted === note.forms.at(-1)))
+    return { ...note, forms: live.map((form) => (form === noted ? renewed : form)) }
+  const changedAt = Math.max(now, note.changedAt + 1)
+  return { ...note, changedAt, forms: [...live.filter((form) => form !== noted), renewed] }
+}

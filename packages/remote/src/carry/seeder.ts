@@ -1,0 +1,163 @@
+import {
+  type Ask,
+  CompiledRule,
+  type Control,
+  type KeyStatus,
+  MAX_LIMIT,
+  type RuleKey,
+  type RuleSpec,
+  type SeedOp,
+  UNIT,
+} from '@weirkit/core/internal'
+import { type Hashing, keyUnder } from '../digests.js'
+import type { Call, Failure, Layer } from '../layer.js'
+import type { Transport } from '../transport.js'
+import { carriedPart, type LiveForm, specUnder } from './forms.js'
+
+/** How many clients a process remembers as seeded. Forgetting one only costs a read. */
+const MAX_SEEDED = 100_000
+
+/** Another form of the rule, ready for operations. */
+interface Source {
+  readonly rule: CompiledRule
+  readonly hashing: Hashing
+}
+
+type Carried = Pick<SeedOp, 'spent' | 'previous' | 'lastBanEnd' | 'strikes'> & { bannedUntil: number }
+
+/**
+ * Brings clients' state from a rule's other forms into its own, for one change. Seeding only raises a key to what
+ * the others hold, so processes that do it at once do no harm. A mark in the store then keeps it from being repeated.
+ *
+ * Each method takes the rule and key as they are stored now, and the key as the limiter gave it.
+ */
+export class Seeder {
+  /** For how long the other forms may hold anything, and so how long a mark has to last. */
+  markMs = 0
+  private readonly sources: Source[] = []
+  /** A mark is a ban under this rule. */
+  private readonly marks: CompiledRule
+  private readonly seeded = new Set<string>()
+  private readonly seeding = new Map<string, Promise<void>>()
+
+  constructor(
+    private readonly store: Layer,
+    transport: Transport,
+    spec: RuleSpec,
+    readonly changedAt: number,
+    readonly forms: readonly LiveForm[],
+  ) {
+    const open = (other: RuleSpec) => {
+      transport.open(other)
+      return new CompiledRule(other, 0)
+    }
+    for (const { counter, hashing } of forms) {
+      const other = specUnder(counter, spec)
+      if (other !== undefined) this.sources.push({ rule: open(other), hashing })
+    }
+    const id = `!seeded:${changedAt}:${spec.id}`
+    this.marks = open({ ...spec, id, kind: 'fixed-window', windowMs: 1000 })
+  }
+
+  /** Whether a client may have something to bring over, as far as this process knows. */
+  needs(own: RuleKey, givenKey: string): boolean {
+    return !this.seeded.has(own.key) && this.othersOf(own, givenKey).length > 0
+  }
+
+  /** Seeds a client, unless that has been done. */
+  seed(ask: Ask, givenKey: string, call: Call): Promise<void> | undefined {
+    const { key } = ask
+    let seeding = this.seeding.get(key)
+    if (seeding === undefined && this.needs(ask, givenKey)) {
+      seeding = this.bringOver(ask, givenKey, call).finally(() => this.seeding.delete(key))
+      this.seeding.set(key, seeding)
+    }
+    return seeding
+  }
+
+  /** Where a client stands, or will once it is seeded. That takes a call's limits, which an inspection lacks. */
+  async inspect(own: RuleKey, givenKey: string, call: Call): Promise<KeyStatus> {
+    const carried = this.seeded.has(own.key)
+      ? undefined
+      : await this.read(own, this.othersOf(own, givenKey), call)
+    const status = await this.statusOf(own, call)
+    if (carried === undefined) return status
+    const bannedUntil = Math.max(status.bannedUntil, carried.bannedUntil)
+    return { ...status, spent: Math.max(status.spent, carried.spent), ownSpent: status.spent, bannedUntil }
+  }
+
+  /** Does to a client's other forms what an operator does to its own. */
+  async change(op: Control & RuleKey, givenKey: string, call: Call): Promise<void> {
+    // A seeding that has read the other forms already would undo the change.
+    await this.seeding.get(op.key)
+    const changes = this.othersOf(op, givenKey).map((other) =>
+      this.store.run({ ...op, ...other }, { ...call }),
+    )
+    await Promise.all(changes.map((change) => change.catch(unlessUnreadable)))
+  }
+
+  private othersOf(own: RuleKey, givenKey: string): RuleKey[] {
+    return this.sources.flatMap(({ rule, hashing }) => {
+      const key = keyUnder(hashing, givenKey)
+      return key === undefined || (key === own.key && rule.spec.id === own.rule.spec.id) ? [] : { rule, key }
+    })
+  }
+
+  private async bringOver(ask: Ask, givenKey: string, call: Call): Promise<void> {
+    const { key } = ask
+    // A client that is known only by its digest can't be found where it was stored in clear, so more may follow.
+    const isWhole = this.sources.every(({ hashing }) => keyUnder(hashing, givenKey) !== undefined)
+    const carried = await this.read(ask, this.othersOf(ask, givenKey), call)
+    if (carried !== undefined) {
+      await this.store.run(seedOp(ask, carried), { ...call })
+      const mark = { kind: 'ban', rule: this.marks, key, durationMs: this.markMs } as const
+      if (isWhole) await this.store.run(mark, { ...call })
+    }
+    if (this.seeded.size >= MAX_SEEDED) this.seeded.clear()
+    if (isWhole) this.seeded.add(key)
+  }
+
+  /** The most that any other form holds, or `undefined` if they hold nothing or the client has been seeded. */
+  private async read(own: RuleKey, others: readonly RuleKey[], call: Call): Promise<Carried | undefined> {
+    if (others.length === 0) return undefined
+    const [mark, ...statuses] = await Promise.all(
+      [{ rule: this.marks, key: own.key }, ...others].map((each) =>
+        this.statusOf(each, call).catch(unlessUnreadable),
+      ),
+    )
+    if (mark !== undefined && mark.bannedUntil > 0) return undefined
+    const { spec } = own.rule
+    const most = { spent: 0, previous: 0, bannedUntil: 0, lastBanEnd: 0, strikes: 0 }
+    for (const [index, status] of statuses.entries()) {
+      if (status === undefined) continue
+      const from = others[index]!.rule.spec
+      const spent = Math.ceil(status.spent * carriedPart(from, spec))
+      // Where only the key has changed, a sliding window's previous one goes on fading as it would have.
+      const fades = from.id === spec.id && spec.kind === 'sliding-window'
+      if (spent > most.spent) Object.assign(most, { spent, previous: fades ? status.carry : 0 })
+      most.bannedUntil = Math.max(most.bannedUntil, status.bannedUntil)
+      most.lastBanEnd = Math.max(most.lastBanEnd, status.lastBanEnd)
+      most.strikes = Math.max(most.strikes, status.strikes)
+    }
+    return most.spent > 0 || most.lastBanEnd > 0 ? most : undefined
+  }
+
+  private statusOf({ rule, key }: RuleKey, call: Call): Promise<KeyStatus> {
+    return this.store.run({ kind: 'inspect', rule, key }, { ...call }) as Promise<KeyStatus>
+  }
+}
+
+function seedOp(ask: Ask, { spent, previous, lastBanEnd, strikes }: Carried): SeedOp {
+  const { rule, key } = ask
+  // A limit that is lifted, or is 0 for now, says nothing of how much the count can hold.
+  const isBounded = ask.capacity > 0 && ask.capacity < Infinity
+  const whole = Math.min(Math.max(spent, UNIT), MAX_LIMIT * UNIT)
+  const { limit, capacity } = isBounded ? ask : { limit: rule.fixed?.limit || whole, capacity: whole }
+  const count = spent > capacity ? { spent: capacity, previous: 0 } : { spent, previous }
+  return { kind: 'seed', rule, key, limit, ...count, lastBanEnd, strikes }
+}
+
+/** A key that can't be read has nothing to give, and no call is decided by it. */
+function unlessUnreadable(failure: Failure): undefined {
+  if (Object(failure.cause).code !== 'WEIRKIT_UNREADABLE_KEY') throw failure
+}
