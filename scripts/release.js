@@ -4,25 +4,25 @@ import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
-const COMMIT = 'cfb20f06221314d388fc3f4747d148a3d60194c6'
+const FIRST_RELEASE = 'cfb20f06221314d388fc3f4747d148a3d60194c6'
 
 const root = fileURLToPath(new URL('..', import.meta.url))
 const home = join(root, '.cache/release')
 
 /**
- * The directory of the release's root package, built if need be. It lies inside this checkout, so it
+ * The directory of a release's root package, built if need be. It lies inside this checkout, so it
  * finds TypeScript and its dependencies in this checkout's `node_modules`.
  *
  * @returns {string}
  */
-export function releaseDirectory() {
-  const directory = join(home, COMMIT)
+export function releaseDirectory(commit = FIRST_RELEASE) {
+  const directory = join(home, commit)
   if (existsSync(directory)) return directory
 
-  const archive = spawnSync('git', ['archive', COMMIT], { cwd: root, maxBuffer: 1 << 28 })
+  const archive = spawnSync('git', ['archive', commit], { cwd: root, maxBuffer: 1 << 28 })
   if (archive.status !== 0) {
     throw new Error(
-      `git could not read the release, ${COMMIT}. In a shallow clone, run \`git fetch --unshallow\`.\n${archive.error ?? archive.stderr}`,
+      `git could not read the release, ${commit}. In a shallow clone, run \`git fetch --unshallow\`.\n${archive.error ?? archive.stderr}`,
     )
   }
   // Test files run in parallel. Each builds in a directory of its own, and the first to finish wins.

@@ -79,8 +79,8 @@ local function runCommands(keys, records, request, commands, reply, now, call)
         -- Without options, any table that lacks their fields will do. Making an empty one would cost time.
         options = options or operation
         -- Testing a flag for each key is quicker than comparing numbers.
-        decides, isReset = verb <= 4, verb == 9
-        isPeek, isPart, isRefusedPart = verb == 4 or verb == 10, verb == 2, verb == 3
+        decides, isReset = verb <= 4, verb == 10
+        isPeek, isPart, isRefusedPart = verb == 4 or verb == 11, verb == 2, verb == 3
         isSlidingWindow = kind == 0
         isFixedWindow = kind == 1
         isTokenBucket = kind == 2
@@ -424,6 +424,42 @@ local function runCommands(keys, records, request, commands, reply, now, call)
             bannedUntil = math.max(bannedUntil, at + options.durationMs)
           elseif verb == 8 then
             bannedUntil, strikes = 0, 0
+          elseif verb == 9 then
+            -- Raise the key to what it held under another policy.
+            if generation == 0 then rate = limit end
+            if options.previous > carry then
+              carry = options.previous
+              if generation == 0 then
+                lastGeneration = lastGeneration + 1
+                generation = lastGeneration
+              end
+              if isSlidingWindow then
+                spent = used
+                if carry > 0 then spent = used + divide(carry, periodEnd - at, spanMs - 1, spanMs) end
+              elseif isFixedWindow or isTokenBucket or isLeakyBucket or isCalendar or isSlidingLog or isConcurrency then
+                spent = used
+              end
+            end
+            local amount = options.spent - spent
+            if amount > 0 then
+              if generation == 0 then
+                lastGeneration = lastGeneration + 1
+                generation = lastGeneration
+              end
+              if isSlidingWindow or isFixedWindow or isTokenBucket or isLeakyBucket or isCalendar then
+                used = used + amount
+              elseif isSlidingLog then
+                local before = used > 0 and entries.take(key, at + spanMs) or 0
+                entries.add(key, used, digits(at), before + amount, at + spanMs)
+                used = used + amount
+              elseif isConcurrency then
+                entries.add(key, used, options.holder, amount, at + spanMs --[[lease]])
+                used = used + amount
+              end
+            end
+            bannedUntil, strikes = math.max(bannedUntil, options.lastBanEnd), math.max(strikes, options.strikes)
+            -- The whole record has to be written, even if only its strikes are new.
+            expiresAt = 0
           end
           if isSlidingWindow then
             spent = used
@@ -434,7 +470,7 @@ local function runCommands(keys, records, request, commands, reply, now, call)
           if spent == 0 then used, carry, generation = 0, 0, 0 end
           n = n + 1
           reply[n] = outcome
-          if verb == 10 then
+          if verb == 11 then
             local resetAt
             if isSlidingWindow or isFixedWindow or isCalendar then
               resetAt = periodEnd
@@ -446,7 +482,8 @@ local function runCommands(keys, records, request, commands, reply, now, call)
               resetAt = now
             end
             reply[n + 1], reply[n + 2], reply[n + 3] = spent, resetAt, at < bannedUntil and bannedUntil or 0
-            n = n + 3
+            reply[n + 4], reply[n + 5], reply[n + 6] = bannedUntil, strikes, carry
+            n = n + 6
           end
         end
 

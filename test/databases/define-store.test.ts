@@ -7,15 +7,17 @@ import { times } from '../redis/rig.ts'
 import { until } from '../redis/servers.ts'
 import { passed, START } from '../stores/rig.ts'
 import { YEARLY } from './fleet.ts'
-import { limiterOn, mapDriver } from './rig.ts'
+import { clientRows, limiterOn, mapDriver } from './rig.ts'
 
 const coded = (code, message) => expect.objectContaining({ code, message: expect.stringMatching(message) })
 
-/** A store on a map, whose transactions go through `around`. */
+/** A store on a map, whose transactions on clients' keys go through `around`. */
 function storeAround(around, { timeout = '1m', ...more } = {}) {
   const driver = mapDriver()
   const transact = (keys, update, signal) =>
-    around(() => driver.transact(keys, update), { keys, update, signal })
+    keys[0].startsWith('v1:!forms:')
+      ? driver.transact(keys, update)
+      : around(() => driver.transact(keys, update), { keys, update, signal })
   return defineStore({ kind: 'map', transact, ...more }, { timeout })
 }
 
@@ -64,7 +66,7 @@ describe('a sliding log', () => {
     const store = defineStore({ kind: 'map', transact }, { timeout: '1m' })
     const limiter = limiterOn(store, { algorithm: 'sliding-log', limit: 1000 })
     for (; now < START + 1000; now++) await limiter.consume(0)
-    const [[key, row]] = driver.rows
+    const [[key, row]] = clientRows(driver.rows)
     for (let i = 1; i < 200; i++) driver.rows.set(key.replace(/0$/, i), row)
     await times(200, (i) => limiter.consume(i))
     bytes.length = 0
@@ -166,7 +168,7 @@ describe('leases', () => {
     const driver = mapDriver(new Map(), () => clock.now)
     const options = { name: 'default', algorithm: 'concurrency', limit: 2, lease, clock: () => clock.now }
     const [a, b] = [0, 1].map(() => limiterOn(defineStore(driver, { timeout: '1m' }), options))
-    return { a, b, clock, expiry: () => [...driver.rows.values()][0]?.expiresAt }
+    return { a, b, clock, expiry: () => clientRows(driver.rows)[0]?.[1].expiresAt }
   }
 
   test("a dead holder's slots come free after one lease, and its late release frees no others", async () => {

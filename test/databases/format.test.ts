@@ -5,7 +5,7 @@ import { expect, test } from 'vitest'
 import { sqliteStore } from 'weirkit/sqlite'
 import { defineStore } from 'weirkit/store'
 import { START } from '../stores/rig.ts'
-import { limiterOn, mapDriver, storeOn } from './rig.ts'
+import { clientRows, limiterOn, mapDriver, OF_CLIENTS, storeOn } from './rig.ts'
 import { describePostgres, NEWEST, poolOn, query } from './servers.ts'
 import { describeSqlite } from './sqlite-libraries.ts'
 
@@ -93,7 +93,9 @@ test('keys are spelt as the docs say', async () => {
   async function keyOf(id, storeOptions = {}) {
     const { limiter, rows } = holding(MINUTE, undefined, { algorithm: 'fixed-window' }, storeOptions)
     await limiter.consume(id)
-    return [...rows.keys()].join()
+    return clientRows(rows)
+      .map(([key]) => key)
+      .join()
   }
   expect(await keyOf(`a:'"\\ %\0é\ud800`)).toBe(`${prefix}a:'"\\%20%25%00%E9%uD800`)
   expect(await keyOf('x'.repeat(129))).toBe(prefix + digest('x'.repeat(129)))
@@ -156,7 +158,7 @@ describePostgres(NEWEST, 'the table in Postgres', (server) => {
       'value bytea',
       'expires_at bigint',
     ])
-    const [{ key, value, expires_at }] = await query(server, 'SELECT * FROM made')
+    const [{ key, value, expires_at }] = await query(server, `SELECT * FROM made WHERE ${OF_CLIENTS}`)
     expect([key, value.length, value.readDoubleLE(9), +expires_at]).toEqual([
       DAILY_KEY,
       57,
@@ -173,7 +175,7 @@ describeSqlite('the table in SQLite', (library) => {
     const decision = await limiterOn(sqliteStore({ database, timeout: '1m' }), DAILY).consume('k')
     const shapeOf = (each) => each.prepare('SELECT sql FROM sqlite_master').all()
     expect(shapeOf(database)).toEqual(shapeOf(documented))
-    const { key, value, expires_at } = database.prepare('SELECT * FROM weirkit').get()
+    const { key, value, expires_at } = database.prepare(`SELECT * FROM weirkit WHERE ${OF_CLIENTS}`).get()
     const used = Buffer.from(value).readDoubleLE(9)
     expect([key, value.length, used, expires_at]).toEqual([DAILY_KEY, 57, 1000, decision.resetAt])
   })

@@ -10,7 +10,7 @@ import { times } from '../redis/rig.ts'
 import { until } from '../redis/servers.ts'
 import { passed } from '../stores/rig.ts'
 import { expectFleetToShareExactly, YEARLY } from './fleet.ts'
-import { limiterOn, newTable, storeOn } from './rig.ts'
+import { limiterOn, newTable, OF_CLIENTS, storeOn } from './rig.ts'
 import { describePgBouncer, describePostgres, NEWEST, OLDEST, poolOn, query } from './servers.ts'
 
 const TWO_RULES = [
@@ -210,8 +210,13 @@ describePostgres(NEWEST, 'postgresStore', (server) => {
     for (let done = 0; done < keyCount; done += 1000) await times(1000, (i) => limiter.consume(done + i))
     expect([limiter.codes(), pool.totalCount <= 2]).toEqual([[], true])
 
-    await until(async () => (await query(server, `SELECT FROM ${table} LIMIT 3`)).length === 2)
-    const left = await query(server, `SELECT left(key, 7) AS key FROM ${table} ORDER BY 1`)
+    await until(
+      async () => (await query(server, `SELECT FROM ${table} WHERE ${OF_CLIENTS} LIMIT 3`)).length === 2,
+    )
+    const left = await query(
+      server,
+      `SELECT left(key, 7) AS key FROM ${table} WHERE ${OF_CLIENTS} ORDER BY 1`,
+    )
     expect(left).toEqual([{ key: 'v1:kept' }, { key: 'v1:long' }])
     // This is what autovacuum does in its own time.
     await query(server, `VACUUM ${table}`)
@@ -223,7 +228,7 @@ describePostgres(NEWEST, 'postgresStore', (server) => {
     const table = newTable()
     const limiter = limiterOn(storeOn(poolOn(server), { table }), { rules: TWO_RULES })
     await Promise.all([limiter.consume('dear', 4), limiter.peek('seen'), limiter.consume('k')])
-    expect(await query(server, `SELECT right(key, 2) AS key FROM ${table}`)).toEqual([
+    expect(await query(server, `SELECT right(key, 2) AS key FROM ${table} WHERE ${OF_CLIENTS}`)).toEqual([
       { key: ':k' },
       { key: ':k' },
     ])

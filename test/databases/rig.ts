@@ -68,6 +68,12 @@ export function withClock(pool, clock) {
   }
 }
 
+/** A condition in SQL that leaves out the rows which belong to no client, such as a rule's note. */
+export const OF_CLIENTS = "key NOT LIKE 'v1:!%'"
+
+/** The same for the rows of a `mapDriver`, as pairs of a key and its row. */
+export const clientRows = (rows) => [...rows].filter(([key]) => !key.startsWith('v1:!'))
+
 /** The simplest correct driver. It never drops an expired key. */
 export function mapDriver(rows = new Map(), clock = undefined) {
   return {

@@ -8,7 +8,7 @@ import { times } from '../redis/rig.ts'
 import { until } from '../redis/servers.ts'
 import { passed } from '../stores/rig.ts'
 import { expectFleetToShareExactly, YEARLY } from './fleet.ts'
-import { limiterOn } from './rig.ts'
+import { limiterOn, OF_CLIENTS } from './rig.ts'
 import { describeSqlite, temporaryFile } from './sqlite-libraries.ts'
 
 describeSqlite('sqliteStore', (library) => {
@@ -125,7 +125,7 @@ describeSqlite('sqliteStore', (library) => {
     ])
     other.exec('COMMIT')
     await until(async () => !(await limiter.peek('k')).degraded)
-    expect(other.prepare("SELECT key FROM weirkit WHERE key <> 'v1:!probe'").all()).toEqual([])
+    expect(other.prepare(`SELECT key FROM weirkit WHERE ${OF_CLIENTS}`).all()).toEqual([])
   })
 
   test("it stays out of the app's own transaction on the same connection", async () => {
@@ -178,7 +178,9 @@ describeSqlite('sqliteStore', (library) => {
     for (let done = 0; done < keyCount; done += 1000) await times(1000, (i) => limiter.consume(done + i))
 
     const left = () =>
-      database.prepare('SELECT substr(key, 1, 7) AS key FROM weirkit ORDER BY 1 LIMIT 3').all()
+      database
+        .prepare(`SELECT substr(key, 1, 7) AS key FROM weirkit WHERE ${OF_CLIENTS} ORDER BY 1 LIMIT 3`)
+        .all()
     await until(() => left().length === 2)
     expect([left().map((row) => row.key), pagesInUse(), limiter.codes()]).toEqual([
       ['v1:kept', 'v1:long'],

@@ -14,7 +14,7 @@ export const CHANGES = [
 
 // `openOn` makes this process's time run ahead of the script's. That would pass for a jump of Redis's
 // clock, after which a request is sent again, behind later ones.
-const ANY_DEADLINE = [/ or deadline > now \+ receiptMs/g, '']
+export const ANY_DEADLINE = [/ or deadline > now \+ receiptMs/g, '']
 
 function onTestClock(script, changes) {
   return changes.reduce((text, [pattern, replacement]) => {
@@ -30,6 +30,11 @@ export function withClock(client, clock, onReply = () => {}, changes = CHANGES) 
   function run(method, script, ...rest) {
     // The script for overrides reads no clock.
     if (method === 'eval' && script.includes('HGET')) return client.eval(script, ...rest)
+    // Those for a rule's note and for a look only read it.
+    if (method === 'eval' && !script.includes('MGET')) {
+      const time = `({ ${Math.floor(clock() / 1000)}, ${(clock() % 1000) * 1000} })`
+      return client.eval(script.replace("redis.call('TIME')", time), ...rest)
+    }
     const text = method === 'eval' ? onTestClock(script, changes) : sha
     if (method === 'eval') sha = createHash('sha1').update(text).digest('hex')
     const time = String(clock())

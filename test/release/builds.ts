@@ -14,6 +14,10 @@ const build = (title, directory) => ({ title, directory, load: (specifier) => lo
 
 export const CURRENT = build('the current code', () => ROOT)
 export const RELEASE = build('the release', releaseDirectory)
+/** The last without notes of rules. Unlike the first, it has overrides and the databases. */
+export const LATER_RELEASE = build('the later release', () =>
+  releaseDirectory('3691f2a027f0a66cec999bfa351699426d6b52a2'),
+)
 
 /** The builds that must match what is recorded. */
 export const BUILDS = RECORDING ? [RELEASE] : [CURRENT, ...inFull(RELEASE)]

@@ -17,11 +17,11 @@ export async function onRedis(build, group) {
   return { store, limiter }
 }
 
-/** The names of the keys that `act` leaves in an empty Redis, but for receipts, which are not stored data. */
+/** The names of the keys that `act` leaves in an empty Redis, but for receipts, which are not stored data, and rules' notes, which the release lacks. */
 export async function keysAfter({ server }, act) {
   await server.call('FLUSHALL')
   await act()
-  const keys = (await server.call('KEYS', '*')).filter((key) => !/v1:\{\w\w\}:![^:]*$/.test(key))
+  const keys = (await server.call('KEYS', '*')).filter((key) => !/v1:\{\w\w\}:!([^:]*$|forms:)/.test(key))
   expect(keys).not.toEqual([])
   return keys.sort()
 }

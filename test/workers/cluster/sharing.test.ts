@@ -165,3 +165,11 @@ test("a full store's warning reaches the worker's limiter, once", async () => {
     { code: 'WEIRKIT_STORE_FULL', message: expect.stringContaining(`${MAX_KEYS} keys`) },
   ])
 })
+
+test('a worker that is restarted with another algorithm goes on with the count', async () => {
+  const policy = { name: 'changed', limit: 5, window: '366d' }
+  const [member] = await crew(1, { ...policy, algorithm: 'sliding-log' })
+  await member.order('consume', ['k', 'k'])
+  await member.order('build', { ...policy, algorithm: 'fixed-window' })
+  expect(await remaining(member)).toBe(3)
+})

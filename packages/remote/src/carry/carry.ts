@@ -1,5 +1,6 @@
-import { type Ask, keysOf, type Op, type RuleKey, type RuleSpec } from '@weirkit/core/internal'
+import { type Ask, type Control, keysOf, type Op, type RuleKey, type RuleSpec } from '@weirkit/core/internal'
 import type { Hashing } from '../digests.js'
+import { idOf } from '../ids.js'
 import { type Call, Failure, type Layer, type RemoteOp, type RemoteResult } from '../layer.js'
 import { partitionOf, type Transport } from '../transport.js'
 import { isSameForm } from './forms.js'
@@ -19,6 +20,8 @@ interface CarriedRule {
  */
 export class Carry implements Layer {
   private readonly rules = new WeakMap<RuleSpec, CarriedRule>()
+  /** For each key that has operations held back here, what the last of them waits for. That keeps them in order. */
+  private readonly preparing = new Map<string, Promise<unknown>>()
 
   /** @param hashingThen what the store's options meant to a release from before the notes */
   constructor(
@@ -39,18 +42,17 @@ export class Carry implements Layer {
   run(op: RemoteOp, call: Call): Promise<RemoteResult> {
     switch (op.kind) {
       case 'decide':
-        return this.isReady(op.asks, call) ? this.inner.run(op, call) : this.runCarried(op, call)
-      case 'adjust': {
-        if (op.delta <= 0 || op.rule.holdsSlots || this.isReady([op], call)) return this.inner.run(op, call)
-        // A charge that came before the seeding would be lost in it, but one must be sent whatever happens.
-        const send = () => this.inner.run(op, call)
-        return this.prepare(op, call).then(send, send)
-      }
+        return this.isReady(op.asks, call) ? this.inner.run(op, call) : this.runPrepared(op, call)
+      case 'adjust':
+        // A charge that came before the seeding would be lost in it.
+        return op.delta <= 0 || op.rule.holdsSlots || this.isReady([op], call)
+          ? this.inner.run(op, call)
+          : this.runPrepared(op, call)
       case 'inspect':
       case 'ban':
       case 'unban':
       case 'reset':
-        return this.rules.has(op.rule.spec) ? this.runCarried(op, call) : this.inner.run(op, call)
+        return this.runPrepared(op, call)
       default:
         return this.inner.run(op, call)
     }
@@ -65,45 +67,47 @@ export class Carry implements Layer {
       const rule = this.rules.get(ask.rule.spec)
       if (rule === undefined) continue
       rule.keeper.allowFor(ask)
-      if (!rule.keeper.isCurrent(time, call) || rule.seeder?.needs(ask, givenKeyOf(ask, call)))
-        isReady = false
+      isReady &&=
+        rule.keeper.isCurrent(time, call) &&
+        (this.preparing.size === 0 || !this.preparing.has(idOf(ask))) &&
+        !rule.seeder?.needs(ask, givenKeyOf(ask, call))
     }
     return isReady
   }
 
-  private async runCarried(op: Op, call: Call): Promise<RemoteResult> {
-    let status: RemoteResult
+  private async runPrepared(op: Op, call: Call): Promise<RemoteResult> {
+    const keys = keysOf(op).filter(({ rule }) => this.rules.has(rule.spec))
+    const prepared = Promise.all(keys.map((keyed) => this.prepare(op, keyed, call)))
+    const ids = keys.map(idOf)
+    for (const id of ids) this.preparing.set(id, prepared)
     try {
-      status = await this.prepare(op, call)
+      const [status] = await prepared
+      if (status !== undefined) return status
     } catch (failure) {
-      // The operation itself has not been sent, so no late result is its own.
-      throw failure instanceof Failure ? new Failure(failure.kind, failure.cause) : failure
+      // A settle is sent whatever happens. Anything else has not been sent, so no late result is its own.
+      if (op.kind !== 'adjust')
+        throw failure instanceof Failure ? new Failure(failure.kind, failure.cause) : failure
+    } finally {
+      for (const id of ids) if (this.preparing.get(id) === prepared) this.preparing.delete(id)
     }
-    return status ?? this.inner.run(op, call)
+    return this.inner.run(op, call)
   }
 
-  /** Does what has to come before an operation. An inspection that spans several forms is answered here. */
-  private async prepare(op: Op, call: Call): Promise<RemoteResult> {
-    const results = await Promise.all(
-      keysOf(op).map(async (keyed) => {
-        const rule = this.rules.get(keyed.rule.spec)
-        if (rule === undefined) return undefined
-        await this.readNote(rule.keeper, op, call)
-        const givenKey = givenKeyOf(keyed, call)
-        if (op.kind === 'inspect') return rule.seeder?.inspect(op, givenKey, call)
-        if (op.kind === 'ban' || op.kind === 'unban' || op.kind === 'reset')
-          await rule.seeder?.change(op, givenKey, call)
-        else await rule.seeder?.seed(keyed as Ask, givenKey, call)
-        return undefined
-      }),
-    )
-    return results[0]
+  /** Does what has to come before an operation on one of its keys. An inspection of several forms ends here. */
+  private async prepare(op: Op, keyed: RuleKey, call: Call): Promise<RemoteResult> {
+    const rule = this.rules.get(keyed.rule.spec)!
+    // If the operation ahead fails, so does this one: it would only wait for the same store all over again.
+    await Promise.all([this.readNote(rule.keeper, op, call), this.preparing.get(idOf(keyed))])
+    const givenKey = givenKeyOf(keyed, call)
+    if (op.kind === 'inspect') return rule.seeder?.inspect(op, givenKey, call)
+    if (isChange(op)) await rule.seeder?.change(op, givenKey, call)
+    else await rule.seeder?.seed(keyed as Ask, givenKey, call)
+    return undefined
   }
 
   private async readNote(keeper: NoteKeeper, op: Op, call: Call): Promise<void> {
     // What an operator does must also reach a form that came into use a moment ago.
-    const isChange = op.kind === 'ban' || op.kind === 'unban' || op.kind === 'reset'
-    if (!isChange && keeper.isCurrent(call.time ?? Date.now(), call)) return
+    if (!isChange(op) && keeper.isCurrent(call.time ?? Date.now(), call)) return
     try {
       await keeper.refresh(call, op.kind === 'ban' ? op.durationMs : 0)
     } catch (failure) {
@@ -111,7 +115,7 @@ export class Carry implements Layer {
       if (kind !== 'rejected' && partitionOf(op, this.transport) === 0) throw failure
       // The key's own part of the store may work, and then decides better than this process could alone.
       keeper.doWithout()
-      if (kind === 'unanswered' && !isChange) throw failure
+      if (kind === 'unanswered' && !isChange(op)) throw failure
     }
   }
 
@@ -125,6 +129,10 @@ export class Carry implements Layer {
       rule.seeder = new Seeder(this.inner, this.transport, spec, changedAt, others)
     rule.seeder.markMs = Math.max(...others.map(({ until }) => until)) - now
   }
+}
+
+function isChange(op: Op): op is Control & RuleKey {
+  return op.kind === 'ban' || op.kind === 'unban' || op.kind === 'reset'
 }
 
 /** The key as the limiter gave it, before any digest took its place. */

@@ -18,6 +18,9 @@ const PERIOD_DAYS = { day: 1, week: 7, month: 30 }
 /** A real period may be longer than `spanOf` says, by a 31st day and a change of the clocks. */
 const PERIOD_SLACK_MS = 2 * DAY_MS
 
+/** Two of the longest windows. A bucket could take longer than any `Date` to drain. */
+const LONGEST_COUNT_MS = 732 * DAY_MS
+
 export function isSameForm(a: Form, b: Form): boolean {
   return a.counter === b.counter && a.hashing === b.hashing
 }
@@ -65,5 +68,6 @@ export function holdsForMs(spec: RuleSpec, bursts: number): number {
   const { kind, ladderMs } = spec
   // A sliding window counts for two, and that leaves the others room for some debt.
   const countMs = kind === 'calendar' ? spanOf(spec) + PERIOD_SLACK_MS : Math.ceil(2 * bursts * spec.windowMs)
-  return Math.max(countMs, ...ladderMs.map((lockoutMs) => lockoutMs + LADDER_MEMORY_MS))
+  const lockoutsMs = ladderMs.map((lockoutMs) => lockoutMs + LADDER_MEMORY_MS)
+  return Math.max(Math.min(countMs, LONGEST_COUNT_MS), ...lockoutsMs)
 }

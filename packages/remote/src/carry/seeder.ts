@@ -38,7 +38,6 @@ export class Seeder {
   /** A mark is a ban under this rule. */
   private readonly marks: CompiledRule
   private readonly seeded = new Set<string>()
-  private readonly seeding = new Map<string, Promise<void>>()
 
   constructor(
     private readonly store: Layer,
@@ -65,14 +64,16 @@ export class Seeder {
   }
 
   /** Seeds a client, unless that has been done. */
-  seed(ask: Ask, givenKey: string, call: Call): Promise<void> | undefined {
-    const { key } = ask
-    let seeding = this.seeding.get(key)
-    if (seeding === undefined && this.needs(ask, givenKey)) {
-      seeding = this.bringOver(ask, givenKey, call).finally(() => this.seeding.delete(key))
-      this.seeding.set(key, seeding)
+  async seed(ask: Ask, givenKey: string, call: Call): Promise<void> {
+    if (!this.needs(ask, givenKey)) return
+    const isWhole = this.reachesAll(givenKey)
+    const carried = await this.read(ask, this.othersOf(ask, givenKey), call)
+    if (carried !== undefined) {
+      await this.store.run(seedOp(ask, carried), { ...call })
+      if (isWhole) await this.mark(ask.key, call)
     }
-    return seeding
+    if (this.seeded.size >= MAX_SEEDED) this.seeded.clear()
+    if (isWhole) this.seeded.add(ask.key)
   }
 
   /** Where a client stands, or will once it is seeded. That takes a call's limits, which an inspection lacks. */
@@ -88,12 +89,12 @@ export class Seeder {
 
   /** Does to a client's other forms what an operator does to its own. */
   async change(op: Control & RuleKey, givenKey: string, call: Call): Promise<void> {
-    // A seeding that has read the other forms already would undo the change.
-    await this.seeding.get(op.key)
     const changes = this.othersOf(op, givenKey).map((other) =>
       this.store.run({ ...op, ...other }, { ...call }),
     )
     await Promise.all(changes.map((change) => change.catch(unlessUnreadable)))
+    // What a reset can't reach must not be brought over later.
+    if (op.kind === 'reset' && !this.reachesAll(givenKey)) await this.mark(op.key, call)
   }
 
   private othersOf(own: RuleKey, givenKey: string): RuleKey[] {
@@ -103,18 +104,13 @@ export class Seeder {
     })
   }
 
-  private async bringOver(ask: Ask, givenKey: string, call: Call): Promise<void> {
-    const { key } = ask
-    // A client that is known only by its digest can't be found where it was stored in clear, so more may follow.
-    const isWhole = this.sources.every(({ hashing }) => keyUnder(hashing, givenKey) !== undefined)
-    const carried = await this.read(ask, this.othersOf(ask, givenKey), call)
-    if (carried !== undefined) {
-      await this.store.run(seedOp(ask, carried), { ...call })
-      const mark = { kind: 'ban', rule: this.marks, key, durationMs: this.markMs } as const
-      if (isWhole) await this.store.run(mark, { ...call })
-    }
-    if (this.seeded.size >= MAX_SEEDED) this.seeded.clear()
-    if (isWhole) this.seeded.add(key)
+  /** A client that is known only by its digest can't be found where it was stored in clear. */
+  private reachesAll(givenKey: string): boolean {
+    return this.sources.every(({ hashing }) => keyUnder(hashing, givenKey) !== undefined)
+  }
+
+  private mark(key: string, call: Call): Promise<unknown> {
+    return this.store.run({ kind: 'ban', rule: this.marks, key, durationMs: this.markMs }, { ...call })
   }
 
   /** The most that any other form holds, or `undefined` if they hold nothing or the client has been seeded. */

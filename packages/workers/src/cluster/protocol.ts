@@ -6,7 +6,7 @@ import { type Answer, type Ask, type CompiledRule, isRecord, type RuleSpec } fro
 import type { RemoteOp, RemoteResult } from '@weirkit/remote'
 
 /** A restarted worker may run another weirkit than its primary. So this changes with anything in this file. */
-export const VERSION = 3
+export const VERSION = 2
 
 /** A primary that serves puts its process id in this environment variable, for the workers that it forks later. */
 export const SERVING_VARIABLE = 'weirkit_primary'
