@@ -80,6 +80,9 @@ describe('transactions', () => {
     const seen = []
     const store = storeAround((run, { keys }) => seen.push(keys.map((key) => key.at(-1))) && run())
     const limiter = limiterOn(store, { limit: 2, ...YEARLY })
+    // The first call waits for the rule's note.
+    await limiter.peek('a')
+    seen.length = 0
     const decisions = await Promise.all([...'cabcac'].map((key) => limiter.consume(key)))
     expect([seen, decisions.map((each) => each.allowed)]).toEqual([
       [[...'abc']],

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, vi } from 'vitest'
 import { times } from '../redis/rig.ts'
 import { YEARLY } from './fleet.ts'
-import { limiterOn, newTable, storeOn } from './rig.ts'
+import { limiterOn, newTable, OF_CLIENTS, storeOn } from './rig.ts'
 import { query } from './servers.ts'
 
 const LIMIT = 1e9
@@ -15,7 +15,7 @@ const sum = (amounts) => amounts.reduce((total, amount) => total + amount, 0)
 /** Reads a table. The result gives the state of a rule's key. */
 export async function statesIn(server, table) {
   const states = new Map()
-  for (const { key, value } of await query(server, `SELECT key, value FROM ${table}`)) {
+  for (const { key, value } of await query(server, `SELECT key, value FROM ${table} WHERE ${OF_CLIENTS}`)) {
     const parts = key.split(':')
     const [used, bannedUntil, strikes] = [9, 41, 49].map((offset) => value.readDoubleLE(offset))
     states.set(`${parts[2]} ${parts.at(-1)}`, { used: used / 1000, bannedUntil, strikes })

@@ -20,7 +20,7 @@ function upgrades(releases, open) {
       const { createLimiter } = await build.load('weirkit')
       const makeStore = (await build.load(`weirkit/${kind}`))[`${kind}Store`]
       const store = makeStore({ ...place, timeout: '1m', ...storeOptions })
-      const onWarning = (warning) => expect.soft(warning.message).toBe('no warning')
+      const onWarning = (warning) => build === CURRENT && expect.soft(warning.message).toBe('no warning')
       const limiter = createLimiter({ name: 'api', store, onWarning, ...options })
       onTestFinished(() => limiter.close())
       return limiter

@@ -33,6 +33,7 @@ const tagOf = (key) => /\{(.*?)\}/.exec(key)[1]
 class Server {
   keyspace = new Keyspace()
   receipts = new Map()
+  notes = new Map()
 
   constructor(world) {
     this.world = world
@@ -92,7 +93,10 @@ class Server {
       steps.map(({ holder }) => holder),
       now,
     )
-    if (kind === 'inspect') return [DONE, result.spent, result.resetAt, result.bannedUntil]
+    if (kind === 'inspect') {
+      const { spent, resetAt, bannedUntil, lastBanEnd, strikes, carry } = result
+      return [DONE, spent, resetAt, bannedUntil, lastBanEnd, strikes, carry]
+    }
     if (!mode) return [result === false ? LEASE_LOST : DONE]
     return result.flatMap((answer) => [
       RESETS_IN - (answer.resetAt - now),
@@ -103,6 +107,12 @@ class Server {
       answer.delayMs,
       ...(mode === 'part' ? [(answer.resetBeforeCharge ?? answer.resetAt) - now] : []),
     ])
+  }
+
+  runNote(key, [expected, text]) {
+    const now = this.world.timeOn(this.world.store)
+    if (expected === (this.notes.get(key) ?? '')) this.notes.set(key, text)
+    return [this.notes.get(key) ?? '', Math.floor(now / 1000), (now % 1000) * 1000]
   }
 
   runOverrides([page, expected, stamp, text]) {
@@ -131,6 +141,9 @@ export function plan(world, { pick }) {
 
   function serve(keys, args) {
     if (keys[0].includes('!overrides')) return server.runOverrides(args)
+    if (keys[0].includes('!forms')) return server.runNote(keys[0], args)
+    // A look is given the start of a rule's keys, and finds nothing from an earlier release.
+    if (keys[0].endsWith(':')) return ['0']
     if (!partitioned || new Set(keys.map(tagOf)).size === 1) return server.runScript(keys, args)
     world.reach('Redis turns out to have slots')
     return new Error("CROSSSLOT Keys in request don't hash to the same slot")

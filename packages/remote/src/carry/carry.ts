@@ -8,6 +8,9 @@ import type { Note } from './note.js'
 import { NoteKeeper } from './note-keeper.js'
 import { Seeder } from './seeder.js'
 
+/** The most keys that may wait to be seeded, in the store's backlog or through an outage. */
+const MAX_WAITING = 100_000
+
 interface CarriedRule {
   readonly keeper: NoteKeeper
   /** `undefined` while the rule has no other form, which is nearly always. */
@@ -22,6 +25,8 @@ export class Carry implements Layer {
   private readonly rules = new WeakMap<RuleSpec, CarriedRule>()
   /** For each key that has operations held back here, what the last of them waits for. That keeps them in order. */
   private readonly preparing = new Map<string, Promise<unknown>>()
+  /** The ids behind digests that could not be seeded. What is charged after an outage comes with only the digest. */
+  private readonly unseeded = new Map<string, string>()
 
   /** @param hashingThen what the store's options meant to a release from before the notes */
   constructor(
@@ -70,12 +75,14 @@ export class Carry implements Layer {
       isReady &&=
         rule.keeper.isCurrent(time, call) &&
         (this.preparing.size === 0 || !this.preparing.has(idOf(ask))) &&
-        !rule.seeder?.needs(ask, givenKeyOf(ask, call))
+        !rule.seeder?.needs(ask, this.givenKeyOf(ask, call))
     }
     return isReady
   }
 
   private async runPrepared(op: Op, call: Call): Promise<RemoteResult> {
+    if (op.kind === 'decide' && this.preparing.size >= MAX_WAITING)
+      throw new Failure('overloaded', this.preparing.size)
     const keys = keysOf(op).filter(({ rule }) => this.rules.has(rule.spec))
     const prepared = Promise.all(keys.map((keyed) => this.prepare(op, keyed, call)))
     const ids = keys.map(idOf)
@@ -84,6 +91,8 @@ export class Carry implements Layer {
       const [status] = await prepared
       if (status !== undefined) return status
     } catch (failure) {
+      if (call.given !== undefined && this.unseeded.size < MAX_WAITING)
+        for (const keyed of keys) this.unseeded.set(keyed.key, this.givenKeyOf(keyed, call))
       // A settle is sent whatever happens. Anything else has not been sent, so no late result is its own.
       if (op.kind !== 'adjust')
         throw failure instanceof Failure ? new Failure(failure.kind, failure.cause) : failure
@@ -98,7 +107,7 @@ export class Carry implements Layer {
     const rule = this.rules.get(keyed.rule.spec)!
     // If the operation ahead fails, so does this one: it would only wait for the same store all over again.
     await Promise.all([this.readNote(rule.keeper, op, call), this.preparing.get(idOf(keyed))])
-    const givenKey = givenKeyOf(keyed, call)
+    const givenKey = this.givenKeyOf(keyed, call)
     if (op.kind === 'inspect') return rule.seeder?.inspect(op, givenKey, call)
     if (isChange(op)) await rule.seeder?.change(op, givenKey, call)
     else await rule.seeder?.seed(keyed as Ask, givenKey, call)
@@ -119,6 +128,12 @@ export class Carry implements Layer {
     }
   }
 
+  /** The key as the limiter gave it, before any digest took its place. */
+  private givenKeyOf({ rule, key }: RuleKey, { given }: Call): string {
+    if (given === undefined) return this.unseeded.get(key) ?? key
+    return keysOf(given).find((each) => each.rule === rule)?.key ?? key
+  }
+
   private follow(rule: CarriedRule, spec: RuleSpec, { changedAt, forms }: Note, now: number): void {
     const others = forms.filter((form) => !isSameForm(form, rule.keeper.form))
     if (others.length === 0) {
@@ -133,9 +148,4 @@ export class Carry implements Layer {
 
 function isChange(op: Op): op is Control & RuleKey {
   return op.kind === 'ban' || op.kind === 'unban' || op.kind === 'reset'
-}
-
-/** The key as the limiter gave it, before any digest took its place. */
-function givenKeyOf({ rule, key }: RuleKey, { given }: Call): string {
-  return (given && keysOf(given).find((each) => each.rule === rule)?.key) ?? key
 }

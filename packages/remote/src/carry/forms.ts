@@ -1,5 +1,5 @@
 // A form is one way in which a rule's state is stored: how it is counted, and how its keys name their clients.
-import { ALGORITHMS, DAY_MS, LADDER_MEMORY_MS, type RuleSpec } from '@weirkit/core/internal'
+import { ALGORITHMS, type Ask, DAY_MS, LADDER_MEMORY_MS, type RuleSpec } from '@weirkit/core/internal'
 import type { Hashing } from '../digests.js'
 
 export interface Form {
@@ -20,6 +20,11 @@ const PERIOD_SLACK_MS = 2 * DAY_MS
 
 /** Two of the longest windows. A bucket could take longer than any `Date` to drain. */
 const LONGEST_COUNT_MS = 732 * DAY_MS
+
+/** What the fallback charges after an outage has its capacity lifted, so that it can go into debt. */
+export function capacityOf(ask: Ask & { readonly liftedFrom?: number }): number {
+  return ask.liftedFrom ?? ask.capacity
+}
 
 export function isSameForm(a: Form, b: Form): boolean {
   return a.counter === b.counter && a.hashing === b.hashing

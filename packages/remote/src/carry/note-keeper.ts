@@ -1,7 +1,7 @@
 import { type Ask, codedError, ignore, type RuleSpec } from '@weirkit/core/internal'
 import type { Hashing } from '../digests.js'
 import { type Call, callOf, Failure, type Layer } from '../layer.js'
-import { counterOf, type Form, holdsForMs, isSameForm, nameOf } from './forms.js'
+import { capacityOf, counterOf, type Form, holdsForMs, isSameForm, nameOf } from './forms.js'
 import { decodeNote, encodeNote, firstNote, LONGEST_STATE_MS, type Note, withForm } from './note.js'
 import type { NoteReply, Sighting } from './ops.js'
 
@@ -43,7 +43,9 @@ export class NoteKeeper {
   }
 
   /** A bucket whose burst is above its limit holds a count for longer, which the note has to say. */
-  allowFor({ limit, capacity }: Ask): void {
+  allowFor(ask: Ask): void {
+    const { limit } = ask
+    const capacity = capacityOf(ask)
     if (capacity <= limit * this.bursts || limit === 0) return
     this.bursts = Math.ceil(capacity / limit)
     this.triedAt = -Infinity

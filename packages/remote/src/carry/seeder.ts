@@ -12,7 +12,7 @@ import {
 import { type Hashing, keyUnder } from '../digests.js'
 import type { Call, Failure, Layer } from '../layer.js'
 import type { Transport } from '../transport.js'
-import { carriedPart, type LiveForm, specUnder } from './forms.js'
+import { capacityOf, carriedPart, type LiveForm, specUnder } from './forms.js'
 
 /** How many clients a process remembers as seeded. Forgetting one only costs a read. */
 const MAX_SEEDED = 100_000
@@ -145,10 +145,11 @@ export class Seeder {
 
 function seedOp(ask: Ask, { spent, previous, lastBanEnd, strikes }: Carried): SeedOp {
   const { rule, key } = ask
+  const asked = { limit: ask.limit, capacity: capacityOf(ask) }
   // A limit that is lifted, or is 0 for now, says nothing of how much the count can hold.
-  const isBounded = ask.capacity > 0 && ask.capacity < Infinity
+  const isBounded = asked.capacity > 0 && asked.capacity < Infinity
   const whole = Math.min(Math.max(spent, UNIT), MAX_LIMIT * UNIT)
-  const { limit, capacity } = isBounded ? ask : { limit: rule.fixed?.limit || whole, capacity: whole }
+  const { limit, capacity } = isBounded ? asked : { limit: rule.fixed?.limit || whole, capacity: whole }
   const count = spent > capacity ? { spent: capacity, previous: 0 } : { spent, previous }
   return { kind: 'seed', rule, key, limit, ...count, lastBanEnd, strikes }
 }
