@@ -63,6 +63,9 @@ describeWith('Redis', 'one frozen master of three', (binary) => {
       { timeout: '500ms', replicas: 30 },
     )
 
+    // A rule's first call ever looks at every master.
+    await split.peek({ user: 'nobody', org: 'none' })
+
     frozen.freeze()
     for (let round = 0; round < 6; round++) expect((await degradedKeys()).sort()).toEqual(onFrozen.sort())
     expect(limiter.warnings).toContain('WEIRKIT_STORE_DOWN')

@@ -58,12 +58,8 @@ export {
   readOptions,
   wholeNumber,
 } from './options/checks.js'
-
-
 export { DAY_MS, parseDuration } from './options/duration.js'
-
 // Overrides, rules and keys.
-
 export { type Edit, OverrideCopy, type OverrideSource } from './overrides/copy.js'
 export { PAGE_COUNT, type Page } from './overrides/format.js'
 export type { Overrides } from './overrides/override.js'

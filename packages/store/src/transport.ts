@@ -13,6 +13,9 @@ import { ValueSizes } from './value-sizes.js'
 /** A log is read and written whole by each transaction, so it has to stay short. */
 const MAX_LOG_LIMIT = 1000
 
+/** A look may time out because there is too much to look at. After this many in a row, none is tried. */
+const MAX_FAILED_LOOKS = 3
+
 /** Runs each batch through the core's own engine, inside a driver's transactions. */
 export class DriverTransport implements Transport {
   readonly kind: string
@@ -26,6 +29,7 @@ export class DriverTransport implements Transport {
   private readonly unlocked = new UnlockedReads()
   private readonly lockedRows: LockedRows | undefined
   private storeId = 0
+  private failedLooks = 0
 
   constructor(
     private readonly driver: StoreDriver,
@@ -76,7 +80,7 @@ export class DriverTransport implements Transport {
 
   async send(batch: Batch): Promise<Outcome[]> {
     const first = batch.jobs[0]!.op
-    if (first.kind === 'look') return [this.look && (await lookAt(first.name, this.look, batch.signal))]
+    if (first.kind === 'look') return [await this.lookAt(first.name, batch.signal)]
     const steps = batch.jobs.map(({ op, call }): Step => ({ op, time: call.time, keys: storedKeysOf(op) }))
     const transactions = packTransactions(steps, this.maxKeysPerTransaction, this.sizes)
     const outcomes = new Map<Step, Outcome>()
@@ -94,6 +98,14 @@ export class DriverTransport implements Transport {
     return Object(error).code === 'WEIRKIT_STORE_TIMEOUT'
       ? "Check that the database answers, that no open transaction keeps its table or a row of it locked, and that a connection is free, or raise the store's `timeout`."
       : ''
+  }
+
+  private async lookAt(name: string, signal: AbortSignal): Promise<Outcome> {
+    if (this.look === undefined || this.failedLooks >= MAX_FAILED_LOOKS) return undefined
+    this.failedLooks++
+    const sightings = await lookAt(name, this.look, signal)
+    if (!signal.aborted) this.failedLooks = 0
+    return sightings
   }
 
   /** Carries out one transaction's steps, and adds theirs to `outcomes`. */

@@ -89,7 +89,7 @@ export function ruleCases({ setup }) {
     const allowed = async (options) => (await another({ limit: 1, ...options }).consume('k')).allowed
     expect(await allowed({ name: 'api' })).toBe(false)
     expect(await allowed({ name: 'other' })).toBe(true)
-    const isLocal = ['memory', 'thread'].includes(limiter.health().store)
+    const isLocal = ['memory', 'threads'].includes(limiter.health().store)
     expect(await allowed({ name: 'api', window: '2m' })).toBe(isLocal)
     expect(await allowed({ name: 'api', algorithm: 'fixed-window' })).toBe(isLocal)
   })

@@ -10,8 +10,6 @@ const READ_EVERY_MS = 300_000
 /** After this long without a reading, a process counts as one that starts. */
 const IN_USE_MS = 2 * READ_EVERY_MS
 const RETRY_MS = 1000
-/** A look may fail because there is too much to look at. After this many, the store counts as one that can't. */
-const MAX_FAILED_LOOKS = 3
 /** Every lost write is another process's success, after which there is seldom anything left to write. */
 const MAX_WRITES = 8
 
@@ -28,7 +26,6 @@ export class NoteKeeper {
   private bursts = 1
   /** The longest ban that the note has yet to allow for. */
   private banMs = 0
-  private failedLooks = 0
 
   /** @param onRead is given the note, and the store's time */
   constructor(
@@ -112,15 +109,10 @@ export class NoteKeeper {
 
   /** The note for a rule that has none. */
   private async lookBack(call: Call, now: number, holdsMs: number): Promise<Note> {
-    let sightings: readonly Sighting[] | undefined
     // A note that has gone missing since this process read it says nothing of an earlier release.
-    if (this.readAt !== -Infinity) sightings = []
-    else if (this.failedLooks < MAX_FAILED_LOOKS) {
-      this.failedLooks++
-      sightings = (await this.store.run({ kind: 'look', name: this.name }, call)) as Sighting[] | undefined
-      this.failedLooks--
-    }
-    return firstNote(sightings, this.form, this.hashingThen, now, holdsMs)
+    const wasRead = this.readAt !== -Infinity
+    const sightings = wasRead ? [] : await this.store.run({ kind: 'look', name: this.name }, call)
+    return firstNote(sightings as Sighting[] | undefined, this.form, this.hashingThen, now, holdsMs)
   }
 
   private unreadable({ caller }: Call): Failure {
