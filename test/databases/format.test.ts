@@ -90,7 +90,7 @@ test('concurrency is read and written as the docs say', async () => {
 
 test('keys are spelt as the docs say', async () => {
   const prefix = 'v1:api:r:fixed-window:60000:'
-  async function keyOf(id, storeOptions = {}) {
+  async function keyOf(id, storeOptions = { hashKeys: false }) {
     const { limiter, rows } = holding(MINUTE, undefined, { algorithm: 'fixed-window' }, storeOptions)
     await limiter.consume(id)
     return clientRows(rows)
@@ -102,6 +102,10 @@ test('keys are spelt as the docs say', async () => {
   expect(await keyOf('~x')).toBe(prefix + digest('~x'))
   expect(await keyOf('界'.repeat(40))).toBe(`v1:${digest(prefix + '%u754C'.repeat(40))}`)
   expect(await keyOf('ann', { hashKeys: true })).toBe(prefix + digest('ann'))
+  for (const key of ['x'.repeat(11), `id:${'x'.repeat(11)}`, 'ip:203.0.113.177', 'ip:2001:db8:0:100::/56'])
+    expect(await keyOf(key, {})).toBe(prefix + key)
+  for (const key of ['x'.repeat(12), `id:${'x'.repeat(12)}`, 'ip:0123456789abcdef', 'x'.repeat(129)])
+    expect(await keyOf(key, {})).toBe(prefix + digest(key))
 })
 
 const sound = [START, 3000, 0, 10_000, 7, 0, 0]

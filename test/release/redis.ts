@@ -8,7 +8,9 @@ export async function onRedis(build, group) {
   const client = await clientOf('ioredis', group)
   // The timeout is long, so a busy machine is not an outage.
   // Each store sees a client of its own, as in separate processes, so its limiter needs no name.
-  const store = (options = {}) => redisStore({ client: new Proxy(client, {}), timeout: '1m', ...options })
+  // Keys are the release's where `hashKeys` is written out. upgrade.full.test.ts has the defaults.
+  const store = (options = {}) =>
+    redisStore({ client: new Proxy(client, {}), timeout: '1m', hashKeys: false, ...options })
   function limiter(options = {}, storeOptions = {}) {
     const made = createLimiter({ store: store(storeOptions), onWarning() {}, ...options })
     onTestFinished(() => made.close())

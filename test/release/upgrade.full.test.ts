@@ -10,7 +10,7 @@ import { passed } from '../stores/rig.ts'
 import { CURRENT, LATER_RELEASE, RELEASE } from './builds.ts'
 
 const HOUR = 3_600_000
-const IDS = ['ann']
+const IDS = ['ann', 'x'.repeat(200), 'Bearer 0123456789abcdef']
 
 /** @param open gives the name of a store's package, and the options for one empty place in it */
 function upgrades(releases, open) {
@@ -26,6 +26,19 @@ function upgrades(releases, open) {
       return limiter
     }
   }
+
+  test('an override from before the digests holds, is listed by its label, and can be deleted', async () => {
+    const deploy = await fleet()
+    const id = IDS.at(-1)
+    await (await deploy(LATER_RELEASE, { overrides: true })).overrides.set({ id, limit: 7 })
+    const after = await deploy(CURRENT, { overrides: true })
+    expect((await after.consume(id)).remaining).toBe(6)
+    const [listed] = await after.overrides.list()
+    expect(listed).toMatchObject({ hashed: true, label: '…cdef' })
+    expect(await after.overrides.delete(listed)).toBe(true)
+    await after.overrides.set({ id, block: true })
+    expect((await (await deploy(LATER_RELEASE, { overrides: true })).consume(id)).allowed).toBe(false)
+  })
 
   describe.for(releases)('from $title', (release) => {
     test.for([
@@ -58,12 +71,12 @@ function upgrades(releases, open) {
       const id = IDS.at(-1)
       const before = await deploy(release, policy)
       await before.consume(id, 90)
-      const all = [before, ...(await times(2, () => deploy(CURRENT, policy, { hashKeys: true })))]
+      const all = [before, ...(await times(2, () => deploy(CURRENT, policy)))]
       const [old, ...others] = await Promise.all(all.map((each) => times(30, () => each.consume(id))))
       expect(passed(old)).toBe(10)
       expect(passed(others.flat())).toBeLessThanOrEqual(10)
-      await all[1].ban('bob', '1h')
-      expect((await before.consume('bob')).reason).toBe('banned')
+      await all[1].ban(`${id}!`, '1h')
+      expect((await before.consume(`${id}!`)).reason).toBe('banned')
       await all[1].reset(id)
       for (const each of all) expect((await each.peek(id, 0)).remaining).toBe(100)
     })

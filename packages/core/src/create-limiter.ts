@@ -31,6 +31,8 @@ export interface SharedOptions<S> {
   maxWait?: Duration | undefined
   /** The most calls that may wait at once. Default 10,000. */
   maxWaiting?: number | undefined
+  /** What operators are shown for an id. Default: a short id itself, and the last four characters of a long one. */
+  label?: ((id: string) => string | undefined) | undefined
   /** Called with every decision but a peek's. */
   onDecision?: ((decision: Decision, subject: S) => void) | undefined
   /** Called once for each cause. Default `process.emitWarning`. */

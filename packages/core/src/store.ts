@@ -3,6 +3,7 @@ import type { Op, Result } from './engine/op.js'
 import type { OverrideSource } from './overrides/copy.js'
 import type { KeyOverrides } from './overrides/key-limits.js'
 import type { CompiledRule } from './rules/compiled-rule.js'
+import type { Hashing } from './rules/digests.js'
 import type { RuleSpec } from './rules/spec.js'
 import type { Clock } from './runtime/clock.js'
 import type { MaybePromise } from './runtime/promises.js'
@@ -42,8 +43,8 @@ export interface ConnectableStore extends Store {
  */
 export interface StoreConnection {
   readonly remote: boolean
-  /** Whether it keeps a digest in place of each key. It then also takes keys that `digestIn` knows. */
-  readonly hashesKeys?: boolean
+  /** Which keys it keeps as digests. A store that says so also takes keys that `digestIn` knows. */
+  readonly hashing?: Hashing
   /** The largest limit of a sliding log, where that is less than the algorithm allows. */
   readonly maxLogLimit?: number | undefined
   /**

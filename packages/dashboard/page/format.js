@@ -34,7 +34,8 @@ export function durationText(ms) {
 
 /** @param {Target} target */
 export function targetText(target) {
-  if ('id' in target) return target.hashed ? `#${target.id.slice(0, 12)}` : target.id || '(empty id)'
+  if ('id' in target)
+    return target.label ?? (target.hashed ? `#${target.id.slice(0, 12)}` : target.id || '(empty id)')
   return 'ip' in target ? target.ip : 'everyone'
 }
 
@@ -45,7 +46,7 @@ export function targetText(target) {
  */
 export function targetLabel(target) {
   if ('everyone' in target) return element('strong', {}, 'Everyone')
-  const misleads =
-    'id' in target && !target.hashed && /^(#|everyone$|[\da-f]*[.:][\da-f.:/]+$)/i.test(target.id.trim())
+  const chosen = 'id' in target ? (target.label ?? (target.hashed ? '' : target.id)) : ''
+  const misleads = /^(#|everyone$|[\da-f]*[.:][\da-f.:/]+$)/i.test(chosen.trim())
   return element('code', {}, misleads && element('small', {}, 'id '), targetText(target))
 }

@@ -28,7 +28,10 @@ const oneOf =
   (value) =>
     isRecord(value) && shapes.some((tests) => faultIn(value, tests) === undefined)
 
-const CLIENTS: Record<string, Test>[] = [{ id: isText, hashed: optional(isTrue) }, { ip: isText }]
+const CLIENTS: Record<string, Test>[] = [
+  { id: isText, hashed: optional(isTrue), label: optional(isText) },
+  { ip: isText },
+]
 const UNDER_RULE = { target: oneOf(...CLIENTS), rule: isText }
 const OVERRIDE = {
   target: oneOf(...CLIENTS, { everyone: isTrue }),

@@ -2,8 +2,8 @@
 
 export type Amount = number | 'unlimited'
 
-/** A client. With `hashed`, the id is the digest of one that is secret, or too long to keep. */
-export type Client = { id: string; hashed?: true | undefined } | { ip: string }
+/** A client. With `hashed`, the id is the digest of one that is secret, or too long to keep. A `label` is shown in its place. */
+export type Client = { id: string; hashed?: true | undefined; label?: string | undefined } | { ip: string }
 
 export type Target = Client | { everyone: true }
 

@@ -58,14 +58,22 @@ async function overridesMatching(admin: Admin, filter: string): Promise<Overview
   try {
     const all = await listOverrides(admin)
     const wanted = filter.trim().replace(/^#/, '').toLowerCase()
+    // An id that is listed by its digest is still found when it is typed whole.
+    const typed = wanted === '' ? undefined : clientNamed(admin, filter.trim())
     const matching = all.filter(({ target, rule, note }) => {
+      if (typed !== undefined && isSameTarget(target, typed)) return true
+      const label = 'id' in target ? target.label : undefined
       const name = 'id' in target ? target.id : 'ip' in target ? target.ip : 'everyone'
-      return [name, rule, note].some((text) => text?.toLowerCase().includes(wanted))
+      return [name, label, rule, note].some((text) => text?.toLowerCase().includes(wanted))
     })
     return { total: all.length, matching: matching.length, newest: matching.slice(0, OVERRIDES_LISTED) }
   } catch (error) {
     return { total: 0, matching: 0, newest: [], error: messageOf(error) }
   }
+}
+
+function clientNamed(admin: Admin, id: string): Client | undefined {
+  return admin.rules().some(({ byAddress }) => !byAddress) ? listedClient(admin, { id }) : undefined
 }
 
 export async function clientReport({ admin, traffic }: Watched, given: Client): Promise<ClientReport> {

@@ -3,7 +3,7 @@ import type { Admin } from '@weirkit/core/internal'
 import { HttpError } from './http-error.js'
 import type { Amount, Client, OverrideView, Target } from './protocol.js'
 
-/** Under `hashKeys` this turns an id into its digest, so that no answer repeats the id. */
+/** This turns an id that may be a secret into its digest, so that no answer repeats the id. */
 export function listedClient(admin: Admin, client: Client, rule?: string): Client {
   const { resolver, takesAddresses } = admin
   if ('ip' in client) {
@@ -14,7 +14,8 @@ export function listedClient(admin: Admin, client: Client, rule?: string): Clien
   const byId = admin.rules().find(({ name, byAddress }) => !byAddress && (rule ?? name) === name)
   if (byId === undefined && rule === undefined)
     throw new HttpError(400, 'Every rule is keyed by address. Look up an address.')
-  return admin.clientOf(resolver.keyOf(client, byId?.name ?? rule)) ?? client
+  // Another process may have given out the digest, and then only the page knows its label.
+  return { ...client, ...admin.clientOf(resolver.keyOf(client, byId?.name ?? rule)) }
 }
 
 export function listedTarget(admin: Admin, target: Target, rule: string | undefined): Target {
@@ -37,8 +38,9 @@ export function toAmount(units: number | undefined): Amount | undefined {
 export async function listOverrides({ overrides }: Admin): Promise<OverrideView[]> {
   return (await overrides.list()).reverse().map((override) => {
     const { id, ip, rule, limit, burst, block, note, expiresAt } = override
-    const hashed = 'hashed' in override ? override.hashed : undefined
-    const target: Target = id !== undefined ? { id, hashed } : ip !== undefined ? { ip } : { everyone: true }
+    const { hashed, label } = override as { hashed?: true; label?: string }
+    const target: Target =
+      id !== undefined ? { id, hashed, label } : ip !== undefined ? { ip } : { everyone: true }
     return { target, rule, limit: toAmount(limit), burst, block, note, expiresAt }
   })
 }

@@ -1,4 +1,5 @@
 import type {
+  Hashing,
   Op,
   OverrideSource,
   Result,
@@ -16,7 +17,7 @@ import type { Transport } from './transport.js'
 export interface Stack {
   readonly transport: Transport
   readonly health: Health
-  readonly hashesKeys: boolean
+  readonly hashing: Hashing
   readonly top: Layer
   /** Returns `CompiledRule.index`. */
   open(spec: RuleSpec): number
@@ -27,7 +28,7 @@ export interface Stack {
 /** One limiter's way into the layers, which words their failures for it. */
 export class RemoteConnection implements StoreConnection {
   readonly remote = true
-  readonly hashesKeys: boolean
+  readonly hashing: Hashing
   readonly maxLogLimit: number | undefined
   private readonly caller: Caller
   /** The settles, releases and refunds that the store has yet to confirm. None of them rejects. */
@@ -37,7 +38,7 @@ export class RemoteConnection implements StoreConnection {
     private readonly stack: Stack,
     context: StoreContext,
   ) {
-    this.hashesKeys = stack.hashesKeys
+    this.hashing = stack.hashing
     this.maxLogLimit = stack.transport.maxLogLimit
     const reporter = new Reporter(stack.transport, context)
     this.caller = { ...context, reporter, confirm: (result) => this.confirm(result) }

@@ -1,30 +1,34 @@
-import { digestIn, hashedKey } from '@weirkit/core/internal'
+import { type Ask, digestIn, type Hashing, hashedKey, isHashed, type RuleKey } from '@weirkit/core/internal'
 import type { Call, Layer, RemoteOp, RemoteResult } from './layer.js'
-
-/** Which keys a store replaces by their digests. These names are stored in a rule's note. */
-export const HASHINGS = ['none', 'all'] as const
-export type Hashing = (typeof HASHINGS)[number]
 
 /** A limiter's key as it is stored, or `undefined` if that takes the id and only its digest is known. */
 export function keyUnder(hashing: Hashing, key: string): string | undefined {
-  if (hashing === 'all') return hashedKey(key)
-  return digestIn(key) === undefined ? key : undefined
+  if (isHashed(key, hashing)) return hashedKey(key)
+  return hashing === 'none' && digestIn(key) !== undefined ? undefined : key
 }
 
-/** Under `hashKeys`, puts a digest in place of each key, so that nothing below sends a client's own. */
+/** Puts a digest in place of each key that may be a secret, so that nothing below sends a client's own. */
 export class Digests implements Layer {
-  constructor(private readonly inner: Layer) {}
+  constructor(
+    private readonly inner: Layer,
+    private readonly hashing: Hashing,
+  ) {}
 
   run(op: RemoteOp, call: Call): Promise<RemoteResult> {
-    if (op.kind !== 'decide' && !('key' in op)) return this.inner.run(op, call)
+    if (op.kind === 'decide' && op.asks.some(this.isHashed)) {
+      call.given = op
+      return this.inner.run({ kind: 'decide', mode: op.mode, asks: op.asks.map(this.asStored) }, call)
+    }
+    if (!('key' in op) || !this.isHashed(op)) return this.inner.run(op, call)
     call.given = op
-    return this.inner.run(
-      op.kind === 'decide' ? { ...op, asks: op.asks.map(withDigest) } : withDigest(op),
-      call,
-    )
+    return this.inner.run({ ...op, key: hashedKey(op.key) }, call)
   }
-}
 
-function withDigest<T extends { readonly key: string }>(keyed: T): T {
-  return { ...keyed, key: hashedKey(keyed.key) }
+  /** Spreading the ask would take several times as long, and give it another shape than the others have. */
+  private readonly asStored = (ask: Ask): Ask => {
+    const { rule, key, limit, capacity, cost } = ask
+    return this.isHashed(ask) ? { rule, key: hashedKey(key), limit, capacity, cost } : ask
+  }
+
+  private readonly isHashed = ({ key }: RuleKey): boolean => isHashed(key, this.hashing)
 }

@@ -29,25 +29,25 @@ export function remoteStore(transport: Transport, options: RawOptions): Connecta
   const { timeout = '250ms', replicas = 1 } = options
   const timeoutMs = parseDuration(timeout, 'timeout')
   if (timeoutMs > LONGEST_TIMEOUT_MS) throw invalidOption('timeout', timeout, 'a duration of at most an hour')
-  const hashesKeys = optionalBoolean(options.hashKeys, 'hashKeys') ?? false
+  const hashKeys = optionalBoolean(options.hashKeys, 'hashKeys')
+  const hashing = hashKeys === undefined ? 'long' : hashKeys ? 'all' : 'none'
 
   // From the transport up. An operation passes through them from the last to the first.
   const health = new Health()
   const batching = new Batching(transport, timeoutMs)
   const setUpCheck = new SetUpCheck(batching, transport)
   const breaker = new Breaker(setUpCheck, transport, health)
-  const hashing = hashesKeys ? 'all' : 'none'
-  const carry = new Carry(breaker, transport, hashing, hashing)
+  const carry = new Carry(breaker, transport, hashing, hashKeys ? 'all' : 'none')
   const leases = new Leases(carry, transport)
   const fallback = new Fallback(leases, wholeNumber(replicas, 1, 1_000_000, 'replicas'))
   const partitions = new Partitions(fallback, transport, (op, call) => refusals.run(op, call))
   const refusals: Refusals = new Refusals(partitions)
-  const top = hashesKeys ? new Digests(refusals) : refusals
+  const top = hashing === 'none' ? refusals : new Digests(refusals, hashing)
 
   const stack: Stack = {
     transport,
     health,
-    hashesKeys,
+    hashing,
     top,
     open(spec) {
       carry.open(spec)

@@ -11,7 +11,7 @@ export interface SqliteStoreOptions {
   table?: string | undefined
   /** The longest that a call waits for a file that stays locked. Default `'1s'`. */
   timeout?: Duration | undefined
-  /** Store a digest in place of each client's key. Default `false`. */
+  /** `true` stores every key as a digest, and `false` none. Default: the ids of 12 characters or more. */
   hashKeys?: boolean | undefined
 }
 

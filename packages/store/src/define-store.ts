@@ -11,7 +11,7 @@ export interface DefineStoreOptions {
   timeout?: Duration | undefined
   /** How many processes share the limits. In an outage, each takes that share. Default 1. */
   replicas?: number | undefined
-  /** Store a digest in place of each client's key. Default `false`. */
+  /** `true` stores every key as a digest, and `false` none. Default: the ids of 12 characters or more. */
   hashKeys?: boolean | undefined
 }
 

@@ -25,6 +25,7 @@ const IGNORED_OPTIONS = [
   'whenDown',
   'onDecision',
   'onWarning',
+  'label',
   'headers',
   'retryJitter',
   'respond',

@@ -7,7 +7,7 @@ import { parseDuration } from '../options/duration.js'
 import type { Overrides } from '../overrides/override.js'
 import type { Client, ClientResolver, Target } from '../rules/client-resolver.js'
 import type { CompiledRule } from '../rules/compiled-rule.js'
-import { clientOf } from '../rules/digests.js'
+import { ClientNames } from './client-names.js'
 import { overrideControls } from './overrides.js'
 import { type Usage, UsageReader } from './usage.js'
 
@@ -27,18 +27,20 @@ const ADMIN = Symbol.for('weirkit.admin')
 export class Admin<S = never> {
   readonly overrides: Overrides<string>
   readonly usageReader: UsageReader<S>
-  readonly hashesKeys: boolean
+  readonly resolver: ClientResolver<S>
   readonly hasOverrides: boolean
   readonly takesAddresses: boolean
+  private readonly names: ClientNames<S>
 
   constructor(
     readonly core: LimiterCore<S>,
-    readonly resolver: ClientResolver<S>,
+    resolver: ClientResolver<S>,
   ) {
+    this.names = new ClientNames(resolver, core.hashing, core.label)
+    this.resolver = this.names.resolver
     if (core.overrides !== undefined) core.overrides.resolver = resolver
-    this.overrides = overrideControls(core, resolver)
+    this.overrides = overrideControls(core, this.names)
     this.usageReader = new UsageReader(core, resolver)
-    this.hashesKeys = core.hashesKeys
     this.hasOverrides = core.hasOverrides
     this.takesAddresses = resolver.addresses !== undefined
   }
@@ -54,13 +56,15 @@ export class Admin<S = never> {
     return [...new Map(described.map((rule) => [rule.name, rule])).values()]
   }
 
-  /** Names the client that has a stored key. Under `hashKeys`, an id is given as its digest. */
+  /** Names the client that has a stored key. An id that may be a secret is given as its digest. */
   clientOf(key: string): Client | undefined {
-    return clientOf(key, this.resolver, this.hashesKeys)
+    return this.names.clientOf(key)
   }
 
   async usage(client: unknown, rule?: string): Promise<Usage[]> {
-    return this.usageReader.ofTarget(this.resolver.targetOf(client, rule), (client as { ip?: string }).ip)
+    const target = this.resolver.targetOf(client, rule)
+    this.names.requireReachable(target)
+    return this.usageReader.ofTarget(target, (client as { ip?: string }).ip)
   }
 
   async unban(client: unknown, rule?: string): Promise<void> {
@@ -78,6 +82,7 @@ export class Admin<S = never> {
 
   /** Does the same to a key under each of its rules. A limiter that is off does nothing. */
   async change({ rules, key }: Target, control: Control): Promise<void> {
+    this.names.requireReachable({ rules, key })
     if (this.core.mode !== 'off')
       await Promise.all(rules.map((rule) => this.core.run({ ...control, rule, key })))
   }

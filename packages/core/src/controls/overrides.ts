@@ -4,14 +4,15 @@ import { type RawOptions, readOptions } from '../options/checks.js'
 import { isInForce, pageOf, type StoredOverride, type StoredTarget } from '../overrides/format.js'
 import type { ListedOverride, Overrides } from '../overrides/override.js'
 import { DELETE_OPTIONS, onlyRuleOf, parseOverride, parseTarget, SET_OPTIONS } from '../overrides/parse.js'
-import type { ClientResolver } from '../rules/client-resolver.js'
-import { clientOf, hashOf } from '../rules/digests.js'
+import { hashOf } from '../rules/digests.js'
 import { rulesNamed } from '../rules/policy.js'
+import type { ClientNames } from './client-names.js'
 
 const ADVICE = { key: '`id`', ttl: '`duration`', expiresAt: '`duration`', reason: '`note`' }
 
 /** A limiter's `overrides`. When the limiter is off, they check their arguments and do nothing more. */
-export function overrideControls<S>(core: LimiterCore<S>, resolver: ClientResolver<S>): Overrides<string> {
+export function overrideControls<S>(core: LimiterCore<S>, names: ClientNames<S>): Overrides<string> {
+  const { resolver } = names
   const source = core.overrides?.source
 
   function requireOption(): void {
@@ -25,7 +26,7 @@ export function overrideControls<S>(core: LimiterCore<S>, resolver: ClientResolv
   function read(value: unknown, known: readonly string[]): [RawOptions, StoredTarget] {
     requireOption()
     const options = readOptions(value, known, '', ADVICE)
-    return [options, parseTarget(options, resolver, core.hashesKeys)]
+    return [options, parseTarget(options, names)]
   }
 
   function edit(target: StoredTarget, rule: unknown, adds: StoredOverride | undefined, now: number) {
@@ -37,10 +38,9 @@ export function overrideControls<S>(core: LimiterCore<S>, resolver: ClientResolv
   }
 
   function listed(override: StoredOverride): ListedOverride<string> {
-    const { key, digest, ip, everyone, rule, limit, burst, block, note, setAt, expiresAt } = override
-    const client =
-      key === undefined ? digest && { id: digest, hashed: true } : clientOf(key, resolver, core.hashesKeys)
-    const fields = Object.entries({ ip, everyone, ...client, rule, limit, burst, block, note })
+    const { key, digest, label, ip, everyone, rule, limit, burst, block, note, setAt, expiresAt } = override
+    const client = key === undefined ? digest && { id: digest, hashed: true } : names.clientOf(key)
+    const fields = Object.entries({ ip, everyone, label, ...client, rule, limit, burst, block, note })
     const given = Object.fromEntries(fields.filter(([, value]) => value !== undefined))
     return { ...given, setAt, expiresAt } as ListedOverride<string>
   }

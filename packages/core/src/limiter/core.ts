@@ -5,6 +5,7 @@ import { OverrideLookup } from '../overrides/lookup.js'
 import { CallbackCache } from '../rules/callback-cache.js'
 import { inShares, inUnits } from '../rules/ceiling-shares.js'
 import { CompiledRule, countsShares } from '../rules/compiled-rule.js'
+import type { Hashing } from '../rules/digests.js'
 import { ruleId } from '../rules/ids.js'
 import { MAX_LOG_LIMIT, type ParsedRule } from '../rules/parse.js'
 import { Policy } from '../rules/policy.js'
@@ -27,6 +28,7 @@ export const LIMITER_OPTIONS: readonly string[] = [
   'store',
   'clock',
   'whenDown',
+  'label',
   'onDecision',
   'onWarning',
 ]
@@ -57,7 +59,9 @@ export class LimiterCore<S> {
   readonly storeKind: string
   /** Whether the store answers with promises. */
   readonly remote: boolean
-  readonly hashesKeys: boolean
+  /** `undefined` for a store in memory. */
+  readonly hashing: Hashing | undefined
+  readonly label: ((id: string) => unknown) | undefined
   readonly clock: Clock
   readonly hasOverrides: boolean
   /** `undefined` without `overrides: true`, and in a limiter that is off. */
@@ -90,6 +94,7 @@ export class LimiterCore<S> {
     this.name = name ?? 'default'
     this.mode = oneOf(mode, ['enforce', 'shadow', 'off'], 'mode')
     this.clock = clock === undefined || this.mode === 'off' ? systemClock : checkedClock(clock)
+    this.label = optionalFunction(options.label, 'label')
     this.onDecision = optionalFunction(options.onDecision, 'onDecision')
     this.warnings = new Warnings(optionalFunction(options.onWarning, 'onWarning'))
     this.hasOverrides = optionalBoolean(options.overrides, 'overrides') ?? false
@@ -116,7 +121,7 @@ export class LimiterCore<S> {
     }
     this.store = connection
     this.remote = connection.remote
-    this.hashesKeys = connection.hashesKeys ?? false
+    this.hashing = connection.hashing
   }
 
   observe(observer: Observer): void {

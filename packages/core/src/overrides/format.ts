@@ -4,10 +4,12 @@ import { hashOf } from '../rules/digests.js'
 /** A limiter's overrides are spread over pages, so that a change rewrites and resends only one. */
 export const PAGE_COUNT = 32
 
-/** Exactly one of these is set. `digest` stands for `key` under `hashKeys`. */
+/** Exactly one of these is set, `label` aside. `digest` stands for a `key` that the store hashes. */
 export interface StoredTarget {
   readonly key?: string | undefined
   readonly digest?: string | undefined
+  /** What operators are shown for a digest. */
+  readonly label?: string | undefined
   readonly ip?: string | undefined
   readonly everyone?: true | undefined
 }

@@ -7,6 +7,8 @@ export type OverrideTarget<Range = never> = (
       id: Id
       /** Says that `id` is a digest, as `list` gives it. */
       hashed?: true | undefined
+      /** What operators are shown for the id, as `list` gives it. */
+      label?: string | undefined
       ip?: undefined
       everyone?: undefined
     }

@@ -1,27 +1,25 @@
 // Checks the arguments of `overrides.set` and `overrides.delete`.
+import { type ClientNames, MAX_LABEL_LENGTH } from '../controls/client-names.js'
 import { show } from '../errors.js'
 import { invalidOption, optionalName, optionError, type RawOptions } from '../options/checks.js'
 import { parseDuration } from '../options/duration.js'
 import type { ClientResolver } from '../rules/client-resolver.js'
 import type { CompiledRule } from '../rules/compiled-rule.js'
-import { digestIn, hashOf } from '../rules/digests.js'
+import { hashOf } from '../rules/digests.js'
 import { BUCKETS, describeLimit, isLimit } from '../rules/parse.js'
 import { rulesNamed } from '../rules/policy.js'
 import type { StoredOverride, StoredTarget } from './format.js'
 
 const MAX_NOTE_LENGTH = 200
 
-const SHARED_OPTIONS = ['id', 'hashed', 'ip', 'everyone', 'rule', 'limit', 'burst', 'block', 'note']
+const SHARED_OPTIONS = ['id', 'hashed', 'label', 'ip', 'everyone', 'rule', 'limit', 'burst', 'block', 'note']
 export const SET_OPTIONS: readonly string[] = [...SHARED_OPTIONS, 'duration']
 /** `delete` takes an item of `list`, and reads only its target and rule. */
 export const DELETE_OPTIONS: readonly string[] = [...SET_OPTIONS, 'setAt', 'expiresAt']
 
-export function parseTarget<S>(
-  options: RawOptions,
-  resolver: ClientResolver<S>,
-  hashesKeys: boolean,
-): StoredTarget {
-  const { id, hashed, ip, everyone } = options
+export function parseTarget<S>(options: RawOptions, names: ClientNames<S>): StoredTarget {
+  const { id, hashed, label, ip, everyone } = options
+  const { resolver } = names
   const rule = optionalName(options.rule, 'rule')
   const { addresses } = resolver
   if ([id, ip, everyone].filter((target) => target !== undefined).length !== 1)
@@ -30,9 +28,21 @@ export function parseTarget<S>(
     )
   if (hashed !== undefined && (hashed !== true || id === undefined))
     throw invalidOption('hashed', hashed, 'true beside an `id` that is a digest, or left out')
+  if (
+    label !== undefined &&
+    (typeof label !== 'string' || label.length > MAX_LABEL_LENGTH || id === undefined)
+  )
+    throw invalidOption(
+      'label',
+      label,
+      `a string of up to ${MAX_LABEL_LENGTH} characters beside an \`id\`, as \`list\` gives it`,
+    )
   if (id !== undefined) {
     const key = resolver.keyOf(hashed ? { id, hashed } : { id }, rule)
-    return hashesKeys || digestIn(key) !== undefined ? { digest: hashOf(key) } : { key }
+    const stored = names.isStoredHashed(key) ? { digest: hashOf(key) } : { key }
+    // A label is kept only where the id that it is made from is not.
+    if (stored.key === key && key[0] !== '~') return stored
+    return { ...stored, label: (names.clientOf(key) as { label?: string } | undefined)?.label ?? label }
   }
   if (ip === undefined) {
     if (everyone !== true) throw invalidOption('everyone', everyone, 'true')
@@ -74,13 +84,14 @@ export function parseOverride<S>(
   }
   const named = rule === undefined ? all : rulesNamed(all, rule)
   const rules = id === undefined ? named : resolver.targetOf(hashed ? { id, hashed } : { id }, rule).rules
-  const { key, digest, ip, everyone } = target
+  const { key, digest, label, ip, everyone } = target
   const effect = block ? undefined : parseLimits(options, rules)
   if (block) checkBlock(options)
   // Spreading would give each override a shape of its own in V8, which slows every decision that reads one.
   const override = {
     key,
     digest,
+    label,
     ip,
     everyone,
     rule,

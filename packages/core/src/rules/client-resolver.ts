@@ -1,7 +1,7 @@
 import type { CompiledRule } from './compiled-rule.js'
 
 /** A client as an operator names it. With `hashed`, the id is the digest under which the store knows it. */
-export type Client = { id: string; hashed?: true } | { ip: string }
+export type Client = { id: string; hashed?: true; label?: string } | { ip: string }
 
 /** One client's key, under some of a limiter's rules. */
 export interface Target {

@@ -10,6 +10,10 @@ export const MAX_KEY_LENGTH = 128
 
 const DIGEST_MARK = '~'
 
+/** Ids this long may be as large as a header, so few are remembered. */
+const MAX_LONG_IDS = 1024
+const longIds = new Map<string, string>()
+
 export function isId(value: unknown): value is Id {
   return typeof value === 'string' || typeof value === 'bigint' || Number.isFinite(value)
 }
@@ -18,7 +22,16 @@ export function isId(value: unknown): value is Id {
 export function storedKey(id: unknown, rule: string): string {
   if (typeof id !== 'string') return numberKey(id, rule)
   // An id that looks like a digest is digested too, so it can't pass for one.
-  return id.length <= MAX_KEY_LENGTH && id[0] !== DIGEST_MARK ? id : digestOf(id)
+  if (id.length <= MAX_KEY_LENGTH && id[0] !== DIGEST_MARK) return id
+  const key = digestOf(id)
+  if (longIds.size >= MAX_LONG_IDS) longIds.clear()
+  longIds.set(key, id)
+  return key
+}
+
+/** The id that a key stands for, which its label is made from. Of a long one, only if it was seen lately. */
+export function idBehind(key: string): string | undefined {
+  return key[0] === DIGEST_MARK ? longIds.get(key) : key
 }
 
 export function digestOf(id: string): string {

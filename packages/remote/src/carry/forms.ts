@@ -1,6 +1,7 @@
 // A form is one way in which a rule's state is stored: how it is counted, and how its keys name their clients.
+
+import type { Hashing } from '@weirkit/core/internal'
 import { ALGORITHMS, type Ask, DAY_MS, LADDER_MEMORY_MS, type RuleSpec } from '@weirkit/core/internal'
-import type { Hashing } from '../digests.js'
 
 export interface Form {
   /** The end of the rule's id: `<algorithm>:<span>`. */

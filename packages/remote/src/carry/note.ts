@@ -1,7 +1,6 @@
 // A rule's note lists the forms that may still hold some of its state. It is stored data, described in
 // docs/internals/changes-format.md.
-import { DAY_MS, isRecord } from '@weirkit/core/internal'
-import { HASHINGS, type Hashing } from '../digests.js'
+import { DAY_MS, HASHINGS, type Hashing, isRecord } from '@weirkit/core/internal'
 import { type Form, isSameForm, type LiveForm } from './forms.js'
 import type { Sighting } from './ops.js'
 
@@ -56,6 +55,8 @@ export function firstNote(
   const found = sightings?.flatMap(({ counter, clients, until }) => {
     const hashings: Hashing[] = clients === 'clear' ? ['none'] : ['all']
     if (clients === 'either' && hashingThen === 'none') hashings.push('none')
+    // An id that is too long to keep was always a digest, and is found as one with no secret being sent.
+    if (clients === 'digests' && hashingThen === 'none') hashings.push('long')
     return hashings.map((hashing) => ({
       counter,
       hashing,

@@ -2,6 +2,7 @@ import {
   type Ask,
   CompiledRule,
   type Control,
+  type Hashing,
   type KeyStatus,
   MAX_LIMIT,
   type RuleKey,
@@ -9,7 +10,7 @@ import {
   type SeedOp,
   UNIT,
 } from '@weirkit/core/internal'
-import { type Hashing, keyUnder } from '../digests.js'
+import { keyUnder } from '../digests.js'
 import type { Call, Failure, Layer } from '../layer.js'
 import type { Transport } from '../transport.js'
 import { capacityOf, carriedPart, type LiveForm, specUnder } from './forms.js'

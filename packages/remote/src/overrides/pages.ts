@@ -92,11 +92,11 @@ export function unreadable(part: string): CodedError {
 
 function isStoredOverride(item: unknown): boolean {
   if (!isRecord(item)) return false
-  const { key, digest, ip, everyone, rule, limit, burst, block, note, setAt, expiresAt = 0 } = item
+  const { key, digest, label, ip, everyone, rule, limit, burst, block, note, setAt, expiresAt = 0 } = item
   const isUnits = (value: unknown) => isWholeNumber(value, 0, MAX_LIMIT)
   const isLimit = rule !== undefined && (limit === UNLIMITED || isUnits(limit)) && isUnits(burst ?? 0)
   return (
-    [key, digest, ip, rule, note].every((text) => text === undefined || typeof text === 'string') &&
+    [key, digest, label, ip, rule, note].every((text) => text === undefined || typeof text === 'string') &&
     [key, digest, ip, everyone].filter((target) => target !== undefined).length === 1 &&
     (block === true ? limit === undefined && everyone === undefined : block === undefined && isLimit) &&
     Number.isFinite(setAt) &&
