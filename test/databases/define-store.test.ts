@@ -7,15 +7,17 @@ import { times } from '../redis/rig.ts'
 import { until } from '../redis/servers.ts'
 import { passed, START } from '../stores/rig.ts'
 import { YEARLY } from './fleet.ts'
-import { limiterOn, mapDriver } from './rig.ts'
+import { clientRows, limiterOn, mapDriver } from './rig.ts'
 
 const coded = (code, message) => expect.objectContaining({ code, message: expect.stringMatching(message) })
 
-/** A store on a map, whose transactions go through `around`. */
+/** A store on a map, whose transactions on clients' keys go through `around`. */
 function storeAround(around, { timeout = '1m', replicas, ...more } = {}) {
   const driver = mapDriver()
   const transact = (keys, update, signal) =>
-    around(() => driver.transact(keys, update), { keys, update, signal })
+    keys[0].startsWith('v1:!forms:')
+      ? driver.transact(keys, update)
+      : around(() => driver.transact(keys, update), { keys, update, signal })
   return defineStore({ kind: 'map', transact, ...more }, { timeout, replicas })
 }
 
@@ -64,7 +66,7 @@ describe('a sliding log', () => {
     const store = defineStore({ kind: 'map', transact }, { timeout: '1m' })
     const limiter = limiterOn(store, { algorithm: 'sliding-log', limit: 1000 })
     for (; now < START + 1000; now++) await limiter.consume(0)
-    const [[key, row]] = driver.rows
+    const [[key, row]] = clientRows(driver.rows)
     for (let i = 1; i < 200; i++) driver.rows.set(key.replace(/0$/, i), row)
     await times(200, (i) => limiter.consume(i))
     bytes.length = 0
@@ -80,6 +82,9 @@ describe('transactions', () => {
       replicas: 1,
     })
     const limiter = limiterOn(store, { limit: 2, ...YEARLY })
+    // The first call waits for the rule's note.
+    await limiter.peek('a')
+    seen.length = 0
     const decisions = await Promise.all([...'cabcac'].map((key) => limiter.consume(key)))
     expect([seen, decisions.map((each) => each.allowed)]).toEqual([
       [[...'abc']],
@@ -127,7 +132,11 @@ describe('transactions', () => {
   test('one that nobody waits for is aborted, and charges nothing even if the driver goes on', async () => {
     let stalled: unknown
     const around = (run, { signal }) => (stalled ? run() : new Promise(() => (stalled = { run, signal })))
-    const limiter = limiterOn(storeAround(around, { timeout: '20ms' }), { limit: 5, ...YEARLY, whenDown: 'allow' })
+    const limiter = limiterOn(storeAround(around, { timeout: '20ms' }), {
+      limit: 5,
+      ...YEARLY,
+      whenDown: 'allow',
+    })
     expect([(await limiter.consume('k')).degraded, stalled.signal.aborted]).toEqual([true, true])
     await expect(stalled.run()).rejects.toThrow(/abort/)
     expect(await limiter.peek('k')).toMatchObject({ remaining: 5, degraded: false })
@@ -168,7 +177,7 @@ describe('leases', () => {
     const driver = mapDriver(new Map(), () => clock.now)
     const options = { name: 'default', algorithm: 'concurrency', limit: 2, lease, clock: () => clock.now }
     const [a, b] = [0, 1].map(() => limiterOn(defineStore(driver, { timeout: '1m', replicas: 2 }), options))
-    return { a, b, clock, expiry: () => [...driver.rows.values()][0]?.expiresAt }
+    return { a, b, clock, expiry: () => clientRows(driver.rows)[0]?.[1].expiresAt }
   }
 
   test("a dead holder's slots come free after one lease, and its late release frees no others", async () => {

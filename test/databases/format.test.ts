@@ -5,7 +5,7 @@ import { expect, test } from 'vitest'
 import { sqliteStore } from 'weirkit/sqlite'
 import { defineStore } from 'weirkit/store'
 import { START } from '../stores/rig.ts'
-import { limiterOn, mapDriver, storeOn } from './rig.ts'
+import { clientRows, limiterOn, mapDriver, OF_CLIENTS, storeOn } from './rig.ts'
 import { describePostgres, NEWEST, poolOn, query } from './servers.ts'
 import { describeSqlite } from './sqlite-libraries.ts'
 
@@ -90,18 +90,23 @@ test('concurrency is read and written as the docs say', async () => {
 
 test('keys are spelt as the docs say', async () => {
   const prefix = 'v1:api:r:fixed-window:60000:'
-  async function keyOf(id, storeOptions = {}) {
+  async function keyOf(id, storeOptions = { hashKeys: false }) {
     const { limiter, rows } = holding(MINUTE, undefined, { algorithm: 'fixed-window' }, storeOptions)
     await limiter.consume(id)
-    const [key, fleet] = rows.keys()
-    expect(fleet).toMatch(/^v1:!fleet:api:(even|odd):processes$/)
-    return key
+    expect([...rows.keys()]).toContainEqual(expect.stringMatching(/^v1:!fleet:api:(even|odd):processes$/))
+    return clientRows(rows)
+      .map(([key]) => key)
+      .join()
   }
   expect(await keyOf(`a:'"\\ %\0é\ud800`)).toBe(`${prefix}a:'"\\%20%25%00%E9%uD800`)
   expect(await keyOf('x'.repeat(129))).toBe(prefix + digest('x'.repeat(129)))
   expect(await keyOf('~x')).toBe(prefix + digest('~x'))
   expect(await keyOf('界'.repeat(40))).toBe(`v1:${digest(prefix + '%u754C'.repeat(40))}`)
   expect(await keyOf('ann', { hashKeys: true })).toBe(prefix + digest('ann'))
+  for (const key of ['x'.repeat(11), `id:${'x'.repeat(11)}`, 'ip:203.0.113.177', 'ip:2001:db8:0:100::/56'])
+    expect(await keyOf(key, {})).toBe(prefix + key)
+  for (const key of ['x'.repeat(12), `id:${'x'.repeat(12)}`, 'ip:0123456789abcdef', 'x'.repeat(129)])
+    expect(await keyOf(key, {})).toBe(prefix + digest(key))
 })
 
 const sound = [START, 3000, 0, 10_000, 7, 0, 0]
@@ -158,7 +163,7 @@ describePostgres(NEWEST, 'the table in Postgres', (server) => {
       'value bytea',
       'expires_at bigint',
     ])
-    const [{ key, value, expires_at }] = await query(server, 'SELECT * FROM made')
+    const [{ key, value, expires_at }] = await query(server, `SELECT * FROM made WHERE ${OF_CLIENTS}`)
     expect([key, value.length, value.readDoubleLE(9), +expires_at]).toEqual([
       DAILY_KEY,
       57,
@@ -175,7 +180,7 @@ describeSqlite('the table in SQLite', (library) => {
     const decision = await limiterOn(sqliteStore({ database, timeout: '1m' }), DAILY).consume('k')
     const shapeOf = (each) => each.prepare('SELECT sql FROM sqlite_master').all()
     expect(shapeOf(database)).toEqual(shapeOf(documented))
-    const { key, value, expires_at } = database.prepare('SELECT * FROM weirkit').get()
+    const { key, value, expires_at } = database.prepare(`SELECT * FROM weirkit WHERE ${OF_CLIENTS}`).get()
     const used = Buffer.from(value).readDoubleLE(9)
     expect([key, value.length, used, expires_at]).toEqual([DAILY_KEY, 57, 1000, decision.resetAt])
   })

@@ -8,7 +8,9 @@ export async function onRedis(build, group) {
   const client = await clientOf('ioredis', group)
   // The timeout is long, so a busy machine is not an outage.
   // Each store sees a client of its own, as in separate processes, so its limiter needs no name.
-  const store = (options = {}) => redisStore({ client: new Proxy(client, {}), timeout: '1m', ...options })
+  // Keys are the release's where `hashKeys` is written out. upgrade.full.test.ts has the defaults.
+  const store = (options = {}) =>
+    redisStore({ client: new Proxy(client, {}), timeout: '1m', hashKeys: false, ...options })
   function limiter(options = {}, storeOptions = {}) {
     const made = createLimiter({ store: store(storeOptions), onWarning() {}, ...options })
     onTestFinished(() => made.close())
@@ -17,11 +19,13 @@ export async function onRedis(build, group) {
   return { store, limiter }
 }
 
-/** The names of the keys that `act` leaves in an empty Redis, but for receipts and the fleet's size, which are no client's. */
+/** The names of the keys that `act` leaves in an empty Redis, but for receipts, the fleet's size and rules' notes, which are no client's. */
 export async function keysAfter({ server }, act) {
   await server.call('FLUSHALL')
   await act()
-  const keys = (await server.call('KEYS', '*')).filter((key) => !/v1:\{\w\w\}:!([^:]*|fleet:.*)$/.test(key))
+  const keys = (await server.call('KEYS', '*')).filter(
+    (key) => !/v1:\{\w\w\}:!([^:]*|(fleet|forms):.*)$/.test(key),
+  )
   expect(keys).not.toEqual([])
   return keys.sort()
 }

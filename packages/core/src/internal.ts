@@ -18,6 +18,7 @@ export {
   adjustOp,
   type Charge,
   type Check,
+  type Control,
   type DecideOp,
   isRefusal,
   type KeyStatus,
@@ -27,6 +28,7 @@ export {
   type Result,
   type RuleKey,
   refuses,
+  type SeedOp,
 } from './engine/op.js'
 export { refillAt } from './engine/refill.js'
 export { State } from './engine/state.js'
@@ -57,14 +59,14 @@ export {
   readOptions,
   wholeNumber,
 } from './options/checks.js'
-export { parseDuration } from './options/duration.js'
+export { DAY_MS, parseDuration } from './options/duration.js'
 // Overrides, rules and keys.
 export { type Edit, OverrideCopy, type OverrideSource } from './overrides/copy.js'
 export { PAGE_COUNT, type Page } from './overrides/format.js'
 export type { Overrides } from './overrides/override.js'
 export type { Addresses, Client, ClientResolver, Nested, Target } from './rules/client-resolver.js'
 export { CompiledRule } from './rules/compiled-rule.js'
-export { digestIn, hashedKey, keyOfDigest } from './rules/digests.js'
+export { digestIn, HASHINGS, type Hashing, hashedKey, isHashed, keyOfDigest } from './rules/digests.js'
 export { digestOf, escapeName, isId, storedKey } from './rules/ids.js'
 export {
   type DeclaredRule,

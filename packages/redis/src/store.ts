@@ -14,7 +14,7 @@ export interface RedisStoreOptions {
   timeout?: Duration | undefined
   /** How many processes divide a limit in an outage. Default: as many as have lately used the limiter. */
   replicas?: number | undefined
-  /** Store a digest in place of each client's key. Default `false`. */
+  /** `true` stores every key as a digest, and `false` none. Default: the ids of 12 characters or more. */
   hashKeys?: boolean | undefined
 }
 

@@ -1,16 +1,34 @@
-import { hashedKey } from '@weirkit/core/internal'
+import { type Ask, digestIn, type Hashing, hashedKey, isHashed, type RuleKey } from '@weirkit/core/internal'
 import type { Call, Layer, RemoteOp, RemoteResult } from './layer.js'
 
-/** Under `hashKeys`, puts a digest in place of each key, so that nothing below sees a client's own. */
-export class Digests implements Layer {
-  constructor(private readonly inner: Layer) {}
-
-  run(op: RemoteOp, call: Call): Promise<RemoteResult> {
-    if (op.kind === 'decide') return this.inner.run({ ...op, asks: op.asks.map(withDigest) }, call)
-    return this.inner.run('key' in op ? withDigest(op) : op, call)
-  }
+/** A limiter's key as it is stored, or `undefined` if that takes the id and only its digest is known. */
+export function keyUnder(hashing: Hashing, key: string): string | undefined {
+  if (isHashed(key, hashing)) return hashedKey(key)
+  return hashing === 'none' && digestIn(key) !== undefined ? undefined : key
 }
 
-function withDigest<T extends { readonly key: string }>(keyed: T): T {
-  return { ...keyed, key: hashedKey(keyed.key) }
+/** Puts a digest in place of each key that may be a secret, so that nothing below sends a client's own. */
+export class Digests implements Layer {
+  constructor(
+    private readonly inner: Layer,
+    private readonly hashing: Hashing,
+  ) {}
+
+  run(op: RemoteOp, call: Call): Promise<RemoteResult> {
+    if (op.kind === 'decide' && op.asks.some(this.isHashed)) {
+      call.given = op
+      return this.inner.run({ kind: 'decide', mode: op.mode, asks: op.asks.map(this.asStored) }, call)
+    }
+    if (!('key' in op) || !this.isHashed(op)) return this.inner.run(op, call)
+    call.given = op
+    return this.inner.run({ ...op, key: hashedKey(op.key) }, call)
+  }
+
+  /** Spreading the ask would take several times as long, and give it another shape than the others have. */
+  private readonly asStored = (ask: Ask): Ask => {
+    const { rule, key, limit, capacity, cost } = ask
+    return this.isHashed(ask) ? { rule, key: hashedKey(key), limit, capacity, cost } : ask
+  }
+
+  private readonly isHashed = ({ key }: RuleKey): boolean => isHashed(key, this.hashing)
 }

@@ -8,6 +8,7 @@ import {
 } from '@weirkit/core/internal'
 import { Batching } from './batching/batching.js'
 import { Breaker } from './breaker.js'
+import { Carry } from './carry/carry.js'
 import { RemoteConnection, type Stack } from './connection.js'
 import { Digests } from './digests.js'
 import { Fallback } from './fallback/fallback.js'
@@ -28,26 +29,31 @@ export function remoteStore(transport: Transport, options: RawOptions): Connecta
   const { timeout = '250ms', replicas } = options
   const timeoutMs = parseDuration(timeout, 'timeout')
   if (timeoutMs > LONGEST_TIMEOUT_MS) throw invalidOption('timeout', timeout, 'a duration of at most an hour')
-  const hashesKeys = optionalBoolean(options.hashKeys, 'hashKeys') ?? false
+  const hashKeys = optionalBoolean(options.hashKeys, 'hashKeys')
+  const hashing = hashKeys === undefined ? 'long' : hashKeys ? 'all' : 'none'
 
   // From the transport up. An operation passes through them from the last to the first.
   const health = new Health()
   const batching = new Batching(transport, timeoutMs)
   const setUpCheck = new SetUpCheck(batching, transport)
   const breaker = new Breaker(setUpCheck, transport, health)
-  const leases = new Leases(breaker, transport)
+  const carry = new Carry(breaker, transport, hashing, hashKeys ? 'all' : 'none')
+  const leases = new Leases(carry, transport)
   const given = replicas === undefined ? undefined : wholeNumber(replicas, 1, 1_000_000, 'replicas')
   const fallback = new Fallback(leases, transport, health, given)
   const partitions = new Partitions(fallback, transport, (op, call) => refusals.run(op, call))
   const refusals: Refusals = new Refusals(partitions)
-  const top = hashesKeys ? new Digests(refusals) : refusals
+  const top = hashing === 'none' ? refusals : new Digests(refusals, hashing)
 
   const stack: Stack = {
     transport,
     health,
-    hashesKeys,
+    hashing,
     top,
-    open: (spec) => fallback.open(spec),
+    open(spec) {
+      carry.open(spec)
+      return fallback.open(spec)
+    },
     finish: (caller) => fallback.finish(caller),
     stop() {
       for (const layer of [fallback, leases, breaker]) layer.stop()

@@ -11,7 +11,7 @@ export interface SqliteStoreOptions {
   table?: string | undefined
   /** The longest that a call waits for a file that stays locked. Default `'1s'`. */
   timeout?: Duration | undefined
-  /** Store a digest in place of each client's key. Default `false`. */
+  /** `true` stores every key as a digest, and `false` none. Default: the ids of 12 characters or more. */
   hashKeys?: boolean | undefined
 }
 
@@ -44,7 +44,7 @@ export function sqliteStore(options: SqliteStoreOptions): Store {
     )
   }
   const driver = new SqliteDriver(database, table, parseDuration(timeout, 'timeout'))
-  return storeOnDriver(driver, { timeout, hashKeys }, undefined, [database, table])
+  return storeOnDriver(driver, { timeout, hashKeys }, undefined, [database, table], driver.look)
 }
 
 /** True for `':memory:'` and `''`. It takes no lock. A database that can't say, such as one not yet open, may have a file. */

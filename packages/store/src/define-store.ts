@@ -3,6 +3,7 @@ import { type Place, readOptions } from '@weirkit/core/internal'
 import { remoteStore } from '@weirkit/remote'
 import type { StoreDriver } from './driver.js'
 import type { RowLocks } from './locked-rows.js'
+import type { Look } from './look.js'
 import { DriverTransport } from './transport.js'
 
 export interface DefineStoreOptions {
@@ -10,7 +11,7 @@ export interface DefineStoreOptions {
   timeout?: Duration | undefined
   /** How many processes divide a limit in an outage. Default: as many as have lately used the limiter. */
   replicas?: number | undefined
-  /** Store a digest in place of each client's key. Default `false`. */
+  /** `true` stores every key as a digest, and `false` none. Default: the ids of 12 characters or more. */
   hashKeys?: boolean | undefined
 }
 
@@ -34,7 +35,8 @@ export function storeOnDriver(
   options: DefineStoreOptions,
   rowLocks?: RowLocks,
   place: Place = [driver, ''],
+  look?: Look,
 ): Store {
   const { timeout = '1s', replicas, hashKeys } = readOptions(options, ['timeout', 'replicas', 'hashKeys'])
-  return remoteStore(new DriverTransport(driver, place, rowLocks), { timeout, replicas, hashKeys })
+  return remoteStore(new DriverTransport(driver, place, rowLocks, look), { timeout, replicas, hashKeys })
 }

@@ -5,12 +5,16 @@ import { checkDriver, checkRead } from './contract.js'
 import { brokenDriver, DEFAULT_KEYS_PER_TRANSACTION, type StoreDriver } from './driver.js'
 import { storedKeysOf } from './keys.js'
 import { LockedRows, type RowLocks } from './locked-rows.js'
+import { type Look, lookAt } from './look.js'
 import { keysIn, packTransactions, type Step } from './transactions.js'
 import { UnlockedReads } from './unlocked-reads.js'
 import { ValueSizes } from './value-sizes.js'
 
 /** A log is read and written whole by each transaction, so it has to stay short. */
 const MAX_LOG_LIMIT = 1000
+
+/** A look may time out because there is too much to look at. After this many in a row, none is tried. */
+const MAX_FAILED_LOOKS = 3
 
 /** Runs each batch through the core's own engine, inside a driver's transactions. */
 export class DriverTransport implements Transport {
@@ -20,16 +24,19 @@ export class DriverTransport implements Transport {
   readonly maxAsks: number
   readonly maxLogLimit: number = MAX_LOG_LIMIT
   readonly leasesSlots = true
+  readonly keepsNotes = true
   private readonly maxKeysPerTransaction: number
   private readonly sizes = new ValueSizes()
   private readonly unlocked = new UnlockedReads()
   private readonly lockedRows: LockedRows | undefined
   private storeId = 0
+  private failedLooks = 0
 
   constructor(
     private readonly driver: StoreDriver,
     readonly place: Place,
     private readonly rowLocks: RowLocks | undefined,
+    private readonly look: Look | undefined,
   ) {
     this.maxKeysPerTransaction = checkDriver(driver)
     this.maxKeys = Math.max(this.maxKeysPerTransaction, DEFAULT_KEYS_PER_TRANSACTION)
@@ -74,6 +81,8 @@ export class DriverTransport implements Transport {
   }
 
   async send(batch: Batch): Promise<Outcome[]> {
+    const first = batch.jobs[0]!.op
+    if (first.kind === 'look') return [await this.lookAt(first.name, batch.signal)]
     const steps = batch.jobs.map(({ op, call }): Step => ({ op, time: call.time, keys: storedKeysOf(op) }))
     const transactions = packTransactions(steps, this.maxKeysPerTransaction, this.sizes)
     const outcomes = new Map<Step, Outcome>()
@@ -91,6 +100,14 @@ export class DriverTransport implements Transport {
     return Object(error).code === 'WEIRKIT_STORE_TIMEOUT'
       ? "Check that the database answers, that no open transaction keeps its table or a row of it locked, and that a connection is free, or raise the store's `timeout`."
       : ''
+  }
+
+  private async lookAt(name: string, signal: AbortSignal): Promise<Outcome> {
+    if (this.look === undefined || this.failedLooks >= MAX_FAILED_LOOKS) return undefined
+    this.failedLooks++
+    const sightings = await lookAt(name, this.look, signal)
+    if (!signal.aborted) this.failedLooks = 0
+    return sightings
   }
 
   /** Carries out one transaction's steps, and adds theirs to `outcomes`. */

@@ -1,0 +1,151 @@
+import type { Hashing } from '@weirkit/core/internal'
+import { type Ask, type Control, keysOf, type Op, type RuleKey, type RuleSpec } from '@weirkit/core/internal'
+import { idOf } from '../ids.js'
+import { type Call, Failure, type Layer, type RemoteOp, type RemoteResult } from '../layer.js'
+import { partitionOf, type Transport } from '../transport.js'
+import { isSameForm } from './forms.js'
+import type { Note } from './note.js'
+import { NoteKeeper } from './note-keeper.js'
+import { Seeder } from './seeder.js'
+
+/** The most keys that may wait to be seeded, in the store's backlog or through an outage. */
+const MAX_WAITING = 100_000
+
+interface CarriedRule {
+  readonly keeper: NoteKeeper
+  /** `undefined` while the rule has no other form, which is nearly always. */
+  seeder: Seeder | undefined
+}
+
+/**
+ * Makes a rule's state follow its name. The store notes which forms each rule has had, and while another may hold
+ * anything, a client is seeded from it before its first decision.
+ */
+export class Carry implements Layer {
+  private readonly rules = new WeakMap<RuleSpec, CarriedRule>()
+  /** For each key that has operations held back here, what the last of them waits for. That keeps them in order. */
+  private readonly preparing = new Map<string, Promise<unknown>>()
+  /** The ids behind digests that could not be seeded. What is charged after an outage comes with only the digest. */
+  private readonly unseeded = new Map<string, string>()
+
+  /** @param hashingThen what the store's options meant to a release from before the notes */
+  constructor(
+    private readonly inner: Layer,
+    private readonly transport: Transport,
+    private readonly hashing: Hashing,
+    private readonly hashingThen: Hashing,
+  ) {}
+
+  open(spec: RuleSpec): void {
+    if (!this.transport.keepsNotes) return
+    const onRead = (note: Note, now: number) => this.follow(rule, spec, note, now)
+    const keeper = new NoteKeeper(this.inner, spec, this.hashing, this.hashingThen, onRead)
+    const rule: CarriedRule = { keeper, seeder: undefined }
+    this.rules.set(spec, rule)
+  }
+
+  run(op: RemoteOp, call: Call): Promise<RemoteResult> {
+    switch (op.kind) {
+      case 'decide':
+        return this.isReady(op.asks, call) ? this.inner.run(op, call) : this.runPrepared(op, call)
+      case 'adjust':
+        // A charge that came before the seeding would be lost in it.
+        return op.delta <= 0 || op.rule.holdsSlots || this.isReady([op], call)
+          ? this.inner.run(op, call)
+          : this.runPrepared(op, call)
+      case 'inspect':
+      case 'ban':
+      case 'unban':
+      case 'reset':
+        return this.runPrepared(op, call)
+      default:
+        return this.inner.run(op, call)
+    }
+  }
+
+  /** Whether the asks can go to the store as they are. */
+  private isReady(asks: readonly Ask[], call: Call): boolean {
+    const time = call.time ?? Date.now()
+    let isReady = true
+    for (let i = 0; i < asks.length; i++) {
+      const ask = asks[i]!
+      const rule = this.rules.get(ask.rule.spec)
+      if (rule === undefined) continue
+      rule.keeper.allowFor(ask)
+      isReady &&=
+        rule.keeper.isCurrent(time, call) &&
+        (this.preparing.size === 0 || !this.preparing.has(idOf(ask))) &&
+        !rule.seeder?.needs(ask, this.givenKeyOf(ask, call))
+    }
+    return isReady
+  }
+
+  private async runPrepared(op: Op, call: Call): Promise<RemoteResult> {
+    if (op.kind === 'decide' && this.preparing.size >= MAX_WAITING)
+      throw new Failure('overloaded', this.preparing.size)
+    const keys = keysOf(op).filter(({ rule }) => this.rules.has(rule.spec))
+    const prepared = Promise.all(keys.map((keyed) => this.prepare(op, keyed, call)))
+    const ids = keys.map(idOf)
+    for (const id of ids) this.preparing.set(id, prepared)
+    try {
+      const [status] = await prepared
+      if (status !== undefined) return status
+    } catch (failure) {
+      if (call.given !== undefined && this.unseeded.size < MAX_WAITING)
+        for (const keyed of keys) this.unseeded.set(keyed.key, this.givenKeyOf(keyed, call))
+      // A settle is sent whatever happens. Anything else has not been sent, so no late result is its own.
+      if (op.kind !== 'adjust')
+        throw failure instanceof Failure ? new Failure(failure.kind, failure.cause) : failure
+    } finally {
+      for (const id of ids) if (this.preparing.get(id) === prepared) this.preparing.delete(id)
+    }
+    return this.inner.run(op, call)
+  }
+
+  /** Does what has to come before an operation on one of its keys. An inspection of several forms ends here. */
+  private async prepare(op: Op, keyed: RuleKey, call: Call): Promise<RemoteResult> {
+    const rule = this.rules.get(keyed.rule.spec)!
+    // If the operation ahead fails, so does this one: it would only wait for the same store all over again.
+    await Promise.all([this.readNote(rule.keeper, op, call), this.preparing.get(idOf(keyed))])
+    const givenKey = this.givenKeyOf(keyed, call)
+    if (op.kind === 'inspect') return rule.seeder?.inspect(op, givenKey, call)
+    if (isChange(op)) await rule.seeder?.change(op, givenKey, call)
+    else await rule.seeder?.seed(keyed as Ask, givenKey, call)
+    return undefined
+  }
+
+  private async readNote(keeper: NoteKeeper, op: Op, call: Call): Promise<void> {
+    // What an operator does must also reach a form that came into use a moment ago.
+    if (!isChange(op) && keeper.isCurrent(call.time ?? Date.now(), call)) return
+    try {
+      await keeper.refresh(call, op.kind === 'ban' ? op.durationMs : 0)
+    } catch (failure) {
+      const { kind } = failure as Failure
+      if (kind !== 'rejected' && partitionOf(op, this.transport) === 0) throw failure
+      // The key's own part of the store may work, and then decides better than this process could alone.
+      keeper.doWithout()
+      if (kind === 'unanswered' && !isChange(op)) throw failure
+    }
+  }
+
+  /** The key as the limiter gave it, before any digest took its place. */
+  private givenKeyOf({ rule, key }: RuleKey, { given }: Call): string {
+    if (given === undefined) return this.unseeded.get(key) ?? key
+    return keysOf(given).find((each) => each.rule === rule)?.key ?? key
+  }
+
+  private follow(rule: CarriedRule, spec: RuleSpec, { changedAt, forms }: Note, now: number): void {
+    const others = forms.filter((form) => !isSameForm(form, rule.keeper.form))
+    if (others.length === 0) {
+      rule.seeder = undefined
+      return
+    }
+    if (rule.seeder?.changedAt !== changedAt || rule.seeder.forms.length !== others.length)
+      rule.seeder = new Seeder(this.inner, this.transport, spec, changedAt, others)
+    rule.seeder.markMs = Math.max(...others.map(({ until }) => until)) - now
+  }
+}
+
+function isChange(op: Op): op is Control & RuleKey {
+  return op.kind === 'ban' || op.kind === 'unban' || op.kind === 'reset'
+}
