@@ -242,3 +242,41 @@ test('a lone process gets all that it had left', async () => {
   await breakDown()
   expect(passed(await calls(1000))).toBe(800)
 })
+
+test('a call that the store has charged, but not yet answered, starts no lockout by counting twice', async () => {
+  const options = { algorithm: 'sliding-log', limit: 5, window: '15m', ban: ['1d'] }
+  const { limiter, transport, calls } = rig(options)
+  await calls(3)
+  transport.send = async (batch) => {
+    delete transport.send
+    const outcomes = await transport.send(batch)
+    await new Promise((resume) => setTimeout(resume, 400))
+    return outcomes
+  }
+  const slow = limiter.consume('k')
+  await wait(300)
+  expect(await slow).toMatchObject({ allowed: true, degraded: true })
+  expect(await limiter.consume('k')).toMatchObject({ allowed: true, remaining: 0 })
+  await wait(5000)
+  expect(await limiter.usage('k')).toMatchObject([{ used: 5 }])
+})
+
+test('in a backlog, a reset does not overtake the payment of what it clears', async () => {
+  const { limiter, transport } = rig(DAILY)
+  transport.mode = 'broken'
+  await limiter.consume('k', 50)
+  Object.assign(transport, { mode: 'up', latencyMs: 1 })
+  const backlog = Array.from({ length: 3000 }, (_, key) => limiter.consume(key))
+  const reset = limiter.reset('k')
+  await wait(5000)
+  await Promise.all([reset, ...backlog])
+  expect(transport.left('k', DAILY.limit)).toBe(DAILY.limit)
+})
+
+test('a refusal by a share, once the store is back, asks for only a short wait', async () => {
+  const { limiter, transport } = rig({ algorithm: 'calendar', period: 'month', limit: 100 }, { replicas: 10 })
+  transport.mode = 'broken'
+  await limiter.consume('k')
+  transport.mode = 'up'
+  expect(await limiter.consume('k')).toMatchObject({ allowed: false, retryAfterMs: 1000 })
+})

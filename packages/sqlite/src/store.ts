@@ -11,6 +11,8 @@ export interface SqliteStoreOptions {
   table?: string | undefined
   /** The longest that a call waits for a file that stays locked. Default `'1s'`. */
   timeout?: Duration | undefined
+  /** How many processes divide a limit in an outage. Default: as many as have lately used the limiter. */
+  replicas?: number | undefined
   /** `true` stores every key as a digest, and `false` none. Default: the ids of 12 characters or more. */
   hashKeys?: boolean | undefined
 }
@@ -26,12 +28,12 @@ export function sqliteStore(options: SqliteStoreOptions): Store {
   if (isDatabase(options)) {
     throw optionError('`sqliteStore` takes options, not a bare database. Write `sqliteStore({ database })`.')
   }
-  readOptions(options, ['database', 'table', 'timeout', 'hashKeys'], '', {
+  readOptions(options, ['database', 'table', 'timeout', 'replicas', 'hashKeys'], '', {
     storeClient: '`database`',
     db: '`database`',
     tableName: '`table`',
   })
-  const { database, table = 'weirkit', timeout = '1s', hashKeys } = options
+  const { database, table = 'weirkit', timeout = '1s', replicas, hashKeys } = options
   if (!isDatabase(database)) {
     throw invalidOption('database', database, 'an open database from node:sqlite or better-sqlite3')
   }
@@ -44,7 +46,7 @@ export function sqliteStore(options: SqliteStoreOptions): Store {
     )
   }
   const driver = new SqliteDriver(database, table, parseDuration(timeout, 'timeout'))
-  return storeOnDriver(driver, { timeout, hashKeys }, undefined, [database, table], driver.look)
+  return storeOnDriver(driver, { timeout, replicas, hashKeys }, undefined, [database, table], driver.look)
 }
 
 /** True for `':memory:'` and `''`. It takes no lock. A database that can't say, such as one not yet open, may have a file. */

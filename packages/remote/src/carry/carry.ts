@@ -3,7 +3,7 @@ import { type Ask, type Control, keysOf, type Op, type RuleKey, type RuleSpec } 
 import { idOf } from '../ids.js'
 import { type Call, Failure, type Layer, type RemoteOp, type RemoteResult } from '../layer.js'
 import { partitionOf, type Transport } from '../transport.js'
-import { isSameForm } from './forms.js'
+import { counterOf, isSameForm, nameOf } from './forms.js'
 import type { Note } from './note.js'
 import { NoteKeeper } from './note-keeper.js'
 import { Seeder } from './seeder.js'
@@ -23,6 +23,8 @@ interface CarriedRule {
  */
 export class Carry implements Layer {
   private readonly rules = new WeakMap<RuleSpec, CarriedRule>()
+  /** The ids of the rules that are open here. Two with one name are separate budgets, not a change of policy. */
+  private readonly openIds = new Set<string>()
   /** For each key that has operations held back here, what the last of them waits for. That keeps them in order. */
   private readonly preparing = new Map<string, Promise<unknown>>()
   /** The ids behind digests that could not be seeded. What is charged after an outage comes with only the digest. */
@@ -37,11 +39,13 @@ export class Carry implements Layer {
   ) {}
 
   open(spec: RuleSpec): void {
-    if (!this.transport.keepsNotes) return
+    // `overrides.set` opens a rule again.
+    if (!this.transport.keepsNotes || this.rules.has(spec)) return
     const onRead = (note: Note, now: number) => this.follow(rule, spec, note, now)
     const keeper = new NoteKeeper(this.inner, spec, this.hashing, this.hashingThen, onRead)
     const rule: CarriedRule = { keeper, seeder: undefined }
     this.rules.set(spec, rule)
+    this.openIds.add(spec.id)
   }
 
   run(op: RemoteOp, call: Call): Promise<RemoteResult> {
@@ -91,8 +95,7 @@ export class Carry implements Layer {
       const [status] = await prepared
       if (status !== undefined) return status
     } catch (failure) {
-      if (call.given !== undefined && this.unseeded.size < MAX_WAITING)
-        for (const keyed of keys) this.unseeded.set(keyed.key, this.givenKeyOf(keyed, call))
+      if (call.given !== undefined) for (const keyed of keys) this.keepId(keyed, call)
       // A settle is sent whatever happens. Anything else has not been sent, so no late result is its own.
       if (op.kind !== 'adjust')
         throw failure instanceof Failure ? new Failure(failure.kind, failure.cause) : failure
@@ -128,6 +131,14 @@ export class Carry implements Layer {
     }
   }
 
+  /** The oldest makes room, since its debt is the likeliest to have been paid. */
+  private keepId(keyed: RuleKey, call: Call): void {
+    const { unseeded } = this
+    if (unseeded.has(keyed.key)) return
+    if (unseeded.size >= MAX_WAITING) unseeded.delete(unseeded.keys().next().value!)
+    unseeded.set(keyed.key, this.givenKeyOf(keyed, call))
+  }
+
   /** The key as the limiter gave it, before any digest took its place. */
   private givenKeyOf({ rule, key }: RuleKey, { given }: Call): string {
     if (given === undefined) return this.unseeded.get(key) ?? key
@@ -135,7 +146,9 @@ export class Carry implements Layer {
   }
 
   private follow(rule: CarriedRule, spec: RuleSpec, { changedAt, forms }: Note, now: number): void {
-    const others = forms.filter((form) => !isSameForm(form, rule.keeper.form))
+    const isSibling = (counter: string) =>
+      counter !== counterOf(spec) && this.openIds.has(`${nameOf(spec)}:${counter}`)
+    const others = forms.filter((form) => !isSameForm(form, rule.keeper.form) && !isSibling(form.counter))
     if (others.length === 0) {
       rule.seeder = undefined
       return

@@ -71,8 +71,8 @@ export class NoteKeeper {
     return this.read(call, false)
   }
 
-  private read({ time, caller }: Call, background: boolean): Promise<void> {
-    this.reading ??= this.revise({ ...callOf(caller, background, time), time }).finally(() => {
+  private read({ time, caller, insists = false }: Call, background: boolean): Promise<void> {
+    this.reading ??= this.revise({ ...callOf(caller, background, time), time, insists }).finally(() => {
       this.reading = undefined
     })
     return this.reading

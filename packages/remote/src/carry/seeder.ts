@@ -24,7 +24,11 @@ interface Source {
   readonly hashing: Hashing
 }
 
-type Carried = Pick<SeedOp, 'spent' | 'previous' | 'lastBanEnd' | 'strikes'> & { bannedUntil: number }
+type Carried = Pick<SeedOp, 'spent' | 'previous' | 'lastBanEnd' | 'strikes'> & {
+  bannedUntil: number
+  /** Whether only the key has changed, so that the count is kept even above the capacity. */
+  isSameCounter: boolean
+}
 
 /**
  * Brings clients' state from a rule's other forms into its own, for one change. Seeding only raises a key to what
@@ -124,14 +128,16 @@ export class Seeder {
     )
     if (mark !== undefined && mark.bannedUntil > 0) return undefined
     const { spec } = own.rule
-    const most = { spent: 0, previous: 0, bannedUntil: 0, lastBanEnd: 0, strikes: 0 }
+    const most = { spent: 0, previous: 0, bannedUntil: 0, lastBanEnd: 0, strikes: 0, isSameCounter: false }
     for (const [index, status] of statuses.entries()) {
       if (status === undefined) continue
       const from = others[index]!.rule.spec
       const spent = Math.ceil(status.spent * carriedPart(from, spec))
       // Where only the key has changed, a sliding window's previous one goes on fading as it would have.
-      const fades = from.id === spec.id && spec.kind === 'sliding-window'
-      if (spent > most.spent) Object.assign(most, { spent, previous: fades ? status.carry : 0 })
+      const isSameCounter = from.id === spec.id
+      const fades = isSameCounter && spec.kind === 'sliding-window'
+      if (spent > most.spent)
+        Object.assign(most, { spent, previous: fades ? status.carry : 0, isSameCounter })
       most.bannedUntil = Math.max(most.bannedUntil, status.bannedUntil)
       most.lastBanEnd = Math.max(most.lastBanEnd, status.lastBanEnd)
       most.strikes = Math.max(most.strikes, status.strikes)
@@ -144,14 +150,14 @@ export class Seeder {
   }
 }
 
-function seedOp(ask: Ask, { spent, previous, lastBanEnd, strikes }: Carried): SeedOp {
+function seedOp(ask: Ask, { spent, previous, lastBanEnd, strikes, isSameCounter }: Carried): SeedOp {
   const { rule, key } = ask
   const asked = { limit: ask.limit, capacity: capacityOf(ask) }
   // A limit that is lifted, or is 0 for now, says nothing of how much the count can hold.
   const isBounded = asked.capacity > 0 && asked.capacity < Infinity
   const whole = Math.min(Math.max(spent, UNIT), MAX_LIMIT * UNIT)
   const { limit, capacity } = isBounded ? asked : { limit: rule.fixed?.limit || whole, capacity: whole }
-  const count = spent > capacity ? { spent: capacity, previous: 0 } : { spent, previous }
+  const count = spent > capacity && !isSameCounter ? { spent: capacity, previous: 0 } : { spent, previous }
   return { kind: 'seed', rule, key, limit, ...count, lastBanEnd, strikes }
 }
 

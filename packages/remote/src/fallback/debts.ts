@@ -17,6 +17,8 @@ import type { Fleets } from './fleet.js'
 
 /** How long the other processes are given to reconnect, and to pay their own debts for a key. */
 const OTHERS_CATCH_UP_MS = 3000
+/** How long a late reply is waited for, since it may never come. */
+const LATE_REPLY_MS = 1000
 
 /** One call's part of a debt. */
 export interface Part extends Charge {
@@ -31,6 +33,9 @@ class CountDebt extends Debt {
   earlier: CountDebt | undefined = undefined
   /** Whether other processes may owe for the key too. */
   isShared = false
+  /** How many of its calls the store may still answer, and until when that is waited for, by `performance.now`. */
+  lateReplies = 0
+  lateUntil = 0
   /** By `performance.now`. */
   endedAt: number = Infinity
   payment: Payment | undefined = undefined
@@ -101,6 +106,20 @@ export class Debts {
     if (debt !== undefined && !debt.ended) debt.isShared ||= !this.fleets.isAlone(keyed.rule)
   }
 
+  noteLate(keyed: RuleKey, late: Promise<unknown>): void {
+    const debt = this.latest.get(idOf(keyed))
+    if (debt === undefined || debt.ended) return
+    debt.lateReplies++
+    debt.lateUntil = performance.now() + LATE_REPLY_MS
+    late.then(() => debt.lateReplies--)
+  }
+
+  /** Whether the store may have charged part of a key's debt already. Paid now, that would count twice for a moment. */
+  mayBeCharged(keyed: RuleKey): boolean {
+    const debt = this.latest.get(idOf(keyed))
+    return debt !== undefined && debt.lateReplies > 0 && performance.now() < debt.lateUntil
+  }
+
   /** Takes an amount off a call's parts, the last first: here, or in the store if it has been paid. */
   refund(parts: readonly Part[], amount: number, call: Call): Promise<unknown> {
     let left = amount
@@ -126,6 +145,13 @@ export class Debts {
   mayBeOwed(keyed: RuleKey): boolean {
     const debt = this.latest.get(idOf(keyed))
     return debt?.isShared === true && performance.now() < debt.endedAt + OTHERS_CATCH_UP_MS
+  }
+
+  /** Resolves when the payments that are on their way for a key have ended, if there are any. */
+  paying(keyed: RuleKey): Promise<unknown> | undefined {
+    const debt = this.latest.get(idOf(keyed))
+    const sendings = [debt?.earlier?.sending, debt?.sending]
+    return sendings.some(Boolean) ? Promise.all(sendings) : undefined
   }
 
   /** Follows a reset. */

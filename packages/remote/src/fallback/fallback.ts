@@ -75,8 +75,10 @@ export class Fallback implements Layer {
     if (op.kind === 'adjust') return this.adjust(op, call)
     if (!('key' in op) || op.kind === 'renew') return this.inner.run(op, call)
     this.debts.payFirst(op)
-    if (onlyReads(op)) return this.inner.run(op, call)
-    return this.inner.run(op, call).then(() => {
+    // In a backlog a control has turns of its own, and would overtake the payment.
+    const result = this.debts.paying(op)?.then(() => this.inner.run(op, call)) ?? this.inner.run(op, call)
+    if (onlyReads(op)) return result
+    return result.then(() => {
       if (op.kind === 'reset') this.debts.forget(op)
       return void this.counts.follow(op, call)
     })
@@ -99,12 +101,12 @@ export class Fallback implements Layer {
    */
   private decideInDebt(op: DecideOp, call: Call): Promise<RemoteResult> {
     const { counts, debts } = this
-    for (const ask of op.asks) debts.payFirst(ask)
+    for (const ask of op.asks) if (!debts.mayBeCharged(ask)) debts.payFirst(ask)
     const owed = op.asks.filter((ask) => !ask.rule.shadow && debts.mayBeOwed(ask))
     if (owed.length === 0) return this.decide(op, call)
     const shares = counts.takeShares({ ...op, asks: owed }, call)
     if (shares.some(([, { reason }]) => reason !== undefined))
-      return Promise.resolve(this.answerWithout(op, call, false))
+      return Promise.resolve(this.answerWithout(op, call, false).map(withShortWait))
     return this.inner.run(op, call).then(
       (result) => {
         const answers = result as Answer[]
@@ -146,6 +148,7 @@ export class Fallback implements Layer {
     const overloaded = failure.kind === 'overloaded'
     const answers = this.answerWithout(op, call, overloaded)
     failure.late?.then((stored) => reconcile(op, stored, answers))
+    if (failure.late) for (const ask of op.asks) this.debts.noteLate(ask, failure.late)
     if (!overloaded && failure.kind !== 'rejected') for (const ask of op.asks) this.debts.noteUnanswered(ask)
     if (overloaded) reporter.overloaded(failure.cause as number)
     // An outage has had its own warning.
@@ -190,6 +193,12 @@ function reconcile(op: DecideOp, result: RemoteResult, given: readonly { local: 
   if (stored === undefined) return
   for (const [index, ask] of op.asks.entries())
     if (wasCharged(op, stored, index)) given[index]!.local.adopt(ask.cost, stored[index]!)
+}
+
+/** The store decides again within seconds, and may have room long before the share would. */
+function withShortWait(answer: Answer): Answer {
+  if (answer.reason !== 'limit' || answer.retryAfterMs <= UNAVAILABLE_RETRY_MS) return answer
+  return { ...answer, retryAfterMs: UNAVAILABLE_RETRY_MS, resetAt: answer.decidedAt + UNAVAILABLE_RETRY_MS }
 }
 
 /** Passes or refuses an ask without counting. A cost that could never fit needs no store to refuse it. */

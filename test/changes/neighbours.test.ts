@@ -1,0 +1,53 @@
+// Where carrying meets the rest: rules of one name, an unchanged counter, and an outage.
+import { expect, test } from 'vitest'
+import { defineStore } from 'weirkit/store'
+import { limiterOn, mapDriver } from '../databases/rig.ts'
+import { startSingle } from '../redis/groups.ts'
+import { clientOf, limiterOn as limiterOnRedis, own } from '../redis/rig.ts'
+import { describeWith } from '../redis/servers.ts'
+import { admitted, fleetOn, left } from './changes-suite.ts'
+
+const YEARLY = { name: 'api', algorithm: 'sliding-log', window: '365d' }
+
+test('two rules of one name that are open on one store are separate budgets', async () => {
+  const store = defineStore(mapDriver(), { timeout: '1m' })
+  const wide = limiterOn(store, { ...YEARLY, limit: 100, window: '300d' })
+  const narrow = limiterOn(store, { ...YEARLY, limit: 20 })
+  expect(await admitted(wide, 30)).toBe(30)
+  expect(await admitted(narrow, 30)).toBe(20)
+  await narrow.reset('ann')
+  expect(await left(wide)).toBe(70)
+})
+
+test('where only the key changes, a count is kept even above the limit of the moment', async () => {
+  const { deploy } = fleetOn((clock) => {
+    const driver = mapDriver(new Map(), clock)
+    return (options) => defineStore(driver, options)
+  })
+  await deploy({ limit: 100 }, { hashKeys: false }).consume('ann', 90)
+  expect(await admitted(deploy({ limit: 50 }, { hashKeys: true }), 1)).toBe(0)
+  expect(await left(deploy({ limit: 100 }, { hashKeys: true }))).toBe(10)
+})
+
+test('a process that started in an outage pays its debts as it closes', async () => {
+  const driver = mapDriver()
+  let isDown = true
+  const transact = (...call) => (isDown ? Promise.reject(new Error('Down.')) : driver.transact(...call))
+  const limiter = limiterOn(defineStore({ kind: 'map', transact }), { ...YEARLY, limit: 100 })
+  for (let i = 0; i < 5; i++) await limiter.consume('ann')
+  expect(limiter.health().up).toBe(false)
+  isDown = false
+  await limiter.close()
+  expect(await left(limiterOn(defineStore(driver), { ...YEARLY, limit: 100 }))).toBe(95)
+})
+
+describeWith('Redis', 'where a look gives up', (binary) => {
+  test('the other rules try none of their own', async () => {
+    const group = await own(startSingle, binary)
+    await group.server.call('ACL', 'SETUSER', 'default', '-scan')
+    const rules = [...'abcd'].map((name) => ({ name, limit: 10 }))
+    const limiter = limiterOnRedis(await clientOf('ioredis', group), { rules })
+    expect(await limiter.consume('ann')).toMatchObject({ remaining: 9, degraded: false })
+    expect(await group.server.call('INFO', 'commandstats')).toMatch(/cmdstat_scan:.*rejected_calls=1,/)
+  })
+})
