@@ -50,7 +50,7 @@ test('notes and marks are as the docs say, and fields from a later release are k
 test('with nothing to carry, a call touches only its own key', async () => {
   const { deploy, wait, read, setNote } = rig()
   setNote(noteOf(START + HOUR))
-  const limiter = deploy({})
+  const limiter = deploy({}, { replicas: 1 })
   await limiter.consume('ann')
   wait(4 * MINUTE)
   await limiter.consume('bob')

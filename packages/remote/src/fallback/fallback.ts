@@ -43,7 +43,7 @@ export class Fallback implements Layer {
   constructor(
     private readonly inner: Leases,
     transport: Transport,
-    health: Health,
+    private readonly health: Health,
     replicas: number | undefined,
   ) {
     const catchUp = new CatchUp(new Payer(inner, transport), transport, health)
@@ -105,8 +105,10 @@ export class Fallback implements Layer {
     const owed = op.asks.filter((ask) => !ask.rule.shadow && debts.mayBeOwed(ask))
     if (owed.length === 0) return this.decide(op, call)
     const shares = counts.takeShares({ ...op, asks: owed }, call)
-    if (shares.some(([, { reason }]) => reason !== undefined))
-      return Promise.resolve(this.answerWithout(op, call, false).map(withShortWait))
+    if (shares.some(([, { reason }]) => reason !== undefined)) {
+      const answers = this.answerWithout(op, call, false)
+      return Promise.resolve(this.health.up ? answers.map(withShortWait) : answers)
+    }
     return this.inner.run(op, call).then(
       (result) => {
         const answers = result as Answer[]
