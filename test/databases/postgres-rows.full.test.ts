@@ -18,7 +18,8 @@ describePostgres(NEWEST, 'rows in Postgres', (server) => {
     'one that is held by %s degrades only its own key, until it is free',
     async (sql) => {
       const table = newTable()
-      const options = { name: 'shared', limit: 500, ...YEARLY }
+      // Under 'allow' nothing is caught up with, so the row shows that no degraded call reached it.
+      const options = { name: 'shared', limit: 500, ...YEARLY, whenDown: 'allow' }
       const limiters = [0, 1].map(() => limiterOn(storeOn(poolOn(server), { table, timeout: '1s' }), options))
       await limiters[0].consume('locked')
       const session = await inOpenTransaction(sql.replace('$rows', `${table} WHERE key LIKE '%:locked'`))

@@ -92,7 +92,9 @@ describeWith('Redis', 'a reply lost on the wire', (binary) => {
     const first = await limiter.consume('k', 2)
     relay.toLose = 1
     // node-redis reports the lost connection. The others send the request again, and get its first reply.
-    expect(await limiter.consume('k', 5)).toMatchObject(name === 'node-redis' ? { degraded: true } : { remaining: 3, degraded: false })
+    expect(await limiter.consume('k', 5)).toMatchObject(
+      name === 'node-redis' ? { degraded: true } : { remaining: 3, degraded: false },
+    )
     relay.toLose = 1
     await first.settle(0)
     expect(await limiter.peek('k')).toMatchObject({ remaining: 5, degraded: false })

@@ -28,7 +28,7 @@ describeWith('Redis', 'an endpoint that enforces slots', (binary) => {
 
   test('with a hash tag in the prefix, a call is one request whatever its keys', async () => {
     const { client, requests } = counted(await clientOf('ioredis', group))
-    await limiterOn(client, { rules: TENANT_RULES }, { prefix: '{limits}:' }).consume({
+    await limiterOn(client, { rules: TENANT_RULES }, { prefix: '{limits}:', replicas: 1 }).consume({
       user: 'ann',
       org: 'id:42',
     })
@@ -56,7 +56,7 @@ describeWith('Redis', 'one frozen master of three', (binary) => {
     }
     await until(async () => (await degradedKeys()).length === 0)
     const frozen = group.masters[1]
-    const onFrozen = (await frozen.call('KEYS', '*:one:*')).map((key) => key.split(':').at(-1))
+    const onFrozen = (await frozen.call('KEYS', '*:one:one:*')).map((key) => key.split(':').at(-1))
     const split = limiterOn(
       client,
       { name: 'split', rules: TENANT_RULES },

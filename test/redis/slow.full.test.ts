@@ -28,8 +28,8 @@ describeWith('Redis', 'a slow server', (binary) => {
         await sleep(150)
         group.server.thaw()
       }
-      expect(admittedLocally(decisions)).toBe(100)
-      expect(passed(decisions)).toBeLessThanOrEqual(106)
+      expect(admittedLocally(decisions)).toBe(99)
+      expect(passed(decisions)).toBe(100)
     })
 
     test('a round trip that jitters around the timeout multiplies no budget', async () => {
