@@ -33,6 +33,8 @@ export function openShop() {
     overrides: true,
     clock: () => playedTo ?? Date.now(),
     key: { header: 'x-customer' },
+    // These ids are names and no secrets, so the dashboard may show them whole.
+    label: (id) => id,
     address: (request) => request.headers.get('x-address') ?? undefined,
     rules: [
       { name: 'burst', limit: 30, window: '1m' },

@@ -124,7 +124,9 @@ describeInBrowser('the dashboard page', () => {
 
   it.runIf(FULL)('shows ids, rules and notes with markup as text, without widening the page', async () => {
     const markup = `</script><img src=x onerror="alert(1)"><b>${'w'.repeat(70)}`
-    const { url, call } = await serveApi({ limits: { rules: [{ name: '<b>rule', limit: 0 }] } })
+    const { url, call } = await serveApi({
+      limits: { label: (id) => id, rules: [{ name: '<b>rule', limit: 0 }] },
+    })
     await call({ id: markup })
     const { page, click, text, confirm } = await visit(url, { viewport: { width: 360, height: 700 } })
     await page.locator('#most-refused button').click()

@@ -61,7 +61,7 @@ describe('the demo server', () => {
       .post('/dashboard')
       .set('Weirkit-Dashboard', '1')
       .send({ action: 'overview' })
-    expect(body.mostRefused[0].client).toEqual({ id: 'nightly-sync' })
+    expect(body.mostRefused[0].client).toMatchObject({ label: 'nightly-sync' })
     expect(body.overrides.total).toBe(2)
   })
 
