@@ -202,7 +202,8 @@ describePostgres(NEWEST, 'postgresStore', (server) => {
   test('it holds two connections at most, and sweeps what has expired and nothing else', async () => {
     const pool = poolOn(server)
     const table = newTable()
-    const store = storeOn(pool, { table })
+    // A count of the fleet would be a live row in the table's last page, which a vacuum can't give back.
+    const store = storeOn(pool, { table, replicas: 1 })
     await limiterOn(store, { name: 'long', ...YEARLY }).consume('k')
     await query(server, `INSERT INTO ${table} VALUES ('v1:kept', '', NULL)`)
     const limiter = limiterOn(store, { algorithm: 'fixed-window', window: 100 })

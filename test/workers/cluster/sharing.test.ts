@@ -126,7 +126,7 @@ test.runIf(FULL)(
     expect(ban).toBe('WEIRKIT_STORE_UNAVAILABLE')
     expect(await member.order('warnings')).toContainEqual({
       code: 'WEIRKIT_STORE_DEGRADED',
-      message: expect.stringContaining('its event loop is probably blocked'),
+      message: expect.stringContaining('event loop is probably blocked'),
     })
     const settled = { timeout: 20_000 }
     await expect

@@ -62,7 +62,13 @@ function setup(rules) {
   const time = { now: START }
   const { handle } = threadStore({ maxKeys: 1 })
   const join = (order = rules) =>
-    createLimiter({ store: threadStore({ handle }), rules: order, clock: () => time.now, onWarning() {} })
+    createLimiter({
+      name: 'shared',
+      store: threadStore({ handle }),
+      rules: order,
+      clock: () => time.now,
+      onWarning() {},
+    })
   return { time, subject: join(), rival: join(rules.toReversed()), third: join() }
 }
 
