@@ -63,7 +63,11 @@ const JOBS = {
       consume: () => limiter.consume(call),
       settle: () => lastDecision.settle({ user: 5, organisation: 5 }),
       release: () => lastDecision.release(),
-      ban: () => Promise.all(rules.map(({ name }) => limiter.ban(call[name], '1h', name))),
+      // A lone key is swapped without a lock, so each rule bans two.
+      ban: () =>
+        Promise.all(
+          rules.flatMap(({ name }) => [call[name], 'other'].map((id) => limiter.ban(id, '1h', name))),
+        ),
     }
     onNextLock((reply) => {
       if (!beforeReply) return reply.finally(freeze)
