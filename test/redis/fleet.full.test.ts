@@ -53,7 +53,7 @@ describeWith('Redis', 'processes on one server', (binary) => {
       { algorithm: 'calendar', period: 'month' },
     ),
   ])('$algorithm: four with skewed clocks send 5,000 each, and exactly 1,000 pass', async (rule) => {
-    expect(await runFleet(group, 'oneKey', { ...rule, limit: 1000 })).toHaveLength(1000)
+    expect(await runFleet(group, 'oneKey', { ...rule, name: rule.algorithm, limit: 1000 })).toHaveLength(1000)
   })
 
   test('a live process keeps its slots past the lease, and a killed one loses them', async () => {

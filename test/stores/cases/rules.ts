@@ -83,14 +83,13 @@ export function ruleCases({ setup }) {
     )
   })
 
-  test('limiters share a budget by name, which on a remote store follows another window or algorithm', async () => {
+  test('limiters share a budget by name, algorithm and window', async () => {
     const { limiter, another } = await setup({ name: 'api', limit: 1 })
     await limiter.consume('k')
     const allowed = async (options) => (await another({ limit: 1, ...options }).consume('k')).allowed
     expect(await allowed({ name: 'api' })).toBe(false)
     expect(await allowed({ name: 'other' })).toBe(true)
-    const isLocal = ['memory', 'threads'].includes(limiter.health().store)
-    expect(await allowed({ name: 'api', window: '2m' })).toBe(isLocal)
-    expect(await allowed({ name: 'api', algorithm: 'fixed-window' })).toBe(isLocal)
+    expect(await allowed({ name: 'api', window: '2m' })).toBe(true)
+    expect(await allowed({ name: 'api', algorithm: 'fixed-window' })).toBe(true)
   })
 }
