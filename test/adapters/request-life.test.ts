@@ -23,7 +23,10 @@ const BY_SIZE = { limit: 5, cost: { bytes: 100_000 }, clock: () => 0 }
 
 async function listen(server) {
   await once(server.listen(0, '127.0.0.1'), 'listening')
-  onTestFinished(() => void server.close().closeAllConnections?.())
+  onTestFinished(() => {
+    server.close()
+    server.closeAllConnections?.()
+  })
   return `http://127.0.0.1:${server.address().port}`
 }
 

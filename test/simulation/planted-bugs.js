@@ -45,6 +45,7 @@ export const PLANTED_BUGS = [
     file: 'remote/fallback/fallback.js',
     right: 'this.counts.mirror(op.asks, answers, call)',
     wrong: 'void 0',
+    likelySeed: 1242,
   },
   {
     name: 'fallback: a degraded call is not announced',

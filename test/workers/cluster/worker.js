@@ -6,6 +6,7 @@ import { createLimiter } from 'weirkit'
 import { clusterStore, serveClusterStore } from 'weirkit/workers'
 
 const connections = new Map()
+let storeOfConnections
 const decisions = []
 const warnings = []
 let limiter
@@ -28,7 +29,8 @@ const ORDERS = {
     if (!connections.has(id)) {
       const connection = { rules: [], now }
       const context = { clock: () => connection.now, whenDown: 'deny', warnings: new Warnings() }
-      connection.real = clusterStore({ timeout: '1m' }).connect(context)
+      storeOfConnections ??= clusterStore({ timeout: '1m' })
+      connection.real = storeOfConnections.connect(context)
       connections.set(id, connection)
     }
     connections.get(id).now = now
