@@ -51,7 +51,7 @@ export function withSection(page, { title, method }, figures, isWhole) {
 
   const peers = PACKAGES.filter((name) => isPeer(name) && new RegExp(`(\\| |<br>)${name} `).test(table))
   const versions = peers.map((name) => `${name} ${manifestIn(`node_modules/${name}`).version}`).join(', ')
-  const paragraph = [method, machineText(), versions && `Peers: ${versions}.`].filter(Boolean).join(' ')
+  const paragraph = [method, versions && `Peers: ${versions}.`].filter(Boolean).join(' ')
   sections[found < 0 ? sections.length : found] = `## ${title}\n\n${paragraph}\n\n${table}`
-  return `${sections.join('\n\n')}\n`
+  return `${sections.join('\n\n')}\n`.replace(/^Measured on .*$/m, machineText())
 }

@@ -8,5 +8,5 @@ const digits = (value) => value.toLocaleString('en-US', { maximumSignificantDigi
 /** The median, then the lowest and the highest sample if they differ. */
 export function withSpread(values) {
   const [low, high] = [digits(Math.min(...values)), digits(Math.max(...values))]
-  return low === high ? low : `${digits(median(values))} (${low} to ${high})`
+  return low === high ? low : `${digits(median(values))} (${low}–${high})`
 }

@@ -1,6 +1,6 @@
 // Bugs that the fixed seeds must find. Each replaces one piece of text in a file of `dist/esm`.
 // If the code has changed so that a text is gone, plant the same bug in its new form.
-// `likelySeed` only saves time: if that seed misses the bug, all are tried.
+// `likelySeed` is tried first, and may lie beyond the fixed seeds. If it misses the bug, those are all tried.
 export const PLANTED_BUGS = [
   {
     name: "batching: a reply doesn't start the timeout of the batches behind it again",

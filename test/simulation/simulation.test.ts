@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { FULL } from '../matrix.ts'
+import { PLANTED_BUGS } from './planted-bugs.js'
 import { FIXED_SEEDS, FLEETS, runSeeds } from './run.ts'
 
 const SEEDS = FULL ? FIXED_SEEDS : 60
@@ -16,6 +17,14 @@ test(`${SEEDS} seeds keep every promise, and the last replays alone`, { timeout:
   expect(counts.length).toBeGreaterThan(50)
   if (FULL) expect(unreached).toEqual([])
 })
+
+test.for(PLANTED_BUGS.filter(({ likelySeed }) => likelySeed > SEEDS))(
+  'so does seed $likelySeed, which finds a planted bug',
+  async ({ likelySeed }) => {
+    const { passed, output } = await runSeeds(likelySeed, 1)
+    expect(passed, output).toBe(true)
+  },
+)
 
 test('fleets of 1 to 200 keep their limit through outages', { timeout: 300_000 }, async () => {
   const { passed, output } = await runSeeds(1, FULL ? 20 : 5, {}, FLEETS)
