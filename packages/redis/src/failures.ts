@@ -3,7 +3,8 @@ import { codedError, messageOf } from '@weirkit/core/internal'
 import { SetUpError } from '@weirkit/remote'
 import { SCRIPT } from './lua/script.js'
 
-const FORBIDDEN = /NOPERM|ACL failure|can't (run this command|access at least one)/
+/** How Redis says that the user's ACL lacks a command or a key. */
+export const FORBIDDEN: RegExp = /NOPERM|ACL failure|can't (run this command|access at least one)/
 
 const ADVICE: readonly (readonly [RegExp, string])[] = [
   [

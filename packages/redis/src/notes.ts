@@ -3,7 +3,7 @@
 import { messageOf } from '@weirkit/core/internal'
 import { type Batch, type NoteOp, type Outcome, Rejected, type Sighting } from '@weirkit/remote'
 import type { Connection } from './client.js'
-import { requestError } from './failures.js'
+import { FORBIDDEN, requestError } from './failures.js'
 import type { Layout } from './layout.js'
 
 /** For a write, ARGV is the expected text, the new one, and how long to keep it. */
@@ -36,8 +36,8 @@ end
 for kind, time in pairs(latest) do reply[#reply + 1] = string.format('%s %.0f', kind, time) end
 return reply`
 
-/** Replies of a server that works, and may still decide calls. */
-const REFUSED = /WRONGTYPE|\bOOM\b|NOPERM|ACL failure|can't (run this command|access at least one)/
+/** These, like `FORBIDDEN`, are replies of a server that works, and may still decide calls. */
+const REFUSED = /WRONGTYPE|\bOOM\b/
 
 /** A managed service or a proxy may also have no `SCAN`, or none in a script. */
 const CANNOT_LOOK = /^(ERR|NOPERM|CROSSSLOT)\b/
@@ -54,7 +54,8 @@ export async function runNote(
     const [text, seconds, microseconds] = (reply as unknown[]).map(String)
     return { text: text!, now: Number(seconds) * 1000 + Math.floor(Number(microseconds) / 1000) }
   } catch (error) {
-    if (REFUSED.test(messageOf(error))) return new Rejected(error)
+    const message = messageOf(error)
+    if (REFUSED.test(message) || FORBIDDEN.test(message)) return new Rejected(error)
     throw requestError(error)
   }
 }

@@ -1,5 +1,12 @@
-import type { Hashing } from '@weirkit/core/internal'
-import { type Ask, type Control, keysOf, type Op, type RuleKey, type RuleSpec } from '@weirkit/core/internal'
+import {
+  type Ask,
+  type Control,
+  type Hashing,
+  keysOf,
+  type Op,
+  type RuleKey,
+  type RuleSpec,
+} from '@weirkit/core/internal'
 import { idOf } from '../ids.js'
 import { type Call, Failure, type Layer, type RemoteOp, type RemoteResult } from '../layer.js'
 import { partitionOf, type Transport } from '../transport.js'

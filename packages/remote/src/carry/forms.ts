@@ -1,7 +1,13 @@
 // A form is one way in which a rule's state is stored: how it is counted, and how its keys name their clients.
 
-import type { Hashing } from '@weirkit/core/internal'
-import { ALGORITHMS, type Ask, DAY_MS, LADDER_MEMORY_MS, type RuleSpec } from '@weirkit/core/internal'
+import {
+  ALGORITHMS,
+  type Ask,
+  DAY_MS,
+  type Hashing,
+  LADDER_MEMORY_MS,
+  type RuleSpec,
+} from '@weirkit/core/internal'
 
 export interface Form {
   /** The end of the rule's id: `<algorithm>:<span>`. */

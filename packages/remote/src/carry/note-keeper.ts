@@ -1,5 +1,4 @@
-import type { Hashing } from '@weirkit/core/internal'
-import { type Ask, codedError, ignore, type RuleSpec } from '@weirkit/core/internal'
+import { type Ask, codedError, type Hashing, ignore, type RuleSpec } from '@weirkit/core/internal'
 import { type Call, callOf, Failure, type Layer } from '../layer.js'
 import { capacityOf, counterOf, type Form, holdsForMs, isSameForm, nameOf } from './forms.js'
 import { decodeNote, encodeNote, firstNote, LONGEST_STATE_MS, type Note, withForm } from './note.js'

@@ -1,5 +1,5 @@
 // How one process's part of a limit is worked out.
-import { type Ask, type CompiledRule, MAX_AMOUNT, type RuleSpec, UNIT } from '@weirkit/core/internal'
+import { type Ask, type CompiledRule, DAY_MS, MAX_AMOUNT, type RuleSpec, UNIT } from '@weirkit/core/internal'
 
 const HOUR_MS = 3_600_000
 const DAYS_IN = { day: 1, week: 7, month: 31 }
@@ -8,7 +8,7 @@ const PARTS_OF_SHARE = 10
 
 /** The time over which a rule counts, at the longest. 0 for slots. */
 export function spanOf({ kind, period, windowMs }: RuleSpec): number {
-  return kind === 'calendar' ? DAYS_IN[period] * 24 * HOUR_MS : windowMs
+  return kind === 'calendar' ? DAYS_IN[period] * DAY_MS : windowMs
 }
 
 /** Whether a rule counts over more than an hour. */
